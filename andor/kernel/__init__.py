@@ -1,0 +1,3 @@
+"""The few hot loops, on integer ids."""
+
+COMPILED = False

@@ -1,0 +1,1 @@
+"""Graphs, problems, measures, results and traces: what every other package speaks."""

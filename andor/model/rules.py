@@ -1,0 +1,94 @@
+"""Rules: one way to solve a problem, and the AND node that stands for it."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+import attrs
+
+from andor.model.attributes import Attributes, Links, Node, read_link
+from andor.model.errors import ProblemError, check_hashable, link_name, quote
+from andor.model.numbers import Number, as_number, check_positive, divide, not_a_number
+
+Children: TypeAlias = Iterable[Node] | Mapping[Node, Any]
+
+
+@attrs.frozen(cache_hash=True, repr=False)
+class RuleNode:
+    """The AND node of a problem's rule number ``index``, counted from 0."""
+
+    problem: Node
+    index: int
+
+    def __repr__(self) -> str:
+        return f"RuleNode({self.problem!r}, {self.index})"
+
+    def __str__(self) -> str:
+        return f"{self.problem}#{self.index}"
+
+
+@attrs.define
+class Rule:
+    """One way to solve a problem of a :class:`Reduction`: solve all its ``parts``.
+
+    ``parts`` is a list, or a mapping from part to a count or to link attributes. A rule without
+    parts solves the problem outright. ``makes`` divides the cost and the counts.
+    """
+
+    parts: Children = ()
+    cost: Number = 0
+    label: Any = None
+    makes: Number = 1
+
+
+def given_links(parent: Node, children: Children, number: str) -> list[tuple[Node, Attributes]]:
+    """Read a builder's ``children``; a bare number is the link attribute named ``number``."""
+    pairs: list[tuple[Node, Attributes]]
+    if isinstance(children, Mapping):
+        pairs = [
+            (child, dict(value) if isinstance(value, Mapping) else {number: value})
+            for child, value in children.items()
+        ]
+    elif isinstance(children, Iterable) and not isinstance(children, (str, bytes)):
+        # A set's order changes from process to process, and ties follow the order.
+        ordered = sorted(children, key=repr) if isinstance(children, (set, frozenset)) else children
+        pairs = [(child, {}) for child in ordered]
+    else:
+        raise ProblemError(
+            f"node {quote(parent)}: its children must be a list or a mapping, not {quote(children)}"
+        )
+    for child, _ in pairs:
+        if child is None or type(child) not in (str, int):
+            check_hashable(child, "a child")
+    return pairs
+
+
+def and_links(node: Node, children: Children) -> tuple[tuple[Node, ...], Links]:
+    """Return an AND node's children in order, and its links, on which repeats are counts."""
+    pairs = given_links(node, children, "count")
+    links: Links = {}
+    for child, given in pairs:
+        if child in links:
+            links[child]["count"] = links[child].get("count", 1) + 1
+        elif given:
+            links[child] = read_link(node, child, given, given.get("weight", 0), under_and=True)
+        else:
+            links[child] = {"weight": 0}
+    return tuple([child for child, _ in pairs]), links
+
+
+def rule_entry(problem: Node, rule: Rule) -> tuple[Attributes, Links]:
+    """Return the attributes and the links of the AND node for one of a problem's rules."""
+    cost = as_number(rule.cost)
+    if cost is None:
+        raise not_a_number(rule.cost, f"a rule for {quote(problem)}: cost")
+    parts, links = and_links(problem, rule.parts)
+    attributes = {"kind": "and", "goal": not parts, "cost": cost, "parts": parts}
+    if rule.label is not None:
+        attributes["label"] = rule.label
+    if rule.makes != 1:
+        makes = attributes["makes"] = check_positive(rule.makes, f"{quote(problem)}: makes")
+        attributes["cost"] = divide(cost, makes)
+        for part, link in links.items():
+            count = divide(link.get("count", 1), makes)
+            link["count"] = check_positive(count, f"{link_name(problem, part)}: count")
+    return attributes, links

@@ -1,0 +1,1 @@
+"""AND-OR searches, and the questions that go beyond the cheapest solution."""

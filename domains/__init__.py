@@ -1,0 +1,1 @@
+"""Worked problems, built on the public API alone."""

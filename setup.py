@@ -1,0 +1,42 @@
+"""Compile each kernel module that has a .pxd. Without a C compiler they run as they are."""
+
+import os
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, find_packages, setup
+
+DIRECTIVES = {
+    "language_level": 3,
+    "annotation_typing": False,  # else a float annotation would round a Fraction
+    "cdivision": True,
+}
+
+
+def kernel_extensions() -> list[Extension]:
+    if os.environ.get("ANDOR_NO_COMPILE"):
+        return []
+    sources = [pxd.with_suffix(".py") for pxd in sorted(Path("andor/kernel").glob("*.pxd"))]
+    extensions = cythonize(
+        [
+            Extension(f"andor.kernel.{source.stem}", [source.as_posix()])
+            for source in sources
+            if source.stem != "buffers"  # its .pxd is all inline C
+        ],
+        build_dir="build/cython",
+        compiler_directives=DIRECTIVES,
+    )
+    for extension in extensions:
+        extension.optional = True  # cythonize drops this flag
+        if os.name == "posix":
+            # Fused multiply-add would round differently from the uncompiled kernel.
+            extension.extra_compile_args = ["-O2", "-g0", "-ffp-contract=off"]
+    return extensions
+
+
+setup(
+    packages=[*find_packages(include=["andor*"]), "andor.domains"],
+    package_dir={"andor": "andor", "andor.domains": "domains"},
+    ext_modules=kernel_extensions(),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)
