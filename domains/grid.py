@@ -1,0 +1,324 @@
+"""Shortest paths on a grid: text mazes, two warehouses, and Moving AI maps and scenarios.
+
+A cell is ``(x, y)``, counted from 0 at the top left, with ``x`` the column.
+
+>>> import andor
+>>> from andor.domains import grid
+>>> andor.astar(grid.maze("S#./..T").problem()).actions
+['S', 'E', 'E']
+"""
+
+import gzip
+import math
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import attrs
+
+import andor
+from andor import ProblemError
+
+if TYPE_CHECKING:
+    import graphviz
+
+Cell: TypeAlias = tuple[int, int]
+Move: TypeAlias = tuple[Cell, float, str]
+File: TypeAlias = str | PathLike[str]
+
+MAX_FILE_SIZE = 2**27  # characters, once unpacked: a map of 11,000 cells a side
+
+_DIAGONAL = math.sqrt(2)
+_REVERSED = str.maketrans("NESW", "SWNE")
+_WAREHOUSES = {
+    1: "S..#.../##.#.#./.....#./.###.../.....#T",
+    2: "S..#.../##.#.#./.....#./.###.#./.....#T",
+}
+
+
+@attrs.frozen
+class Grid:
+    """Free and blocked cells, as :func:`maze` and :func:`read_map` give them.
+
+    ``rows[y][x]`` is 1 where the cell is free. With four ``moves`` a step costs 1. With eight, a
+    diagonal one costs √2 and needs both cells beside it free.
+    """
+
+    rows: tuple[bytes, ...] = attrs.field(repr=False)
+    moves: int = attrs.field(default=4)
+    start: Cell | None = None
+    goal: Cell | None = None
+    # A wall after the last row and column, which index -1 also finds, saves testing for the edge.
+    _walled: tuple[bytes, ...] = attrs.field(init=False, repr=False, eq=False)
+
+    @moves.validator
+    def _check_moves(self, _: object, moves: int) -> None:
+        if moves not in (4, 8):
+            raise ProblemError(f"moves must be 4 or 8, not {moves!r}")
+
+    @_walled.default
+    def _add_walls(self) -> tuple[bytes, ...]:
+        return (*[row + b"\0" for row in self.rows], bytes(self.width + 1))
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+        return len(self.rows[0])
+
+    @property
+    def height(self) -> int:
+        """The number of rows."""
+        return len(self.rows)
+
+    def cells(self) -> Iterator[Cell]:
+        """Yield the free cells, row by row."""
+        return ((x, y) for y, row in enumerate(self.rows) for x, free in enumerate(row) if free)
+
+    def successors(self, cell: Cell) -> list[Move]:
+        """Return the moves from a cell: N, E, S, W and then NE, SE, SW, NW."""
+        # Written out, since a search spends most of its time here.
+        rows = self._walled
+        try:
+            x, y = cell
+            west, east, north, south = x - 1, x + 1, y - 1, y + 1
+            above, level, below = rows[north], rows[y], rows[south]
+            if x < 0 or y < 0 or not level[x]:
+                raise IndexError
+        except (IndexError, TypeError, ValueError):
+            return self.successors(self._free_cell(cell, "cell"))
+        moves: list[Move] = []
+        if up := above[x]:
+            moves.append(((x, north), 1, "N"))
+        if right := level[east]:
+            moves.append(((east, y), 1, "E"))
+        if down := below[x]:
+            moves.append(((x, south), 1, "S"))
+        if left := level[west]:
+            moves.append(((west, y), 1, "W"))
+        if self.moves == 8:
+            if up and right and above[east]:
+                moves.append(((east, north), _DIAGONAL, "NE"))
+            if down and right and below[east]:
+                moves.append(((east, south), _DIAGONAL, "SE"))
+            if down and left and below[west]:
+                moves.append(((west, south), _DIAGONAL, "SW"))
+            if up and left and above[west]:
+                moves.append(((west, north), _DIAGONAL, "NW"))
+        return moves
+
+    def predecessors(self, cell: Cell) -> list[Move]:
+        """Return the moves into a cell."""
+        return [
+            (other, cost, way.translate(_REVERSED)) for other, cost, way in self.successors(cell)
+        ]
+
+    def distance_to(self, goal: Cell) -> Callable[[Cell], float]:
+        """Return a consistent h: the distance if there were no walls, Manhattan or octile."""
+        return partial(_manhattan if self.moves == 4 else _octile, *goal)
+
+    def problem(
+        self, start: Cell | str | None = None, goal: Cell | str | None = None
+    ) -> andor.Problem:
+        """Return the problem of going from ``start`` to ``goal``, by default the grid's own.
+
+        A cell may also be written ``"X,Y"``.
+        """
+        source = self._free_cell(self.start if start is None else start, "start")
+        target = self._free_cell(self.goal if goal is None else goal, "goal")
+        return andor.Problem(
+            source,
+            self.successors,
+            {target},
+            h=self.distance_to(target),
+            predecessors=self.predecessors,
+        )
+
+    def prepare(self, landmarks: int = 16) -> "andor.Prepared":
+        """Index every free cell once, for many calls of ``andor.astar(prepared, start, goal)``."""
+        first = self.start or next(self.cells(), None)
+        if first is None:
+            raise ProblemError("the grid has no free cell")
+        everywhere = andor.Problem(first, self.successors)
+        return andor.prepare(everywhere, landmarks=landmarks, starts=self.cells())
+
+    def picture(self, result: andor.Result | None = None) -> "graphviz.Digraph":
+        """Return a picture of the grid, with a search's path and the cells that it expanded."""
+        from andor.domains.grid_picture import picture
+
+        return picture(self, result)
+
+    def draw(self, result: andor.Result | None = None, path: File | None = None) -> Any:
+        """Write :meth:`picture` as :func:`andor.draw` does: to ``.svg``, ``.png`` or ``.pdf``."""
+        return andor.draw(self.picture(result), path)
+
+    def _free_cell(self, cell: Any, role: str) -> Cell:
+        if cell is None:
+            raise ProblemError(f"the grid has no {role}; give one as X,Y")
+        if isinstance(cell, str) and role != "cell" and (match := _CELL.fullmatch(cell)):
+            cell = int(match[1]), int(match[2])
+        pair = isinstance(cell, (tuple, list)) and len(cell) == 2
+        if not pair or not all(isinstance(number, Integral) for number in cell):
+            raise ProblemError(f"{role} must be two whole numbers X,Y, not {cell!r}")
+        x, y = map(int, cell)
+        if not (0 <= x < self.width and 0 <= y < self.height):
+            raise ProblemError(
+                f"{role} {x},{y} is outside the grid, "
+                f"which runs from 0,0 to {self.width - 1},{self.height - 1}"
+            )
+        if not self.rows[y][x]:
+            raise ProblemError(f"{role} {x},{y} is blocked; X is the column and Y the row, from 0")
+        return x, y
+
+
+_CELL = re.compile(r"[\s(]*(-?\d{1,18})\s*,\s*(-?\d{1,18})[\s)]*")
+
+
+def _manhattan(goal_x: int, goal_y: int, cell: Cell) -> float:
+    x, y = cell
+    return abs(x - goal_x) + abs(y - goal_y)
+
+
+def _octile(goal_x: int, goal_y: int, cell: Cell) -> float:
+    x, y = cell
+    across, down = abs(x - goal_x), abs(y - goal_y)
+    if across > down:
+        return across - down + _DIAGONAL * down
+    return down - across + _DIAGONAL * across
+
+
+def maze(text: str, moves: int = 4) -> Grid:
+    """Read a maze: ``.`` is free, ``#`` a wall, ``S`` the start, and ``T`` or ``G`` the goal.
+
+    Rows end at a new line or a ``/``.
+    """
+    lines = [line.strip() for line in text.strip().replace("/", "\n").splitlines()]
+    if not lines:
+        raise ProblemError("the maze is empty")
+    rows = [
+        _row(line, len(lines[0]), ".STG", "#", f"maze, row {number}")
+        for number, line in enumerate(lines, 1)
+    ]
+    return Grid(tuple(rows), moves, _mark(lines, "[S]", "start"), _mark(lines, "[TG]", "goal"))
+
+
+def warehouse(number: int = 1, moves: int = 4) -> Grid:
+    """Return warehouse 1, or 2, where one more shelf turns the aisle by the goal into a trap."""
+    if number not in _WAREHOUSES:
+        raise ProblemError(f"the warehouses are 1 and 2, not {number!r}")
+    return maze(_WAREHOUSES[number], moves)
+
+
+def _mark(lines: list[str], letters: str, role: str) -> Cell | None:
+    cells = [(m.start(), y) for y, line in enumerate(lines) for m in re.finditer(letters, line)]
+    if len(cells) > 1:
+        raise ProblemError(f"maze, row {cells[1][1] + 1}: a second {role}; a maze has at most one")
+    return cells[0] if cells else None
+
+
+def _row(line: str, width: int, free: str, blocked: str, place: str) -> bytes:
+    if odd := re.search(f"[^{free}{blocked}]", line):
+        raise ProblemError(
+            f"{place}: {odd[0]!r} in column {odd.start() + 1} is neither free ({' '.join(free)}) "
+            f"nor blocked ({' '.join(blocked)})"
+        )
+    if len(line) != width:
+        raise ProblemError(f"{place}: the row has {len(line)} cells, not {width}")
+    flags = bytes.maketrans((free + blocked).encode(), b"\1" * len(free) + bytes(len(blocked)))
+    return line.encode().translate(flags)
+
+
+def read_map(path: File, moves: int = 8) -> Grid:
+    """Read a Moving AI ``.map``, which may be gzipped. ``.``, ``G`` and ``S`` are free."""
+    lines = _lines(path)
+    size: dict[str, int] = {}
+    for place, line in lines:
+        match line.lower().split():
+            case ["map"]:
+                break
+            case ["type", "octile"]:
+                pass
+            case ["height" | "width" as side, number] if side not in size:
+                size[side] = _whole_number(number, side, place)
+            case _:
+                raise ProblemError(
+                    f"{place}: expected 'type octile', 'height N', 'width N' and then 'map', "
+                    f"not {line[:40]!r}"
+                )
+    for side in ("height", "width"):
+        if not size.get(side):
+            raise ProblemError(f"{path}: the header needs a {side} of at least 1")
+    rows: list[bytes] = []
+    for place, line in lines:
+        if len(rows) == size["height"]:
+            raise ProblemError(f"{place}: more rows than the height, {size['height']}")
+        rows.append(_row(line, size["width"], ".GS", "@OTW", place))
+    if len(rows) < size["height"]:
+        raise ProblemError(f"{path}: the map ends after {len(rows)} of {size['height']} rows")
+    return Grid(tuple(rows), moves)
+
+
+@attrs.frozen
+class Scenario:
+    """One query on the named ``map``, with its published ``length`` under eight moves."""
+
+    bucket: int
+    map: str
+    width: int
+    height: int
+    start: Cell
+    goal: Cell
+    length: float
+
+
+def read_scenarios(path: File) -> list[Scenario]:
+    """Read the queries of a Moving AI ``.scen``, which may be gzipped."""
+    lines = _lines(path)
+    place, line = next(lines, (str(path), ""))
+    if line.lower().split() not in (["version", "1"], ["version", "1.0"]):
+        raise ProblemError(f"{place}: expected 'version 1', not {line[:40]!r}")
+    return [_scenario(line, place) for place, line in lines]
+
+
+def _scenario(line: str, place: str) -> Scenario:
+    names = ("bucket", "width", "height", "start x", "start y", "goal x", "goal y")
+    head, *tail = line.rsplit(None, 7)  # from both ends, as the map's name may hold spaces
+    fields = [*head.split(None, 1), *tail]
+    if len(fields) != 9:
+        raise ProblemError(f"{place}: a query has 9 fields, not {len(fields)}")
+    map_name, length = fields.pop(1), fields.pop()
+    bucket, width, height, x, y, goal_x, goal_y = (
+        _whole_number(field, name, place) for field, name in zip(fields, names, strict=True)
+    )
+    if max(x, goal_x) >= width or max(y, goal_y) >= height:
+        raise ProblemError(f"{place}: the query leaves its map of {width} x {height} cells")
+    if not re.fullmatch(r"\d+(\.\d*)?([eE][-+]?\d+)?", length):
+        raise ProblemError(f"{place}: the length must be a number like 3.41, not {length[:40]!r}")
+    return Scenario(bucket, map_name, width, height, (x, y), (goal_x, goal_y), float(length))
+
+
+def _whole_number(text: str, name: str, place: str) -> int:
+    if not text.isdecimal() or len(text) > 18:
+        raise ProblemError(f"{place}: the {name} must be a whole number, not {text[:40]!r}")
+    return int(text)
+
+
+def _lines(path: File) -> Iterator[tuple[str, str]]:
+    """Read a file, and give each line that is not blank after the name of its place."""
+    opener: Any = gzip.open if Path(path).suffix.lower() == ".gz" else open
+    try:
+        with opener(path, "rt", encoding="utf-8-sig") as file:
+            text = file.read(MAX_FILE_SIZE + 1)
+    except (OSError, EOFError, UnicodeError, zlib.error) as error:
+        raise ProblemError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
+    if len(text) > MAX_FILE_SIZE:
+        raise ProblemError(f"{path}: larger than the limit of {MAX_FILE_SIZE:,} characters")
+    number, position = 1, 0
+    for line in re.finditer(r"\S.*", text):
+        number += text.count("\n", position, line.start())
+        position = line.end()
+        yield f"{path}, line {number}", line[0].rstrip()
