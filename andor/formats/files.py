@@ -1,0 +1,114 @@
+"""Files as bytes: their format by name, gzip, the limits, and writes that cannot half fail."""
+
+import gzip
+import os
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeAlias
+
+from andor.model.errors import ProblemError, printable, quote, suggest
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+MAX_BYTES = 512 * 2**20  # of a file, and of what it unpacks to
+MAX_NESTING = 100
+
+
+class MissingFileError(ProblemError, FileNotFoundError):
+    """There is no such file."""
+
+
+def too_deep() -> ProblemError:
+    """Build the error for nesting past the limit."""
+    return ProblemError(f"nesting is deeper than the limit of {MAX_NESTING} levels")
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Put ``place`` before the message of any refusal."""
+    try:
+        yield
+    except ProblemError as error:
+        raise type(error)(f"{printable(place)}: {error}") from None
+
+
+def extension_of(path: PathLike) -> str:
+    """Return the extension in lower case, looking past ``.gz``."""
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+
+
+def check_extension(path: PathLike, known: Collection[str]) -> str:
+    """Return the extension, or refuse one that is not ``known``."""
+    extension = extension_of(path)
+    if extension not in known:
+        raise ProblemError(
+            f"the extension must be one of {', '.join(known)}, with or without .gz, "
+            f"not {quote(extension)}{suggest(extension, known)}"
+        )
+    return extension
+
+
+def _is_packed(path: PathLike) -> bool:
+    return Path(path).suffix.lower() == ".gz"
+
+
+def read_bytes(path: PathLike, max_bytes: int = MAX_BYTES) -> bytes:
+    """Return a file's content, unpacked if its name ends in ``.gz``."""
+    path = Path(path)
+    limit = f"the limit of {max_bytes:,} bytes (max_bytes)"
+    try:
+        size = path.stat().st_size
+        if not path.is_file():
+            raise ProblemError("this is not a regular file")
+        if size > max_bytes:
+            raise ProblemError(f"the file is larger than {limit}")
+        if not _is_packed(path):
+            return path.read_bytes()
+        with gzip.open(path) as unpacked:
+            # Seeking keeps nothing, so a file that unpacks without end takes no memory.
+            if unpacked.seek(max_bytes + 1) > max_bytes:
+                raise ProblemError(f"the file unpacks to more than {limit}")
+            unpacked.rewind()
+            return unpacked.read()
+    except FileNotFoundError:
+        raise MissingFileError("there is no such file") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise ProblemError(f"the file cannot be unpacked: {error}") from None
+    except OSError as error:
+        raise ProblemError(f"the file cannot be read: {error.strerror}") from None
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """Return a file's text."""
+    try:
+        return data.decode(encoding or "utf-8").removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise ProblemError(
+            f"line {line} is not {encoding or 'UTF-8'} text; save the file as UTF-8, "
+            "or name its encoding, such as cp1252 or utf-16, in the encoding option"
+        ) from None
+    except LookupError:
+        raise ProblemError(f"there is no text encoding {quote(encoding)}") from None
+
+
+def write_bytes(path: PathLike, data: bytes) -> None:
+    """Replace a file's content all at once, packed if its name ends in ``.gz``."""
+    if _is_packed(path):
+        data = gzip.compress(data, compresslevel=6, mtime=0)
+    target = Path(path).resolve()  # a symbolic link stays one
+    draft = target.with_name(f".andor-{os.urandom(8).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from error
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,193 @@
+"""Fault trees in the Open-PSA Model Exchange Format.
+
+Every gate is read as "at least k of these inputs", where k is 1 for ``or`` and all for ``and``.
+"""
+
+from graphlib import CycleError, TopologicalSorter
+
+import attrs
+
+from andor.formats.markup import Element, parse_xml
+from andor.formats.spelling import tidy
+from andor.model.errors import ProblemError, cycle_name, quote, suggest
+from andor.model.graphs import AndOrGraph, Listing, graph_of
+from andor.model.rules import Rule, RuleNode, rule_entry
+
+MAX_VOTE_NODES = 500_000  # "k of n" takes k * (n - k + 1)
+
+_REFERENCES = ("gate", "basic-event", "house-event", "event")
+_CONNECTIVES = ("and", "or", "atleast")
+_NEGATING = ("not", "xor", "nand", "nor", "iff", "imply", "cardinality")
+_DEFINITIONS = ("define-gate", "define-basic-event", "define-house-event")
+_CONTAINERS = ("define-fault-tree", "define-component", "model-data")
+_REMARKS = ("label", "attributes")
+
+
+@attrs.define
+class _Gate:
+    least: int
+    inputs: list[str]
+
+
+def read_open_psa(data: str | bytes) -> AndOrGraph:
+    """Build a graph whose goals are the basic events, at cost 1, under the shared measure."""
+    tree = _FaultTree(parse_xml(data, "opsa-mef"))
+    used = {name for gate in tree.gates.values() for name in gate.inputs}
+    tops = [name for name in tree.gates if name not in used and name not in tree.houses]
+    tree.fold_constants()
+    graph = graph_of(tree.listing(), measure="shared")
+    if len(tops) == 1:
+        graph.graph["start"] = tops[0]
+    return graph
+
+
+class _FaultTree:
+    def __init__(self, model: Element) -> None:
+        self.defined: dict[str, Element] = {}
+        self._collect(model)
+        self.gates: dict[str, _Gate] = {}
+        self.events: dict[str, None] = {}  # the basic events that a gate refers to
+        self.houses = {n for n, each in self.defined.items() if each.tag == "define-house-event"}
+        self._defines_events = any(e.tag == "define-basic-event" for e in self.defined.values())
+        for name, definition in self.defined.items():
+            formulas = [each for each in definition.children if each.tag not in _REMARKS]
+            if name in self.houses and not formulas:
+                self.gates[name] = _Gate(1, [])  # false unless it says otherwise
+            elif definition.tag != "define-basic-event":
+                if len(formulas) != 1:
+                    raise definition.refusal(f"{quote(name)} needs exactly one formula")
+                self._add_gate(name, formulas[0])
+        if self.gates.keys() <= self.houses:
+            raise ProblemError("the file defines no gate")
+
+    def _collect(self, container: Element) -> None:
+        for element in container.children:
+            if element.tag in _CONTAINERS:
+                self._collect(element)
+            elif element.tag in _DEFINITIONS:
+                name = tidy(element.require("name"))
+                if name in self.defined:
+                    first = self.defined[name].line
+                    raise element.refusal(f"{quote(name)} is already defined on line {first}")
+                self.defined[name] = element
+            elif element.tag in ("include", "define-substitution", "define-ccf-group"):
+                raise element.refusal(f"<{element.tag}> would change the cut sets, and is not read")
+
+    def _add_gate(self, name: str, formula: Element) -> None:
+        if formula.tag in _NEGATING:
+            raise formula.refusal(
+                f"gate {quote(name)} uses {formula.tag!r}, a negation, "
+                "which an AND-OR graph cannot hold"
+            )
+        if formula.tag == "constant":
+            value = formula.require("value").strip().lower()
+            if value not in ("true", "false"):
+                raise formula.refusal(f"a constant is true or false, not {quote(value)}")
+            self.gates[name] = _Gate(0 if value == "true" else 1, [])
+        elif formula.tag in _REFERENCES:
+            self.gates[name] = _Gate(1, [self._referent(formula)])
+        elif formula.tag in _CONNECTIVES:
+            self.gates[name] = gate = _Gate(1, [])
+            for number, argument in enumerate(formula.children, 1):
+                if argument.tag in _REFERENCES:
+                    gate.inputs.append(self._referent(argument))
+                else:
+                    gate.inputs.append(self._unused(f"{name} / {argument.tag} {number}"))
+                    self._add_gate(gate.inputs[-1], argument)
+            _set_threshold(name, gate, formula)
+        else:
+            hint = suggest(formula.tag, _CONNECTIVES + _REFERENCES)
+            raise formula.refusal(f"gate {quote(name)} has an unknown {quote(formula.tag)}{hint}")
+
+    def _unused(self, name: str) -> str:
+        while name in self.defined or name in self.gates or name in self.events:
+            name += "'"
+        return name
+
+    def _referent(self, reference: Element) -> str:
+        name = tidy(reference.require("name"))
+        kind = reference.attributes.get("type", reference.tag)
+        if name not in self.defined and name.rpartition(".")[2] in self.defined:
+            name = name.rpartition(".")[2]  # a path through its fault tree and components
+        if name in self.defined:
+            if self.defined[name].tag != "define-basic-event":
+                return name
+        elif kind != "basic-event" and (kind != "event" or self._defines_events):
+            hint = suggest(name, self.defined)
+            raise reference.refusal(f"{kind} {quote(name)} is not defined{hint}")
+        self.events[name] = None
+        return name
+
+    def fold_constants(self) -> None:
+        """Drop inputs that are always or never true, which must not turn up in a cut set."""
+        inputs = {name: gate.inputs for name, gate in self.gates.items()}
+        try:
+            order = list(TopologicalSorter(inputs).static_order())
+        except CycleError as error:
+            raise ProblemError(
+                f"the gates {cycle_name(error.args[1][:0:-1])} form a cycle"
+            ) from None
+        constants: dict[str, bool] = {}
+        for name in order:
+            if gate := self.gates.get(name):
+                gate.least -= sum(constants.get(each, False) for each in gate.inputs)
+                gate.inputs = [each for each in gate.inputs if each not in constants]
+                if not 0 < gate.least <= len(gate.inputs):
+                    constants[name], gate.inputs = gate.least <= 0, []
+
+    def listing(self) -> Listing:
+        """List the gates and the basic events."""
+        votes = [gate for gate in self.gates.values() if 1 < gate.least < len(gate.inputs)]
+        if sum(g.least * (len(g.inputs) - g.least + 1) for g in votes) > MAX_VOTE_NODES:
+            raise ProblemError(f"the atleast gates need over the limit of {MAX_VOTE_NODES:,} nodes")
+        listing: Listing = {}
+        for name, gate in self.gates.items():
+            if name in self.houses:
+                continue
+            if gate.least <= 0:
+                listing[name] = {"goal": True, "cost": 0}, {}
+            elif 1 < gate.least < len(gate.inputs):
+                self._list_vote(listing, name, gate)
+            else:
+                kind = "or" if gate.least == 1 else "and"
+                listing[name] = {"kind": kind}, {each: {"weight": 0} for each in gate.inputs}
+        return listing | {name: ({"goal": True, "cost": 1}, {}) for name in self.events}
+
+    def _list_vote(self, listing: Listing, name: str, gate: _Gate) -> None:
+        """List "k of the last n" as the first of them with k - 1 of the rest, or k of the rest."""
+
+        def vote(k: int, n: int) -> str:
+            if n == len(gate.inputs):
+                return name
+            return gate.inputs[-1] if n == 1 else self._unused(f"{name} / {k} of last {n}")
+
+        for k in range(gate.least, 0, -1):
+            for n in range(len(gate.inputs) - gate.least + k, max(k, 2) - 1, -1):
+                node, first = vote(k, n), gate.inputs[-n]
+                ways = [[first, vote(k - 1, n - 1)] if k > 1 else [first]]
+                if n > k:
+                    ways.append([vote(k, n - 1)])
+                listing[node] = {"kind": "or"}, {}
+                for parts in ways:
+                    option: str | RuleNode = parts[0]
+                    if len(parts) > 1:
+                        option = RuleNode(node, 0)
+                        listing[option] = rule_entry(node, Rule(parts))
+                    listing[node][1][option] = {"weight": 0}
+
+
+def _set_threshold(name: str, gate: _Gate, formula: Element) -> None:
+    given, gate.inputs = len(gate.inputs), list(dict.fromkeys(gate.inputs))
+    if not given:
+        raise formula.refusal(f"gate {quote(name)} has no inputs")
+    if formula.tag == "and":
+        gate.least = len(gate.inputs)
+    elif formula.tag == "atleast":
+        least = formula.require("min").strip()
+        if not (least.isdecimal() and len(least) < 10 and 1 <= int(least) <= given):
+            raise formula.refusal(
+                f"gate {quote(name)}: min must be from 1 to its {given} inputs, not {quote(least)}"
+            )
+        if len(gate.inputs) < given:
+            raise formula.refusal(f"gate {quote(name)} would count one of its inputs twice")
+        gate.least = int(least)

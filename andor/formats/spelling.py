@@ -1,0 +1,144 @@
+"""Names, keys and numbers as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import attrs
+
+from andor.model.attributes import Node
+from andor.model.errors import ProblemError, nearest, quote, suggest
+from andor.model.numbers import INF, Number
+
+_SPACES = r" \u00a0\u202f\u2009'\u2019"  # what sets thousands apart, besides points and commas
+_NUMERALS = {
+    mark: re.compile(
+        rf"[-+]?(?:[1-9]\d{{0,2}}(?:[{other}{_SPACES}]\d{{3}})+|\d*)(?:[{mark}]\d*)?(?:e[-+]?\d+)?",
+        re.ASCII | re.IGNORECASE,
+    )
+    for mark, other in (".,", ",.")
+}
+_SEPARATORS = re.compile(rf"[.,{_SPACES}]")
+_RATIO = re.compile(r"([-+]?\d+) */ *(\d+)")
+
+
+def tidy(name: str) -> str:
+    """Drop a name's stray spaces, and spell its accents one way."""
+    return unicodedata.normalize("NFC", name.strip())
+
+
+def readings(text: str) -> dict[str, Number]:
+    """Return the number that ``text`` stands for under each decimal mark that fits it."""
+    text = text.strip().replace("\u2212", "-")
+    found: dict[str, Number] = {}
+    try:
+        if text.isdecimal():
+            return dict.fromkeys(".,", int(text))
+        if text.lower() in ("inf", "+inf", "infinity"):
+            return dict.fromkeys(".,", INF)
+        if ratio := _RATIO.fullmatch(text):
+            return dict.fromkeys(".,", Fraction(int(ratio[1]), int(ratio[2])))
+        for mark, numeral in _NUMERALS.items():
+            if numeral.fullmatch(text):
+                whole, point, rest = text.partition(mark)
+                plain = _SEPARATORS.sub("", whole) + (point and ".") + rest
+                found[mark] = int(plain) if plain.lstrip("+-").isdecimal() else float(plain)
+    except (ValueError, ZeroDivisionError):
+        return {}
+    return found
+
+
+def number_in(value: Any, what: str, mark: str | None = ".") -> Any:
+    """Return the number that a text stands for, and any other value as it is.
+
+    ``mark`` is the decimal mark that the file is known to use. A text that may have the other
+    one, such as "1,234", is refused.
+    """
+    if not isinstance(value, str):
+        return value
+    found = readings(value)
+    if not found:
+        raise ProblemError(f"{what} must be a number, not {quote(value)}")
+    if len(set(found.values())) == 1:
+        return next(iter(found.values()))
+    if mark is None or mark not in value:
+        low, high = sorted(found.values())
+        raise ProblemError(
+            f"{what} {quote(value)} may be {high} or {low}; write {high}, or {value.strip()}0"
+        )
+    return found[mark]
+
+
+def known_keys(table: Any, known: Collection[str], what: str) -> dict[str, Any]:
+    """Return a table under the ``known`` spelling of its keys, and refuse any other key."""
+    if not isinstance(table, Mapping):
+        raise ProblemError(f"{what} must be a table of keys and values, not {quote(table)}")
+    found = {}
+    for key, value in table.items():
+        name = key.strip().lower()
+        if name not in known:
+            hint = suggest(name, known) or f"; the keys are {', '.join(known)}"
+            raise ProblemError(f"{what} has an unknown key {quote(key)}{hint}")
+        if name in found:
+            raise ProblemError(f"{what} has the key {name!r} twice")
+        found[name] = value
+    return found
+
+
+def misspelt(key: str, known: Collection[str]) -> str | None:
+    """Return the name that a foreign key is, but for its case or one slip of the finger."""
+    word = key.strip().lower()
+    for name in known:
+        if sorted(word) == sorted(name) or nearest(word, [name], cutoff=0.85):
+            return name
+    return None
+
+
+def as_node(value: Any) -> Node:
+    """Turn JSON's lists back into the tuples that they were."""
+    return tuple(map(as_node, value)) if type(value) is list else value
+
+
+@attrs.define(slots=False)
+class Names:
+    """Finds a node by a name that may differ from it in spaces, accents, or 7 for "7"."""
+
+    nodes: Collection[Node]
+
+    @cached_property
+    def _by_text(self) -> dict[str, list[Node]]:
+        by_text: dict[str, list[Node]] = {}
+        for node in self.nodes:
+            by_text.setdefault(_text_of(node), []).append(node)
+        return by_text
+
+    def find(self, name: Any, role: str) -> Node:
+        """Return the node that ``name`` means, or refuse it as ``role``."""
+        try:
+            if name in self.nodes:
+                return name
+        except TypeError:
+            raise ProblemError(f"{role} {quote(name)} cannot be a node") from None
+        matches = self._by_text.get(_text_of(name), [])
+        if len(matches) > 1:
+            raise ProblemError(f"{role} {quote(name)} may be {listed(matches, 'or')}")
+        if not matches:
+            raise ProblemError(
+                f"{role} {quote(name)} is not in the graph{suggest(name, self.nodes)}"
+            )
+        return matches[0]
+
+
+def _text_of(node: Node) -> str:
+    return ",".join(map(_text_of, node)) if isinstance(node, tuple) else tidy(str(node))
+
+
+def listed(names: Iterable[object], conjunction: str = "and", most: int = 5) -> str:
+    """Name a few things in a message."""
+    *first, last = map(quote, names)
+    if len(first) >= most:
+        first, last = first[:most], f"{len(first) + 1 - most:,} more"
+    return f"{', '.join(first)} {conjunction} {last}" if first else last

@@ -1,0 +1,251 @@
+"""A bill of materials as a table: one row for each part of each recipe, or for a price."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeAlias
+
+import attrs
+
+from andor.formats.spelling import listed, misspelt, number_in, readings, tidy
+from andor.model.attributes import Node
+from andor.model.errors import ProblemError, check_hashable, quote
+from andor.model.graphs import AndOrGraph
+from andor.model.numbers import Number, add, check_number, check_positive, divide
+
+_REQUIRED = ("item", "part", "quantity")
+_COLUMNS = (*_REQUIRED, "recipe", "cost", "makes")
+_NUMBER_COLUMNS = ("quantity", "cost", "makes")
+# Words that give a column away as one of ours under another name.
+_SYNONYMS = {"qty": "quantity", "count": "quantity", "amount": "quantity", "price": "cost"}
+_SYNONYMS |= {"yield": "makes", "cost": "cost", "quantity": "quantity"}
+_DELIMITERS = ",;\t|"
+_MOST_TITLE_LINES = 100
+
+Row: TypeAlias = dict[str, Any]  # the cells that are not blank, by column
+
+
+def from_table(rows: Iterable[Mapping[Any, Any]]) -> AndOrGraph:
+    """Build a bill of materials from dicts, a DataFrame or its records.
+
+    The columns are item, part and quantity, and optionally recipe, cost and makes. The rows of
+    one item and recipe form one rule, whose cost is given once. A row without a part is a price.
+    The start is the item that is part of nothing, if there is just one.
+
+    >>> import andor
+    >>> rows = [{"item": "cart", "part": "wheel", "quantity": 4}, {"item": "wheel", "cost": 6}]
+    >>> andor.solve(andor.from_table(rows)).shopping_list
+    {'wheel': 4}
+    """
+    if hasattr(rows, "columns") and hasattr(rows, "to_dict"):
+        rows = rows.to_dict("records")
+    if isinstance(rows, (str, bytes, Mapping)) or not isinstance(rows, Iterable):
+        raise ProblemError(f"a table is a list of dicts or a DataFrame, not {quote(rows)}")
+    records = list(rows)
+    for number, record in enumerate(records, 1):
+        if not isinstance(record, Mapping):
+            raise ProblemError(f"row {number} must be a dict of cells, not {quote(record)}")
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    columns = dict(zip(keys, _columns(keys), strict=True))
+    table = {
+        f"row {number}": _row((columns[key], cell) for key, cell in record.items())
+        for number, record in enumerate(records, 1)
+    }
+    return _bill(table, ".")
+
+
+def read_csv(text: str) -> AndOrGraph:
+    """Build a bill of materials from a spreadsheet's text."""
+    lines = list(io.StringIO(text, newline=None))
+    first, delimiter, header = _find_header(lines)
+    try:
+        columns = _columns(header)
+        if missing := [name for name in _REQUIRED if name not in columns]:
+            raise ProblemError(f"the header has no column {listed(missing)}")
+        if twice := [name for name in _COLUMNS if columns.count(name) > 1]:
+            raise ProblemError(f"the header has the column {listed(twice)} twice")
+    except ProblemError as error:
+        raise ProblemError(f"line {first + 1}: {error}") from None
+    table = {}
+    for place, cells in _records(lines, first + 1, delimiter):
+        if "".join(cells[len(header) :]).strip():
+            raise ProblemError(
+                f"{place} has more cells than the header; put quotes around one that has "
+                f"{quote(delimiter)} in it"
+            )
+        if cells != header:  # repeated on each page of a report
+            table[place] = _row(zip(columns, cells, strict=False))
+    return _bill(table, "," if delimiter == ";" else ".")
+
+
+def _records(lines: list[str], skipped: int, delimiter: str) -> Iterator[tuple[str, list[str]]]:
+    # The reader is lenient about spaces around quotes, and so about a quote left open, which
+    # would swallow the rest of the file. An added last row shows whether one did.
+    reader = csv.reader([*lines[skipped:], "\n", ""], delimiter=delimiter, skipinitialspace=True)
+    line = skipped + 1
+    try:
+        for cells in reader:
+            if cells and skipped + reader.line_num > len(lines):
+                raise ProblemError(f"line {line} opens a quote that is never closed")
+            yield f"line {line}", cells
+            line = skipped + reader.line_num + 1
+    except csv.Error as error:
+        raise ProblemError(f"line {line}: {error}; is a quote left open?") from None
+
+
+def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
+    """Return the first line that is most like a header, with its delimiter and its cells."""
+    best, most = None, 0
+    for number, line in enumerate(lines[:_MOST_TITLE_LINES]):
+        for delimiter in _DELIMITERS if len(line) < csv.field_size_limit() else ():
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+            named = len({_word(cell) for cell in cells}.intersection(_REQUIRED))
+            if named == len(_REQUIRED):
+                return number, delimiter, cells
+            if named > most:
+                best, most = (number, delimiter, cells), named
+    if best is None:
+        raise ProblemError(
+            f"none of the first {_MOST_TITLE_LINES} lines is a header that names the columns "
+            + listed(_REQUIRED)
+        )
+    return best
+
+
+def _word(heading: object) -> str:
+    """Return a heading without its case, its stray spaces and a unit, as in "Cost (EUR)"."""
+    return re.sub(r"[(\[][^(\[]*[)\]]$", "", str(heading).strip()).strip("\ufeff #*:").lower()
+
+
+def _columns(headings: list[Any]) -> list[str | None]:
+    """Return each heading's column, or None for a foreign one that does not look like ours."""
+    words = [_word(heading) for heading in headings]
+    absent = [name for name in _COLUMNS if name not in words]
+    for heading, word in zip(headings, words, strict=True):
+        if word not in _COLUMNS:
+            synonyms = [_SYNONYMS.get(each) for each in re.split(r"[\W_]+", word)]
+            meant = misspelt(word, absent) or next((s for s in synonyms if s in absent), None)
+            if meant is not None:
+                raise ProblemError(f"unknown column {quote(heading)}; did you mean {meant!r}?")
+    return [word if word in _COLUMNS else None for word in words]
+
+
+def _row(cells: Iterable[tuple[str | None, Any]]) -> Row:
+    row = {}
+    for column, cell in cells:
+        if isinstance(cell, str):
+            cell = tidy(cell) or None
+        elif isinstance(cell, float) and cell.is_integer():
+            cell = int(cell)  # pandas turns a column of integers with blanks into floats
+        elif type(cell).__name__ == "NAType" or (cell != cell) is True or str(cell) == "nan":
+            cell = None
+        if column is not None and cell is not None:
+            row[column] = cell
+    return row
+
+
+def _read_numbers(table: dict[str, Row], usual_mark: str) -> None:
+    """Turn the text in the number columns into numbers, by the decimal mark that the table uses."""
+    texts = [
+        (place, row, column)
+        for place, row in table.items()
+        for column in _NUMBER_COLUMNS
+        if isinstance(row.get(column), str)
+    ]
+    currencies: dict[str, str] = {}
+    for place, row, _ in (text for text in texts if text[2] == "cost"):
+        for sign in row["cost"][0], row["cost"][-1]:
+            if unicodedata.category(sign) == "Sc":
+                currencies.setdefault(sign, place)
+                if len(currencies) > 1:
+                    raise ProblemError(f"{place}: the costs mix {listed(currencies)}")
+                row["cost"] = row["cost"].strip(sign)
+    found = {text: readings(text) for text in {row[column] for _, row, column in texts}}
+    proved = {mark for each in found.values() if len(each) == 1 for mark in each}
+    for place, row, column in texts:
+        text = row[column]
+        if len(proved) == 1 and proved <= found[text].keys():
+            row[column] = found[text][min(proved)]
+        else:
+            row[column] = number_in(text, f"{place}: {column}", None if proved else usual_mark)
+
+
+@attrs.define
+class _Recipe:
+    parts: dict[Node, Number] = attrs.Factory(dict)
+    given: dict[str, tuple[Number, str]] = attrs.Factory(dict)  # cost and makes, with their places
+
+    def take(self, row: Row, place: str) -> None:
+        if "part" in row:
+            quantity = check_positive(row.get("quantity", 1), "quantity")
+            self.parts[row["part"]] = add(self.parts.get(row["part"], 0), quantity)
+        for column, check in ("cost", check_number), ("makes", check_positive):
+            if column in row:
+                value, first = self.given.setdefault(column, (check(row[column], column), place))
+                if value != row[column]:
+                    raise ProblemError(
+                        f"this recipe for {quote(row['item'])} has {column} {row[column]} here "
+                        f"and {value} on {first}; give it once, and a part's price on its own row"
+                    )
+
+    def number(self, column: str, missing: int) -> Number:
+        return self.given[column][0] if column in self.given else missing
+
+
+def _bill(table: dict[str, Row], usual_mark: str) -> AndOrGraph:
+    _read_numbers(table, usual_mark)
+    recipes: dict[tuple[Node, Any], _Recipe] = {}
+    prices = []
+    for place, row in table.items():
+        try:
+            if row and "item" not in row:
+                raise ProblemError("the item is blank; name it on every row")
+            for column in row.keys() & {"item", "part", "recipe"}:
+                check_hashable(row[column], column)
+            if "part" in row:
+                recipes.setdefault((row["item"], row.get("recipe")), _Recipe()).take(row, place)
+            elif row:
+                prices.append((place, row))
+        except ProblemError as error:
+            raise ProblemError(f"{place}: {error}") from None
+    graph = AndOrGraph()
+    for (item, label), recipe in recipes.items():
+        graph.add_rule(
+            item, recipe.parts, recipe.number("cost", 0), label, recipe.number("makes", 1)
+        )
+    tops = [item for item in graph if not graph.pred[item]]
+    has_costs = any("cost" in row for row in table.values())
+    for place, row in prices:
+        try:
+            if "recipe" in row and (row["item"], row["recipe"]) in recipes:
+                raise ProblemError(
+                    f"a row without a part is a price, but {quote(row['recipe'])} is a recipe with "
+                    "parts; put its cost on one of their rows, or leave the recipe blank"
+                )
+            if len(row) > 1 or row["item"] in graph:  # else it is a note or a heading
+                _add_price(graph, row, has_costs)
+        except ProblemError as error:
+            raise ProblemError(f"{place}: {error}") from None
+    if not graph:
+        raise ProblemError("the table has no rows")
+    if len(tops := tops or list(graph)) == 1:
+        graph.graph["start"] = tops[0]
+    return graph
+
+
+def _add_price(graph: AndOrGraph, row: Row, has_costs: bool) -> None:
+    item = row["item"]
+    if row.get("quantity", 1) not in (0, 1):
+        raise ProblemError(
+            f"{quote(item)} has a quantity but no part; for the price of several, use makes"
+        )
+    if "cost" not in row and (has_costs or graph.succ.get(item)):
+        raise ProblemError(f"{quote(item)} has neither a part nor a cost; if it is free, write 0")
+    cost = check_number(row.get("cost", 0), "cost")
+    makes = check_positive(row.get("makes", 1), "makes")
+    if "recipe" in row:
+        graph.add_rule(item, (), cost, row["recipe"], makes)
+    else:
+        graph.add_goal(item, divide(cost, makes))

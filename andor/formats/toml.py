@@ -1,0 +1,127 @@
+"""The TOML file that people type by hand. It mirrors the builders of AndOrGraph."""
+
+import re
+import tomllib
+from typing import Any
+
+from andor.formats.files import MAX_NESTING, at, too_deep
+from andor.formats.spelling import known_keys, number_in, tidy
+from andor.model.errors import ProblemError, quote, suggest
+from andor.model.graphs import AndOrGraph
+
+_SECTIONS = ("start", "measure", "goals", "rules", "or", "and", "h")
+_RULE_KEYS = ("solves", "needs", "cost", "label", "makes")
+_LINK_KEYS = ("weight", "label", "count", "p")
+# tomllib takes quadratic time over the parts of one dotted key.
+_LONG_KEY = re.compile(
+    rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_NESTING}}}"""
+)
+
+
+def read_toml(text: str) -> AndOrGraph:
+    """Build the graph that a TOML text describes."""
+    sections = known_keys(_parse(text), _SECTIONS, "the file")
+    graph = AndOrGraph()
+    for node, children in _table(sections.get("or", {}), "[or]").items():
+        with at(f"[or] {quote(node)}"):
+            graph.add_or(node, _children(children, "weight"))
+    for node, children in _table(sections.get("and", {}), "[and]").items():
+        with at(f"[and] {quote(node)}"):
+            graph.add_and(node, _children(children, "count"))
+    rules = sections.get("rules", [])
+    for number, rule in enumerate(rules if isinstance(rules, list) else [rules], 1):
+        with at(f"rule {number}"):
+            _add_rule(graph, rule)
+    _add_goals(graph, sections.get("goals", []))
+    if not graph:
+        raise ProblemError("the file has no rules, goals, [or] or [and]")
+    for node, h in _table(sections.get("h", {}), "[h]").items():
+        if node not in graph:
+            raise ProblemError(f"[h]: {quote(node)} is not in the graph{suggest(node, graph)}")
+        graph.nodes[node]["h"] = _number(h, f"[h] {quote(node)}")
+    if "start" in sections:
+        graph.graph["start"] = _name(sections["start"], "start")
+    if "measure" in sections:
+        graph.graph["measure"] = sections["measure"]
+    return graph
+
+
+def _parse(text: str) -> dict[str, Any]:
+    if _LONG_KEY.search(text):
+        raise too_deep()
+    try:
+        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+    except ValueError as error:
+        raise ProblemError(f"not valid TOML: {error}") from None
+
+
+def _add_rule(graph: AndOrGraph, table: Any) -> None:
+    # A key typed below [[rules]] belongs to that rule, however it was meant.
+    for key in table if isinstance(table, dict) else ():
+        if key in _SECTIONS:
+            raise ProblemError(f"move {key!r} above the first [[rules]], or it is part of a rule")
+    rule = known_keys(table, _RULE_KEYS, "it")
+    if "solves" not in rule:
+        raise ProblemError("it needs 'solves', the problem that it solves")
+    graph.add_rule(
+        _name(rule["solves"], "solves"),
+        _children(rule.get("needs", []), "count"),
+        _number(rule.get("cost", 0), "cost"),
+        _name(rule["label"], "label") if rule.get("label", "") != "" else None,
+        _number(rule.get("makes", 1), "makes"),
+    )
+
+
+def _add_goals(graph: AndOrGraph, goals: Any) -> None:
+    if isinstance(goals, dict):
+        prices = _table(goals, "goals")
+    else:
+        prices = dict.fromkeys(_names(goals, "a goal"), 0)
+    for node, price in prices.items():
+        with at(f"goal {quote(node)}"):
+            graph.add_goal(node, _number(price, "its cost"))
+
+
+def _children(children: Any, number: str) -> list[str] | dict[str, Any]:
+    if not isinstance(children, dict):
+        return _names(children, "a child")
+    links = {}
+    for child, given in _table(children, "the list of children").items():
+        link = given if isinstance(given, dict) else {number: given}
+        links[child] = {
+            key: _name(value, key) if key == "label" else _number(value, f"{quote(child)}: {key}")
+            for key, value in known_keys(link, _LINK_KEYS, f"the link to {quote(child)}").items()
+        }
+        if number == "weight" and (extra := links[child].keys() & {"count", "p"}):
+            raise ProblemError(f"the link to {quote(child)}: only an AND node's has {min(extra)}")
+    return links
+
+
+def _table(table: Any, what: str) -> dict[str, Any]:
+    if not isinstance(table, dict):
+        raise ProblemError(f"{what} must be a table of names, not {quote(table)}")
+    found = {}
+    for key, value in table.items():
+        name = _name(key, f"a name in {what}")
+        if name in found:
+            raise ProblemError(f"{what} has {quote(name)} twice")
+        found[name] = value
+    return found
+
+
+def _names(names: Any, what: str) -> list[str]:
+    return [_name(name, what) for name in (names if isinstance(names, list) else [names])]
+
+
+def _name(name: Any, what: str) -> str:
+    # The key in `7 = ...` is a string, so the value in `start = 7` must be the same one.
+    if type(name) not in (str, int) or not str(name).strip():
+        raise ProblemError(f"{what} must be a name in quotes, not {quote(name)}")
+    return tidy(str(name))
+
+
+def _number(value: Any, what: str) -> Any:
+    if type(value) not in (int, float, str):
+        hint = "; a name with a dot in it needs quotes" if isinstance(value, dict) else ""
+        raise ProblemError(f"{what} must be a number, not {quote(value)}{hint}")
+    return number_in(value, what)
