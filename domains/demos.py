@@ -7,7 +7,8 @@ from typing import Any, TypeAlias
 import attrs
 
 import andor
-from andor.domains import bill_of_materials, grid, hanoi
+
+from . import bill_of_materials, grid, hanoi
 
 Shown: TypeAlias = tuple[str, Any]  # the text, and a thing that andor.draw takes
 

@@ -56,6 +56,11 @@ class Grid:
     # A wall after the last row and column, which index -1 also finds, saves testing for the edge.
     _walled: tuple[bytes, ...] = attrs.field(init=False, repr=False, eq=False)
 
+    @rows.validator
+    def _check_rows(self, _: object, rows: tuple[bytes, ...]) -> None:
+        if len(set(map(len, rows))) != 1:
+            raise ProblemError("a grid needs rows, all of one length")
+
     @moves.validator
     def _check_moves(self, _: object, moves: int) -> None:
         if moves not in (4, 8):
@@ -68,7 +73,7 @@ class Grid:
     @property
     def width(self) -> int:
         """The number of columns."""
-        return len(self.rows[0])
+        return len(self.rows[0]) if self.rows else 0
 
     @property
     def height(self) -> int:
@@ -148,7 +153,7 @@ class Grid:
 
     def picture(self, result: andor.Result | None = None) -> "graphviz.Digraph":
         """Return a picture of the grid, with a search's path and the cells that it expanded."""
-        from andor.domains.grid_picture import picture
+        from .grid_picture import picture
 
         return picture(self, result)
 

@@ -13,7 +13,7 @@ import graphviz
 import andor
 
 if TYPE_CHECKING:
-    from andor.domains.grid import Cell, Grid
+    from .grid import Cell, Grid
 
 Point: TypeAlias = tuple[float, float]
 

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import andor
-from andor.domains._parameters import whole
+
+from ._parameters import whole
 
 
 class Tower(NamedTuple):
