@@ -1,11 +1,12 @@
 """Solved-labeling: which nodes are solved, which cannot be, and which are still open."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal, TypeAlias
 
 from andor.model.attributes import Node, is_available
 from andor.model.exploration import list_nodes
 from andor.model.graphs import Listing
+from andor.model.lazy import nothing
 from andor.model.limits import Budget
 from andor.model.numbers import INF
 from andor.model.query import Goal, Query, Weight
@@ -18,9 +19,11 @@ class Labeling:
     """The least set of solved nodes, so that a cycle never supports itself.
 
     It is kept up to date as nodes are added and supplied, in time linear in all.
+    ``check`` is called at each node, so that a limit can end the work.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, check: Callable[[], object] = nothing) -> None:
+        self._check = check
         self.solved: set[Node] = set()
         self._waiting: dict[Node, list[Node]] = {}  # the parents of each unsolved node
         self._missing: dict[Node, int] = {}  # how many more children each node needs
@@ -29,6 +32,7 @@ class Labeling:
         """Take in goals and expanded nodes, each only once."""
         ready = []
         for node, (attributes, links) in listing.items():
+            self._check()
             if not is_available(attributes):
                 continue
             missing = 0 if attributes["goal"] else 1
@@ -51,6 +55,7 @@ class Labeling:
         stack = list(nodes)
         self.solved.update(stack)
         while stack:
+            self._check()
             for parent in self._waiting.pop(stack.pop(), ()):
                 self._missing[parent] -= 1
                 if self._missing[parent] == 0 and parent not in self.solved:
