@@ -283,7 +283,7 @@ class Scenario:
 def read_scenarios(path: File) -> list[Scenario]:
     """Read the queries of a Moving AI ``.scen``, which may be gzipped."""
     lines = _lines(path)
-    place, line = next(lines, (str(path), ""))
+    place, line = next(lines)
     if line.lower().split() not in (["version", "1"], ["version", "1.0"]):
         raise ProblemError(f"{place}: expected 'version 1', not {line[:40]!r}")
     return [_scenario(line, place) for place, line in lines]
@@ -322,6 +322,8 @@ def _lines(path: File) -> Iterator[tuple[str, str]]:
         raise ProblemError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
     if len(text) > MAX_FILE_SIZE:
         raise ProblemError(f"{path}: larger than the limit of {MAX_FILE_SIZE:,} characters")
+    if not text or text.isspace():
+        raise ProblemError(f"{path}: the file is empty")
     number, position = 1, 0
     for line in re.finditer(r"\S.*", text):
         number += text.count("\n", position, line.start())

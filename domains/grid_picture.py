@@ -1,11 +1,12 @@
 """The picture of a search on a grid: its walls, the cells expanded and left open, and the path.
 
-Cells are not nodes, which would take Graphviz minutes on a large map. They are painted on the
-background of an empty graph, in xdot's drawing operations.
+Cells are not nodes, which would be slow on a large map. They are painted on the graph's
+background, in xdot's drawing operations. Everything has a fixed place, so nothing is laid out.
 """
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, TypeAlias
 
 import graphviz
@@ -18,107 +19,122 @@ if TYPE_CHECKING:
 Point: TypeAlias = tuple[float, float]
 
 # Their lightness tells these apart in grey print too.
-_WALL, _OPEN, _EXPANDED, _FREE = "#30343b", "#e69f00", "#c6dff2", "#ffffff"
-_PATH, _INK, _RULING = "#b2182b", "#000000", "#9aa0a6"
-_CODES = {"wall": 0, "open": 2, "dropped": 2, "closed": 3}  # a free cell is 1, as in Grid.rows
+_WALL, _OPEN, _EXPANDED = "#30343b", "#e69f00", "#c6dff2"
+_PATH, _RULING = "#b2182b", "#b4b9bf"
+_CODES = {"wall": 0, "free": 1, "open": 2, "dropped": 2, "closed": 3}  # 0 and 1 as in Grid.rows
+_KEY = ((66, _EXPANDED, "expanded"), (156, _OPEN, "only generated"), (276, _WALL, "wall"))
 
-_LARGEST_CELL, _ROOMY_CELL = 36, 10  # points
-_SIDE, _LEAST_WIDTH, _FOOTER, _MARGIN = 768, 380, 48, 12
+# In points.
+_LARGEST_CELL, _SMALLEST_RULED_CELL = 48, 10
+_SIDE, _CAPTION_WIDTH, _CAPTION_HEIGHT = 768, 336, 62
+# Graphviz reads a long string only in pieces, which a backslash at the end of a line joins.
+_BREAK = " \\\n"
 
 
 class _Canvas:
-    """Collects xdot operations. The origin is the bottom left."""
+    """A Graphviz graph to paint on. The origin is the bottom left."""
 
     def __init__(self) -> None:
-        self.operations: list[str] = []
+        self._graph = graphviz.Digraph(
+            graph_attr={"layout": "nop2", "pad": "0.17", "outputorder": "edgesfirst"},
+            node_attr={"fontname": "Helvetica", "fontsize": "12", "margin": "0", "shape": "plain"},
+        )
+        self._background: list[str] = []
 
-    def _pen(self, colour: str, width: float = 1) -> None:
-        self.operations.append(f"c {_word(colour)} S {_word(f'setlinewidth({width:g})')}")
+    def _paint(self, operation: str, points: Sequence[Point]) -> None:
+        self._background.append(f"{operation} {len(points)}")
+        self._background.extend(f"{x:g} {y:g}" for x, y in points)
 
-    def _shape(self, code: str, points: Sequence[Point]) -> None:
-        self.operations.append(f"{code} {len(points)}")
-        self.operations.extend(f"{x:g} {y:g}" for x, y in points)
+    def _node(self, at: Point, label: str = "", **attributes: str) -> str:
+        name = f"n{len(self._graph.body)}"
+        self._graph.node(name, label, pos=f"{at[0]:g},{at[1]:g}", **attributes)
+        return name
 
-    def fill(self, points: Sequence[Point], colour: str, outline: str = "transparent") -> None:
-        self._pen(outline)
-        self.operations.append(f"C {_word(colour)}")
-        self._shape("P", points)
+    def fill(self, points: Sequence[Point], colour: str) -> None:
+        self._paint(f"c 11 -transparent C 7 -{colour} P", points)
 
-    def line(self, points: Sequence[Point], colour: str, width: float) -> None:
-        self._pen(colour, width)
-        self._shape("L", points)
+    def rule(self, a: Point, b: Point) -> None:
+        self._paint(f"c 7 -{_RULING} L", [a, b])
 
-    def disc(self, x: float, y: float, radius: float) -> None:
-        self._pen(_PATH, 2)
-        self.operations.append(f"C {_word(_FREE)} E {x:g} {y:g} {radius:g} {radius:g}")
-
-    def text(self, x: float, y: float, text: str, centred: bool = False) -> None:
-        self._pen(_INK)
-        self.operations.append(
-            f"F 12 {_word('Helvetica')} T {x:g} {y - 4:g} {0 if centred else -1} 0 {_word(text)}"
+    def path(self, points: Sequence[Point], width: float) -> None:
+        # A Bézier piece whose control points are its ends is straight.
+        spline = [points[0], *(each for a, b in pairwise(points) for each in (a, b, b))]
+        self._graph.edge(
+            self._node(points[0]),
+            self._node(points[-1]),
+            pos=_BREAK.join(f"{x:g},{y:g}" for x, y in spline),
+            color=_PATH,
+            penwidth=f"{width:g}",
+            dir="none",
         )
 
+    def marker(self, at: Point, letter: str, diameter: float) -> None:
+        ring = {"shape": "circle", "color": _PATH, "penwidth": "2", "width": f"{diameter / 72:g}"}
+        self._node(at, letter, fixedsize="shape", style="filled", fillcolor="white", **ring)
 
-def _word(text: str) -> str:
-    return f"{len(text.encode())} -{text}"
+    def text(self, left: float, y: float, text: str) -> None:
+        # A node, since text on the background crashes some versions of Graphviz.
+        width = _CAPTION_WIDTH - left
+        box = {"shape": "none", "fixedsize": "shape", "width": f"{width / 72:g}", "height": "0.2"}
+        self._node((left + width / 2, y), graphviz.escape(text) + r"\l", **box)
 
-
-def _box(left: float, bottom: float, right: float, top: float) -> list[Point]:
-    return [(left, bottom), (left, top), (right, top), (right, bottom), (left, bottom)]
+    def finish(self) -> graphviz.Digraph:
+        self._graph.graph_attr["_background"] = _BREAK.join(self._background)
+        return self._graph
 
 
 def picture(grid: "Grid", result: andor.Result | None) -> graphviz.Digraph:
     """Return the picture of a grid and, if there is one, of a search on it."""
-    size = max(1, min(_LARGEST_CELL, -(-_SIDE // max(grid.width, grid.height))))
-    right, top = _MARGIN + size * grid.width, _FOOTER + _MARGIN + size * grid.height
-    bottom = _FOOTER + _MARGIN
+    size = min(_LARGEST_CELL, -(-_SIDE // max(grid.width, grid.height)))
+    bottom = _CAPTION_HEIGHT
+    right, top = size * grid.width, bottom + size * grid.height
+    canvas = _Canvas()
 
     def centre(cell: "Cell") -> Point:
-        return _MARGIN + size * (cell[0] + 0.5), top - size * (cell[1] + 0.5)
+        return size * (cell[0] + 0.5), top - size * (cell[1] + 0.5)
 
-    canvas = _Canvas()
     rows = _coded_rows(grid, result)
     for status, colour in (("closed", _EXPANDED), ("open", _OPEN), ("wall", _WALL)):
         if outline := _outline(rows, _CODES[status], size, top):
             canvas.fill(outline, colour)
-    step_x, step_y = (size, size) if size >= _ROOMY_CELL else (right - _MARGIN, top - bottom)
-    for x in range(_MARGIN, right + 1, step_x):
-        canvas.line([(x, bottom), (x, top)], _RULING, 0.5)
-    for y in range(bottom, top + 1, step_y):
-        canvas.line([(_MARGIN, y), (right, y)], _RULING, 0.5)
+    ruled = size >= _SMALLEST_RULED_CELL
+    for x in range(0, right + 1, size if ruled else right):
+        canvas.rule((x, bottom), (x, top))
+    for y in range(bottom, top + 1, size if ruled else top - bottom):
+        canvas.rule((0, y), (right, y))
 
     start, goal = grid.start, grid.goal
     if result is not None:
-        start, goal = result.start, result.path[-1] if result.path else None
-        if result.path and len(result.path) > 1:
-            canvas.line([centre(cell) for cell in result.path], _PATH, max(2.5, size / 9))
-        _footer(canvas, result)
+        start = result.start
+        goal = result.path[-1] if result.path else goal
+        if result.path and start != goal:
+            canvas.path([centre(cell) for cell in result.path], max(2.5, size / 10))
+        _caption(canvas, result)
     for cell, letter in ((goal, "T"), (start, "S")):
         if cell is not None:
-            canvas.disc(*centre(cell), max(9, size / 3))
-            canvas.text(*centre(cell), letter, centred=True)
-
-    width, height = max(right + _MARGIN, _LEAST_WIDTH), top + _MARGIN
-    # Graphviz reads a long string only in pieces; a backslash at the end of a line joins them.
-    background = " \\\n".join(canvas.operations)
-    sheet = graphviz.Digraph(graph_attr={"_background": background, "pad": "0"})
-    sheet.node("grid", "", shape="none", width=f"{width / 72}", height=f"{height / 72}")
-    return sheet
+            canvas.marker(centre(cell), letter, max(18, size / 2))
+    return canvas.finish()
 
 
 def _coded_rows(grid: "Grid", result: andor.Result | None) -> list[bytearray]:
     rows = [bytearray(row) for row in grid.rows]
     if result is None:
         return rows
-    places = [] if result.tree is None else result.tree.nodes.values()
-    marks = [(place["node"], _CODES[place["status"]]) for place in places]
-    for cell, code in [*marks, *((cell, 1) for cell in result.path or [result.start])]:
+    width, height = grid.width, grid.height
+    marks = [(cell, "free") for cell in result.path or [result.start]]
+    if result.tree is not None:
+        marks += [(place["node"], place["status"]) for _, place in result.tree.nodes(data=True)]
+    for cell, status in marks:
         match cell:
-            case (x, y) if 0 <= x < grid.width and 0 <= y < grid.height and rows[y][x]:
-                rows[y][x] = max(rows[y][x], code)  # of a cell's occurrences, one expanded wins
+            case (x, y) if 0 <= x < width and 0 <= y < height and rows[y][x]:
+                rows[y][x] = max(rows[y][x], _CODES[status])  # one expanded occurrence is enough
             case _:
                 raise andor.ProblemError(f"the result holds {cell!r}, no free cell of this grid")
     return rows
+
+
+def _box(left: float, bottom: float, right: float, top: float) -> list[Point]:
+    return [(left, bottom), (left, top), (right, top), (right, bottom)]
 
 
 def _outline(rows: Iterable[bytearray], code: int, size: int, top: int) -> list[Point]:
@@ -130,31 +146,23 @@ def _outline(rows: Iterable[bytearray], code: int, size: int, top: int) -> list[
     points: list[Point] = []
     for y, row in enumerate(rows):
         edge = top - size * (y + 1)
-        boxes = [
-            corner
-            for run in runs.finditer(row)
-            for corner in _box(
-                _MARGIN + size * run.start(), edge, _MARGIN + size * run.end(), edge + size
-            )[:4]
-        ]
-        if boxes:
-            points += [(_MARGIN, edge), *boxes, (_MARGIN, edge)]
+        corners = []
+        for run in runs.finditer(row):
+            left, right = size * run.start(), size * run.end()
+            corners += _box(left, edge, right, edge + size)
+        if corners:
+            points += [(0, edge), *corners, (0, edge)]
     return points
 
 
-def _footer(canvas: _Canvas, result: andor.Result) -> None:
+def _caption(canvas: _Canvas, result: andor.Result) -> None:
     outcome = f"cost {float(result.cost):.6g}" if result else result.status
-    caption = f"{result.algorithm}: {outcome}, {result.stats.expanded:,} expanded"
-    canvas.text(_MARGIN, 42, caption)
-    canvas.line([(_MARGIN, 18), (_MARGIN + 18, 18)], _PATH, 3)
-    canvas.text(_MARGIN + 24, 18, "path")
+    canvas.text(0, 42, f"{result.algorithm}: {outcome}, {result.stats.expanded:,} expanded")
+    canvas.path([(0, 18), (18, 18)], 3)
+    canvas.text(24, 18, "path")
     if result.tree is None:
-        canvas.text(_MARGIN + 66, 18, "(the expanded cells need trace=True)")
+        canvas.text(66, 18, "(to see the expanded cells, pass trace=True)")
         return
-    for x, colour, name in (
-        (78, _EXPANDED, "expanded"),
-        (168, _OPEN, "only generated"),
-        (288, _WALL, "wall"),
-    ):
-        canvas.fill(_box(x, 12, x + 12, 24), colour, _RULING)
+    for x, colour, name in _KEY:
+        canvas.fill(_box(x, 12, x + 12, 24), colour)
         canvas.text(x + 18, 18, name)

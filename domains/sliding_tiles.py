@@ -10,7 +10,6 @@ import math
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from operator import getitem
 from typing import Any, TypeAlias
 
 import attrs
@@ -36,11 +35,13 @@ class Tiles:
     def successors(self, board: Board) -> list[Move]:
         """Return the boards one move away. A move is named by the way that the blank goes."""
         blank = board.index(0)
+        after = list(board)
         moves = []
         for place, way in self._neighbours[blank]:
-            after = list(board)
-            after[blank], after[place] = board[place], 0
+            after[blank] = tile = board[place]
+            after[place] = 0
             moves.append((tuple(after), 1, way))
+            after[place] = tile
         return moves
 
     def predecessors(self, board: Board) -> list[Move]:
@@ -49,7 +50,7 @@ class Tiles:
 
     def manhattan(self, board: Board) -> int:
         """Return a consistent h: the rows and columns between each tile and its home, added up."""
-        return sum(map(getitem, self._distances, board))
+        return sum(map(dict.__getitem__, self._distances, board))
 
     def solvable(self, board: Board) -> bool:
         """Say whether a board can reach the goal.
