@@ -58,7 +58,7 @@ def _checked(name: str, enode: Any) -> dict[str, Any]:
         raise ProblemError(f"e-node {quote(name)} needs 'eclass', the id of its class")
     if type(enode.get("children", [])) is not list:
         raise ProblemError(f"e-node {quote(name)}: 'children' must be a list of e-nodes")
-    return enode
+    return enode  # type: ignore[no-any-return]
 
 
 def _roots(document: dict[str, Any], classes: Names) -> list[Node]:

@@ -75,19 +75,25 @@ def _take(record: Attributes, key: str, section: str, index: int) -> Any:
     raise ProblemError(f"{section}[{index}] has no {key!r}{hint}")
 
 
+def node_link_data(document: Document) -> dict[str, Any]:
+    """Return a document as the outermost object of a node-link file."""
+    return {
+        "directed": document.directed,
+        "multigraph": document.multigraph,
+        "graph": document.attributes,
+        "nodes": [{"id": name, **attributes} for name, attributes in document.nodes],
+        "edges": [
+            {"source": parent, "target": child, **({} if key is None else {"key": key}), **rest}
+            for parent, child, key, rest in document.links
+        ],
+    }
+
+
 def write_node_link(document: Document) -> str:
     """Return a document as JSON, a record to a line."""
     dump = json.JSONEncoder(allow_nan=False, check_circular=False).encode
-    nodes = [dump({"id": name, **attributes}) for name, attributes in document.nodes]
-    links = [
-        dump({"source": parent, "target": child, **({} if key is None else {"key": key}), **rest})
-        for parent, child, key, rest in document.links
-    ]
-    sections = {
-        "directed": dump(document.directed),
-        "multigraph": dump(document.multigraph),
-        "graph": dump(document.attributes),
-        "nodes": "[\n" + ",\n".join(nodes) + "\n]",
-        "edges": "[\n" + ",\n".join(links) + "\n]",
-    }
-    return "{\n" + ",\n".join(f'"{name}": {text}' for name, text in sections.items()) + "\n}\n"
+    sections = []
+    for name, data in node_link_data(document).items():
+        text = "[\n" + ",\n".join(map(dump, data)) + "\n]" if type(data) is list else dump(data)
+        sections.append(f'"{name}": {text}')
+    return "{\n" + ",\n".join(sections) + "\n}\n"

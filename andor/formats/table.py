@@ -21,6 +21,8 @@ _NUMBER_COLUMNS = ("quantity", "cost", "makes")
 # Words that give a column away as one of ours under another name.
 _SYNONYMS = {"qty": "quantity", "count": "quantity", "amount": "quantity", "price": "cost"}
 _SYNONYMS |= {"yield": "makes", "cost": "cost", "quantity": "quantity"}
+_PANDAS_BLANKS = ("nan", "<NA>", "NaT")
+_TOTALS = ("total", "totals", "subtotal", "grand total", "sum")
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_LINES = 100
 
@@ -137,13 +139,16 @@ def _row(cells: Iterable[tuple[str | None, Any]]) -> Row:
     for column, cell in cells:
         if isinstance(cell, str):
             cell = tidy(cell) or None
-        elif isinstance(cell, float) and cell.is_integer():
-            cell = int(cell)  # pandas turns a column of integers with blanks into floats
-        elif type(cell).__name__ == "NAType" or (cell != cell) is True or str(cell) == "nan":
+        elif str(cell) in _PANDAS_BLANKS:
             cell = None
         if column is not None and cell is not None:
-            row[column] = cell
+            row[column] = _whole(cell)
     return row
+
+
+def _whole(cell: Any) -> Any:
+    # pandas turns a column of integers with blanks into floats, and writes them so.
+    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
 
 
 def _read_numbers(table: dict[str, Row], usual_mark: str) -> None:
@@ -167,9 +172,10 @@ def _read_numbers(table: dict[str, Row], usual_mark: str) -> None:
     for place, row, column in texts:
         text = row[column]
         if len(proved) == 1 and proved <= found[text].keys():
-            row[column] = found[text][min(proved)]
+            number = found[text][min(proved)]
         else:
-            row[column] = number_in(text, f"{place}: {column}", None if proved else usual_mark)
+            number = number_in(text, f"{place}: {column}", None if proved else usual_mark)
+        row[column] = _whole(number)
 
 
 @attrs.define
@@ -224,15 +230,33 @@ def _bill(table: dict[str, Row], usual_mark: str) -> AndOrGraph:
                     f"a row without a part is a price, but {quote(row['recipe'])} is a recipe with "
                     "parts; put its cost on one of their rows, or leave the recipe blank"
                 )
-            if len(row) > 1 or row["item"] in graph:  # else it is a note or a heading
+            remark = len(row) == 1 or str(row["item"]).lower().rstrip(":") in _TOTALS
+            if row["item"] in graph or not remark:
                 _add_price(graph, row, has_costs)
         except ProblemError as error:
             raise ProblemError(f"{place}: {error}") from None
     if not graph:
         raise ProblemError("the table has no rows")
-    if len(tops := tops or list(graph)) == 1:
+    _check_spellings(graph, table)
+    if len(tops := tops or [item for item in graph if not graph.pred[item]]) == 1:
         graph.graph["start"] = tops[0]
     return graph
+
+
+def _check_spellings(graph: AndOrGraph, table: dict[str, Row]) -> None:
+    """Refuse an item that nothing uses if it is another but for its case: rows would be lost."""
+    spellings: dict[str, list[str]] = {}
+    for node in graph:
+        if isinstance(node, str):
+            spellings.setdefault(node.casefold(), []).append(node)
+    for names in spellings.values():
+        for name in reversed(names) if len(names) > 1 else ():
+            if not graph.pred[name]:
+                place = next(place for place, row in table.items() if row.get("item") == name)
+                other = next(other for other in names if other != name)
+                raise ProblemError(
+                    f"{place}: nothing uses {quote(name)}; did you mean {quote(other)}?"
+                )
 
 
 def _add_price(graph: AndOrGraph, row: Row, has_costs: bool) -> None:

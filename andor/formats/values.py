@@ -12,11 +12,12 @@ from andor.model.errors import ProblemError, quote
 from andor.model.rules import RuleNode
 
 MAX_EXPONENT = 100_000  # of a Decimal: an exact sum has that many digits
+_FILE_LEVELS = 10  # of the nesting limit, what a file keeps for its own structure
 _LONG_INT = 10**600  # no setting of Python's limit on digits refuses a shorter one
 
 
-def encode(value: Any, depth: int = 0) -> Any:
-    """Return a value as JSON data, or refuse it."""
+def encode(value: Any, depth: int = _FILE_LEVELS) -> Any:
+    """Return a value as JSON data, or refuse it. ``depth`` counts the brackets around it."""
     if value is None or isinstance(value, (str, bool)):
         return value
     if depth >= MAX_NESTING:
@@ -24,7 +25,7 @@ def encode(value: Any, depth: int = 0) -> Any:
     if isinstance(value, tuple):
         return [encode(each, depth + 1) for each in value]
     if isinstance(value, RuleNode):
-        return {"rule": [encode(value.problem, depth + 1), value.index]}
+        return {"rule": [encode(value.problem, depth + 2), value.index]}
     if isinstance(value, numbers.Integral):
         return int(value) if abs(int(value)) < _LONG_INT else {"int": hex(int(value))}
     if isinstance(value, numbers.Rational):
@@ -36,11 +37,11 @@ def encode(value: Any, depth: int = 0) -> Any:
     if isinstance(value, bytes):
         return {"bytes": value.hex()}
     if isinstance(value, list):
-        return {"list": encode(tuple(value), depth)}
+        return {"list": encode(tuple(value), depth + 1)}
     if isinstance(value, dict):
-        return {"dict": encode(tuple(value.items()), depth)}
+        return {"dict": encode(tuple(value.items()), depth + 1)}
     if isinstance(value, (set, frozenset)):
-        members = sorted(encode(tuple(value), depth), key=json.dumps)
+        members = sorted(encode(tuple(value), depth + 1), key=json.dumps)
         return {"set" if isinstance(value, set) else "frozenset": members}
     if type(value).__module__ == "numpy" and type(value).__name__ in ("bool", "bool_"):
         return bool(value)
