@@ -1,0 +1,180 @@
+"""Why a problem has no solution: what is missing, what is circular, and what would mend it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+
+from andor.model.attributes import Attributes, Links, Node, is_available
+from andor.model.components import components
+from andor.model.explanations import Explanation, Fixes, Sets
+from andor.model.graphs import Listing
+from andor.model.limits import UNLIMITED, Budget, Stop
+from andor.model.measures import MeasureLike
+from andor.model.query import Goal, Query, Weight
+from andor.model.rules import RuleNode
+from andor.model.views import AnyProblem, View, view_of
+from andor.reduction.cut_sets import Circuit, failing
+from andor.reduction.solvability import (
+    Check,
+    is_tip,
+    list_below_start,
+    solved_nodes,
+    usable_children,
+)
+
+_FIRST_LISTING = 1_000  # nodes of a problem that may be infinite
+_MOST_CYCLES_IN_A_RING = 20
+_CYCLE_SEARCH_LINKS = 100_000  # further cycles of a ring are sought until this many are followed
+_PRINTING_PATIENCE = 200_000
+
+
+def explain(
+    graph: AnyProblem,
+    start: Node = None,
+    goal: Goal = None,
+    *,
+    without: Iterable[Node] = (),
+    weight: Weight = "weight",
+    measure: MeasureLike | None = None,
+    time_limit: float | None = None,
+    max_memory: int | None = None,
+) -> Explanation:
+    """Say why the start is unsolvable: its dead ends, its cycles, and the fixes.
+
+    A fix is a minimal set whose supply would solve the start, drawn from the dead ends and the OR
+    nodes on a cycle of unsolvable nodes. The limits hold for this call, and afresh for each
+    reading of the fixes, which raises TimeoutError if one ends it.
+
+    >>> import andor
+    >>> lamp = andor.AndOrGraph(start="lamp")
+    >>> _ = lamp.add_rule("lamp", ["glass", "wick"]), lamp.add_rule("glass", ["sand"])
+    >>> lamp.add_goal("wick")
+    >>> print(andor.explain(lamp))
+    lamp is unsolvable.
+    Missing: lamp needs glass, which needs sand, which is neither a goal nor reducible.
+    To solve it, supply sand.
+    """
+    budget = Budget(time_limit, max_memory=max_memory)
+    view = view_of(graph, Query(start, goal, None, weight, without, measure), budget)
+    try:
+        return _explain(view, partial(Budget, time_limit, max_memory=max_memory))
+    except Stop as stop:
+        unknown = partial(failing, stop.reason)
+        return Explanation(view.start, "stopped", Fixes(unknown), unknown, stop.reason)
+
+
+def _explain(view: View, new_budget: partial[Budget]) -> Explanation:
+    check, retries = view.budget.check, view.measure == "expected"
+    # An infinite space may be solvable, so callbacks are listed a piece at a time.
+    max_nodes, whole = UNLIMITED if view.listed else _FIRST_LISTING, False
+    while not whole:
+        listing, whole = list_below_start(view, max_nodes)
+        solved = solved_nodes(listing, retries, check)
+        if view.start in solved:
+            nothing_needed = partial(iter, [frozenset[Node]()])
+            return Explanation(view.start, "solved", Fixes(nothing_needed), nothing_needed)
+        max_nodes *= 8
+
+    needs, parents = _unsolved_part(listing, view.start, solved, check)
+    leaves = [node for node, children in needs.items() if not children]
+    tips = [node for node in leaves if is_tip(listing[node][0])]
+    dead_ends = [node for node in leaves if not is_tip(listing[node][0])]
+    part = {node: _trimmed(listing, node, needs, check) for node in needs}
+    rings = list(components([view.start], lambda node: part[node][1], check))
+    cyclic = [ring for ring in rings if len(ring) > 1 or ring[0] in part[ring[0]][1]]
+    circular = [node for ring in cyclic for node in ring if part[node][0]["kind"] == "or"]
+    elements = {node: node for node in leaves + circular}
+    # A solved part matters only as the lucky outcome of a retry.
+    wanted = needs if retries else {node: links for node, (_, links) in part.items()}
+    circuit = Circuit(listing, wanted, elements, rings, retries, check)
+
+    nearness = {node: place for place, node in enumerate(needs)} if cyclic else {}
+    cycles = [cycle for ring in cyclic for cycle in _cycles(part, ring, nearness, check)]
+    is_open = bool(tips) and view.start in solved_nodes(listing, retries, check, tips)
+    return Explanation(
+        view.start,
+        "stopped" if is_open else "unsolvable",
+        Fixes(partial(_fixes, circuit, new_budget, UNLIMITED)),
+        partial(_fixes, circuit, new_budget, _PRINTING_PATIENCE),
+        "unexpanded" if is_open else None,
+        dead_ends,
+        [node for node in dead_ends if listing[node][1] or not is_available(listing[node][0])],
+        sorted(cycles, key=lambda cycle: nearness[cycle[0]]),
+        part,
+        parents,
+    )
+
+
+def _fixes(circuit: Circuit, new_budget: partial[Budget], patience: int) -> Sets:
+    return circuit.sets(new_budget(), patience)
+
+
+def _unsolved_part(
+    listing: Listing, start: Node, solved: set[Node], check: Check
+) -> tuple[dict[Node, list[Node]], dict[Node, Node]]:
+    """Walk the unsolved nodes breadth first, and return the children and the parent of each."""
+
+    def is_option(node: Node) -> bool:
+        # An unavailable rule is not something to supply; its problem is.
+        attributes, links = listing[node]
+        return bool(node in solved or is_tip(attributes) or usable_children(attributes, links))
+
+    needs: dict[Node, list[Node]] = {}
+    parents = {start: start}
+    queue = [start]
+    for node in queue:
+        check()
+        children = needs[node] = usable_children(*listing[node])
+        if listing[node][0]["kind"] == "or":
+            children[:] = [c for c in children if type(c) is not RuleNode or is_option(c)]
+        for child in children:
+            if child not in parents and child not in solved:
+                parents[child] = node
+                queue.append(child)
+    return needs, parents
+
+
+def _trimmed(
+    listing: Listing, node: Node, needs: Mapping[Node, list[Node]], check: Check
+) -> tuple[Attributes, Links]:
+    """Return a node's attributes and links, less whatever is solved or unavailable."""
+    check()
+    attributes, links = listing[node]
+    kept = [child for child in needs[node] if child in needs]
+    if len(kept) == len(links):
+        return listing[node]
+    links = {child: links[child] for child in kept}
+    if isinstance(attributes.get("parts"), tuple):
+        attributes = attributes | {"parts": tuple(filter(links.__contains__, attributes["parts"]))}
+    return attributes, links
+
+
+def _cycles(
+    part: Listing, ring: list[Node], nearness: Mapping[Node, int], check: Check
+) -> Iterator[list[Node]]:
+    """Yield a shortest cycle through each problem of a ring; in a large one, the nearest only."""
+    members = set(ring)
+    covered: set[Node] = set()
+    followed = count = 0
+    for first in sorted(ring, key=nearness.__getitem__):
+        if first in covered or isinstance(first, RuleNode):
+            continue
+        came_from: dict[Node, Node] = {}
+        queue = [first]
+        for node in queue:
+            check()
+            links = part[node][1]
+            followed += len(links)
+            if first in links:
+                break
+            for child in links:
+                if child in members and child not in came_from:
+                    came_from[child] = node
+                    queue.append(child)
+        cycle = [node]
+        while cycle[-1] != first:
+            cycle.append(came_from[cycle[-1]])
+        covered.update(cycle)
+        yield [node for node in reversed(cycle) if not isinstance(node, RuleNode)]
+        count += 1
+        if count == _MOST_CYCLES_IN_A_RING or followed > _CYCLE_SEARCH_LINKS:
+            return
