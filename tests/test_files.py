@@ -211,6 +211,7 @@ def test_files_as_they_are_typed(read, name, old, new):
         ("a.xml", '<gate name="v"/>', '<gate name="vv"/>', "not defined; did you mean 'v'"),
         ("a.xml", '<event name="café"', '<event name="cafe"', "did you mean 'café'"),
         ("a.xml", '<basic-event name="a"/>', '<gate name="top"/>', "form a cycle"),
+        ("a.xml", "define-gate", "define-gaet", "did you mean <define-gate>"),
         ("a.xml", 'name="a"', 'name="b"', "one of its inputs twice"),
         ("a.xml", 'min="2"', 'min="4"', "min must be from 1 to its 3 inputs"),
         ("a.xml", "<model-data>", '<model-data><include file="b.xml"/>', "<include>"),

@@ -19,7 +19,7 @@ FORMATS = pytest.mark.parametrize("extension", [".json", ".graphml"])
 
 
 def every_sort_of_value():
-    """The graph in tests/saved. Those files stay as they are: every later release must read them."""
+    """The graph in tests/saved. Those files never change: every release must read them."""
     graph = andor.AndOrGraph(start=("cart", (1, 2)), measure="sum")
     rule = graph.add_rule(("cart", (1, 2)), [7, "7", 7, (0, 1)], Fraction(1, 3), "a <b>\r\n\0é")
     graph.nodes[rule]["id"] = "e1"
@@ -122,7 +122,7 @@ def test_an_edit_by_another_program_counts(tmp_path, extension):
     graph = nx.DiGraph([(1, 2, {"weight": Fraction(1, 4)}), (2, 3, {"weight": Fraction(1, 3)})])
     andor.save(graph, path)
     assert [weight for *_, weight in by_networkx(path).edges(data="weight")] == [0.25, 1 / 3]
-    path.write_text(path.read_text().replace("0.25", "9.5"))
+    path.write_text(path.read_text().replace("0.25", "9.5" if extension == ".graphml" else '"9.5"'))
     assert list(andor.load(path).edges(data="weight")) == [(1, 2, 9.5), (2, 3, Fraction(1, 3))]
 
 

@@ -1,12 +1,11 @@
 """What node-link JSON and GraphML both hold: records of nodes and links."""
 
-from collections.abc import Collection
-from functools import lru_cache
 from typing import Any
 
 import attrs
 import networkx as nx
 
+from andor.formats.files import at
 from andor.formats.spelling import Names, as_node, misspelt, number_in, readings
 from andor.model.attributes import Attributes, read_flag, read_kind
 from andor.model.errors import ProblemError, check_hashable, link_name, quote
@@ -80,56 +79,49 @@ def resolve_ids(document: Document) -> None:
         document.links[index] = parent, child, as_node(key), attributes
 
 
-def read_as_typed(document: Document, weight: str | None) -> None:
-    """Read the attributes that have a meaning as a person or another program may write them."""
-    try:
-        _respell(document.attributes, _GRAPH_KEYS)
-    except ProblemError as error:
-        raise ProblemError(f"the graph: {error}") from None
-    if document.attributes.get("start") is not None:
-        names = Names(dict(document.nodes))
-        document.attributes["start"] = names.find(as_node(document.attributes["start"]), "start")
+def read_as_typed(document: Document, weight: str | None, saved: bool) -> None:
+    """Read the attributes that have a meaning as a person or another program may write them.
+
+    A ``saved`` document must load back equal, so only its numbers in quotes change.
+    """
     and_nodes = set()
     for node, attributes in document.nodes:
         try:
-            _respell(attributes, _NODE_KEYS)
+            _respell(attributes, _NODE_KEYS, saved)
         except ProblemError as error:
             raise ProblemError(f"node {quote(node)}: {error}") from None
-        if "kind" in attributes:
-            attributes["kind"] = read_kind(node, attributes["kind"] or None)
-            if attributes["kind"] == "and":
-                and_nodes.add(node)
-        for flag in "goal", "unexpanded":
-            if flag in attributes:
-                attributes[flag] = read_flag(node, flag, attributes[flag])
+        kind = attributes.get("kind")
+        kind = read_kind(node, None if kind == "" else kind)
+        if kind == "and":
+            and_nodes.add(node)
+        for key in () if saved else attributes.keys() & ("kind", "goal", "unexpanded"):
+            attributes[key] = kind if key == "kind" else read_flag(node, key, attributes[key])
     unused = frozenset() if weight == "weight" else _OR_LINK_KEYS
     or_keys, and_keys = _OR_LINK_KEYS - unused, _AND_LINK_KEYS - unused
     for parent, child, _, attributes in document.links:
         try:
-            _respell(attributes, and_keys if parent in and_nodes else or_keys)
+            _respell(attributes, and_keys if parent in and_nodes else or_keys, saved)
         except ProblemError as error:
             raise ProblemError(f"{link_name(parent, child)}: {error}") from None
+    with at("the graph"):
+        _respell(document.attributes, _GRAPH_KEYS, saved)
+    if (start := document.attributes.get("start")) is not None and not saved:
+        document.attributes["start"] = Names(dict(document.nodes)).find(as_node(start), "start")
 
 
-def _respell(attributes: Attributes, known: frozenset[str]) -> None:
-    if not known.issuperset(attributes):
-        for key in list(attributes):
-            name = _meant(key, known)
-            if name is None or name in attributes:
-                continue
-            if key.strip().lower() == name:
-                attributes[name] = attributes.pop(key)
-            elif _suits(name, attributes[key]):
-                raise ProblemError(f"it has {key!r} but no {name!r}; did you mean {name!r}?")
+def _respell(attributes: Attributes, known: frozenset[str], saved: bool) -> None:
+    for key in () if saved else [key for key in attributes if key not in known]:
+        name = misspelt(key, known)
+        # "H" and "P" are likelier to be someone else's attributes than our h and p.
+        if name is None or len(name) == 1 or name in attributes:
+            continue
+        if key.strip().lower() == name:
+            attributes[name] = attributes.pop(key)
+        elif _suits(name, attributes[key]):
+            raise ProblemError(f"it has {key!r} but no {name!r}; did you mean {name!r}?")
     for key, value in attributes.items():
         if type(value) is str and key in _NUMBERS and key in known:
             attributes[key] = number_in(value, key)
-
-
-@lru_cache(maxsize=1024)
-def _meant(key: str, known: Collection[str]) -> str | None:
-    # "H" and "P" are likelier to be someone else's attributes than our h and p.
-    return misspelt(key, [name for name in known if len(name) > 1])
 
 
 def _suits(name: str, value: Any) -> bool:

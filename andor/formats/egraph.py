@@ -52,7 +52,7 @@ def _checked(name: str, enode: Any) -> dict[str, Any]:
     if not _KEYS.issuperset(enode):
         enode = {key.strip().lower(): value for key, value in enode.items()}
         for key in enode:
-            if key not in _KEYS and (meant := misspelt(key, _KEYS - enode.keys())):
+            if key not in _KEYS and (meant := misspelt(key, _KEYS.difference(enode))):
                 raise ProblemError(f"e-node {quote(name)} has {key!r}; did you mean {meant!r}?")
     if type(enode.get("eclass")) not in (str, int):
         raise ProblemError(f"e-node {quote(name)} needs 'eclass', the id of its class")

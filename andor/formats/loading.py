@@ -90,8 +90,7 @@ def _read(extension: str, content: Any, weight: str | None) -> tuple[Graph, bool
 
 def _graph_of(document: Document, weight: str | None, text_only: bool) -> Graph:
     resolve_ids(document)
-    if not saved.restore(document, text_only):
-        read_as_typed(document, weight)
+    read_as_typed(document, weight, saved=saved.restore(document, text_only))
     return build(document)
 
 

@@ -17,7 +17,7 @@ def sections_of(data: Any) -> dict[str, Any]:
         raise ProblemError("the file must hold one object, with the key 'nodes'")
     sections = {key.strip().lower(): value for key, value in data.items()}
     for key in sections:
-        if meant := misspelt(key, [name for name in _SECTIONS if name not in sections]):
+        if meant := misspelt(key, tuple(name for name in _SECTIONS if name not in sections)):
             raise ProblemError(f"the file has the key {quote(key)}; did you mean {meant!r}?")
     if type(sections.get("nodes")) not in (list, dict):
         raise ProblemError("the file needs 'nodes': a list of nodes, or an e-graph's object")

@@ -8,7 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 import attrs
 
 from andor.formats.markup import Element, parse_xml
-from andor.formats.spelling import tidy
+from andor.formats.spelling import misspelt, tidy
 from andor.model.errors import ProblemError, cycle_name, quote, suggest
 from andor.model.graphs import AndOrGraph, Listing, graph_of
 from andor.model.rules import Rule, RuleNode, rule_entry
@@ -72,6 +72,8 @@ class _FaultTree:
                 self.defined[name] = element
             elif element.tag in ("include", "define-substitution", "define-ccf-group"):
                 raise element.refusal(f"<{element.tag}> would change the cut sets, and is not read")
+            elif meant := misspelt(element.tag, _DEFINITIONS + _CONTAINERS):
+                raise element.refusal(f"unknown <{element.tag}>; did you mean <{meant}>?")
 
     def _add_gate(self, name: str, formula: Element) -> None:
         if formula.tag in _NEGATING:

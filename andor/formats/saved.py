@@ -19,6 +19,7 @@ FORMAT_VERSION = 1
 
 VERSION, CLASS, NODE, EXACT = "andor_version", "andor_class", "andor_node", "andor_exact"
 _RESERVED = frozenset({VERSION, CLASS, NODE, EXACT, "id", "source", "target", "key"})
+_UNPRINTABLE_TYPES = re.compile(r'\{"(frozenset|int)":')
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -74,10 +75,11 @@ def _ids(graph: Graph, text_only: bool) -> dict[Node, Any]:
         if node not in ids:
             with at(f"node {number + 1} of the graph"):
                 stored = encode(node)
-                if decode(stored) != node or node != node:
+                if decode(stored) != node:
                     raise ProblemError(f"{quote(node)} cannot be stored: it would not load equal")
-            name = json.dumps(stored) if "set" in str(stored) or "0x" in str(stored) else str(node)
-            name = _NOT_IN_XML.sub("?", name)
+            # A set's own text changes from process to process, and a huge integer has none.
+            text = json.dumps(stored)
+            name = text if _UNPRINTABLE_TYPES.search(text) else _NOT_IN_XML.sub("?", str(node))
             while name in taken:
                 name += f" ({number})"
             taken.add(name)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import attrs
@@ -88,7 +88,8 @@ def known_keys(table: Any, known: Collection[str], what: str) -> dict[str, Any]:
     return found
 
 
-def misspelt(key: str, known: Collection[str]) -> str | None:
+@lru_cache(maxsize=1024)
+def misspelt(key: str, known: tuple[str, ...] | frozenset[str]) -> str | None:
     """Return the name that a foreign key is, but for its case or one slip of the finger."""
     word = key.strip().lower()
     for name in known:

@@ -124,7 +124,7 @@ def _word(heading: object) -> str:
 def _columns(headings: list[Any]) -> list[str | None]:
     """Return each heading's column, or None for a foreign one that does not look like ours."""
     words = [_word(heading) for heading in headings]
-    absent = [name for name in _COLUMNS if name not in words]
+    absent = tuple(name for name in _COLUMNS if name not in words)
     for heading, word in zip(headings, words, strict=True):
         if word not in _COLUMNS:
             synonyms = [_SYNONYMS.get(each) for each in re.split(r"[\W_]+", word)]

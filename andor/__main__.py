@@ -1,0 +1,7 @@
+"""``python -m andor``."""
+
+import sys
+
+from andor.cli import main
+
+sys.exit(main())

@@ -1,0 +1,145 @@
+"""From a command's arguments to a problem."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from andor.cli.options import Asked
+from andor.formats import load
+from andor.formats.files import at, check_extension, decode, extension_of, read_bytes
+from andor.formats.loading import EXTENSIONS
+from andor.formats.spelling import Names, as_node, listed
+from andor.model.attributes import Node
+from andor.model.errors import ProblemError
+from andor.model.measures import check_measure
+
+if TYPE_CHECKING:
+    from andor.domains.grid import Grid, Scenario
+
+_GRIDS = (".map", ".scen", ".maze")
+
+
+@attrs.frozen
+class Question:
+    """A problem, with the keyword arguments that every call on it gets."""
+
+    problem: Any
+    arguments: dict[str, Any]
+    grid: "Grid | None" = None
+
+
+def is_batch(asked: Asked) -> bool:
+    """Say whether the file holds many questions, and none was picked."""
+    return extension_of(asked.file) == ".scen" and asked.query is None
+
+
+def read_question(asked: Asked, needs_start: bool = True) -> Question:
+    """Read the file, and find the nodes that the arguments name."""
+    with at(asked.file):
+        extension = check_extension(asked.file, EXTENSIONS + _GRIDS)
+    if extension != ".scen":
+        refuse(asked, "query map", "is for a .scen file")
+    if extension in _GRIDS:
+        return _grid_question(asked, extension, needs_start)
+    refuse(asked, "moves", "is for a grid")
+    weight = None if asked.weight.lower() == "none" else asked.weight
+    graph = load(asked.file, weight=weight, measure=asked.measure, encoding=asked.encoding)
+    names = Names(graph)
+    arguments: dict[str, Any] = {}
+    with at(asked.file):
+        if asked.start is not None:
+            graph.graph["start"] = _node(names, asked.start, "start")
+        if needs_start and graph.graph.get("start") is None:
+            raise ProblemError(f"there is no start; pass --start{_likely_starts(graph)}")
+        if asked.goal:
+            arguments["goal"] = [_node(names, text, "goal") for text in asked.goal]
+        elif needs_start and extension == ".gr":
+            raise ProblemError("a DIMACS file has no goal; pass --goal")
+        if asked.without:
+            arguments["without"] = [_node(names, text, "--without") for text in asked.without]
+    return Question(graph, arguments)
+
+
+def refuse(asked: Asked, names: str, why: str) -> None:
+    """Refuse any of these options, which would have no effect."""
+    for name in names.split():
+        if getattr(asked, name) not in (getattr(attrs.fields(Asked), name).default, []):
+            raise ProblemError(f"--{name} {why}")
+
+
+def _node(names: Names, text: str, role: str) -> Node:
+    """Read a node as JSON, so that 7 is a number and '"7"' a string, or else as its text."""
+    with suppress(ValueError, TypeError, RecursionError):
+        node = as_node(json.loads(text))
+        # True and 1.0 equal the node 1, and are neither its name nor its type.
+        if type(node) in (int, str, tuple) and node in names.nodes:
+            return node
+    if text not in names.nodes and text.startswith("(") and text.endswith(")"):
+        with suppress(ProblemError):
+            return names.find(tuple(each.strip(" '") for each in text[1:-1].split(",")), role)
+    return names.find(text, role)
+
+
+def _likely_starts(graph: Any) -> str:
+    if not graph.is_directed():
+        return ""
+    tops = [node for node, parents in graph.pred.items() if not parents and graph.succ[node]]
+    return f", perhaps {listed(tops, 'or')}" if tops else ""
+
+
+def _grid_question(asked: Asked, extension: str, needs_start: bool) -> Question:
+    from andor.domains import grid
+
+    refuse(asked, "weight", "is not for a grid")
+    if asked.goal and len(asked.goal) > 1:
+        raise ProblemError("a grid has one goal")
+    if extension == ".scen":
+        floor, scenarios = read_batch(asked)
+        if asked.query is None or asked.query > len(scenarios):
+            raise ProblemError(f"{asked.file}: pass --query, from 1 to {len(scenarios)}")
+        scenario = scenarios[asked.query - 1]
+        floor = attrs.evolve(floor, start=scenario.start, goal=scenario.goal)
+    elif extension == ".map":
+        floor = grid.read_map(asked.file, 8 if asked.moves is None else asked.moves)
+    else:
+        with at(asked.file):
+            text = decode(read_bytes(asked.file), asked.encoding)
+            floor = grid.maze(text, 4 if asked.moves is None else asked.moves)
+    if not needs_start:
+        return Question(None, {}, floor)
+    with at(asked.file):
+        problem = floor.problem(asked.start, asked.goal[0] if asked.goal else None)
+        blocked = [floor.problem(text, text).start for text in asked.without or ()]
+    if asked.measure is not None:
+        problem = attrs.evolve(problem, measure=check_measure(asked.measure))
+    return Question(problem, {"without": blocked} if blocked else {}, floor)
+
+
+def read_batch(asked: Asked) -> tuple["Grid", list["Scenario"]]:
+    """Read a .scen and its map. The path that the file itself names is never opened."""
+    from andor.domains import grid
+
+    refuse(asked, "start goal", "is not for a .scen file, whose queries have their own")
+    scenarios = grid.read_scenarios(asked.file)
+    if len({scenario.map for scenario in scenarios}) > 1:
+        raise ProblemError(f"{asked.file}: its queries are for more than one map")
+    path = asked.map or _map_beside(asked.file)
+    floor = grid.read_map(path, 8 if asked.moves is None else asked.moves)
+    for number, each in enumerate(scenarios, 1):
+        with at(f"{asked.file}: query {number}"):
+            if (each.width, each.height) != (floor.width, floor.height):
+                raise ProblemError(f"its map has {each.width} x {each.height} cells, unlike {path}")
+            floor.problem(each.start, each.goal)
+    return floor, scenarios
+
+
+def _map_beside(scenarios: Path) -> Path:
+    stem = scenarios.name[: scenarios.name.lower().rindex(".scen")]
+    for ending in "", ".gz", ".map", ".map.gz":
+        path = scenarios.parent / (stem + ending)
+        if extension_of(path) == ".map" and path.is_file():
+            return path
+    raise ProblemError(f"{scenarios}: no map of the same name is beside it; pass --map")

@@ -1,0 +1,105 @@
+"""``andor draw`` and ``andor demo``, and the pictures of other commands."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument
+
+import andor
+from andor.cli.inputs import Question, read_question
+from andor.cli.options import Asked, option
+from andor.cli.terminal import STATUSES, YES, Watch, complain, say
+from andor.formats.spelling import listed
+from andor.model.errors import ProblemError, printable, quote, suggest
+from andor.model.results import Result
+
+_PICTURES = (".svg", ".png", ".pdf", ".dot", ".html")
+
+
+def is_stepper(path: Path | None) -> bool:
+    """Say whether a picture is the page that steps through a run."""
+    return path is not None and path.suffix.lower() == ".html"
+
+
+def check_picture(path: Path) -> None:
+    """Refuse a picture that could not be written, before a long search and not after it."""
+    if path.suffix.lower() not in _PICTURES:
+        raise ProblemError(f"{path}: a picture's name ends in {listed(_PICTURES, 'or')}")
+    if not path.parent.is_dir():
+        raise ProblemError(f"{path}: there is no such folder")
+
+
+def write_picture(thing: Any, path: Path, **looks: Any) -> None:
+    """Draw a thing. Having no renderer is the user's to mend, like bad input."""
+    try:
+        andor.draw(thing, path, **looks)
+    except ImportError as error:
+        raise ProblemError(str(error)) from None
+
+
+def draw_result(question: Question, result: Result, path: Path, **looks: Any) -> None:
+    """Draw a result in the way that suits its problem and the kind of file."""
+    if is_stepper(path):
+        write_picture(result.trace, path, **looks)
+    elif question.grid is not None:
+        write_picture(question.grid.picture(result), path)
+    else:
+        write_picture(result, path, **looks)
+
+
+def draw(
+    asked: Asked,
+    out: Annotated[Path, Argument(metavar="OUT", help="A .svg, .png, .pdf, .dot or .html.")],
+    solution: Annotated[bool, option(None, "Solve, and mark the solution.", "--solution")] = False,
+    legend: Annotated[bool, option(None, "Add a legend.", "--legend")] = False,
+    direction: Annotated[str | None, option("TB|LR", "Top to bottom, or left to right.")] = None,
+) -> int:
+    """Draw a problem; to .html, the steps of its search."""
+    check_picture(out)
+    looks = {
+        key: value for key, value in {"legend": legend, "direction": direction}.items() if value
+    }
+    searched = bool(solution or is_stepper(out) or asked.goal or asked.without or asked.query)
+    question = read_question(asked, needs_start=searched)
+    if not searched:
+        grid = question.grid
+        write_picture(question.problem if grid is None else grid.picture(), out, **looks)
+        return YES
+    with Watch() as watch:
+        options = {"time_limit": asked.time_limit, "trace": is_stepper(out), "progress": watch}
+        result = andor.solve(question.problem, **question.arguments, **options)
+    draw_result(question, result, out, **looks)
+    return STATUSES[result.status]
+
+
+def demo(
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="Which demo.")] = None,
+    show_list: Annotated[bool, option(None, "List the demos.", "--list")] = False,
+) -> int:
+    """Solve a small bundled problem, print the plan, and write NAME.svg in this folder."""
+    from andor.domains.demos import DEMOS
+
+    if show_list:
+        width = max(map(len, DEMOS))
+        say("\n".join(f"{each:<{width}}  {DEMOS[each].summary}" for each in DEMOS))
+        return YES
+    spellings = {_letters(each): each for each in DEMOS}
+    chosen = next(iter(DEMOS)) if name is None else spellings.get(_letters(name))
+    if chosen is None:
+        hint = suggest(name, DEMOS) or f"; the demos are {', '.join(DEMOS)}"
+        raise ProblemError(f"there is no demo {quote(name)}{hint}")
+    text, thing = DEMOS[chosen].show()
+    say(text)
+    path = Path(f"{chosen}.svg")
+    try:
+        andor.draw(thing, path)
+    except ImportError as error:
+        path = path.with_suffix(".dot")
+        andor.draw(thing, path)
+        complain(error)
+    say(f"The picture is in {printable(path)}")
+    return YES
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))

@@ -1,0 +1,99 @@
+"""``andor check``, ``explain``, ``sets`` and ``count``."""
+
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any
+
+import andor
+from andor.cli.inputs import read_question, refuse
+from andor.cli.options import Asked, Heuristic, Json, option
+from andor.cli.pictures import check_picture, write_picture
+from andor.cli.reports import explanation_report, json_text, verdict_report
+from andor.cli.terminal import NO, STATUSES, STOPPED, YES, complain, say, worst
+from andor.model.errors import printable
+from andor.model.numbers import number_text
+
+_VERDICTS = {"held": YES, "not applicable": YES, "violated": NO, "undecided": STOPPED}
+
+
+def check(
+    asked: Asked,
+    h: Heuristic = None,
+    draw: Annotated[Path | None, option("OUT", "Draw the first counterexample.")] = None,
+    as_json: Json = False,
+) -> int:
+    """Prove or refute that the heuristic is admissible and consistent."""
+    refuse(asked, "without", "is not for check")
+    if draw is not None:
+        check_picture(draw)
+    question = read_question(asked)
+    verdicts = andor.verify.check(
+        question.problem, **question.arguments, h=h, time_limit=asked.time_limit
+    )
+    status = worst(_VERDICTS[verdict.status] for verdict in verdicts.values())
+    if not as_json:
+        say("\n".join(f"{name}: {each.status}. {each}" for name, each in verdicts.items()))
+    refuted = [verdict for verdict in verdicts.values() if verdict.holds is False]
+    if draw is not None and refuted:
+        write_picture(refuted[0], draw)
+    if as_json:
+        checks = {name: verdict_report(verdict) for name, verdict in verdicts.items()}
+        say(json_text({"holds": {YES: True, NO: False}.get(status), "checks": checks}))
+    return status
+
+
+def explain(
+    asked: Asked,
+    draw: Annotated[Path | None, option("OUT", "Draw the explanation.")] = None,
+    as_json: Json = False,
+) -> int:
+    """Say why a problem has no solution, and what would give it one."""
+    if draw is not None:
+        check_picture(draw)
+    question = read_question(asked)
+    why = andor.explain(question.problem, **question.arguments, time_limit=asked.time_limit)
+    if draw is not None:
+        write_picture(why, draw)
+    say(json_text(explanation_report(why)) if as_json else why)
+    return STATUSES[why.status]
+
+
+def sets(
+    asked: Asked,
+    top: Annotated[int | None, option("K", "Only the K smallest.", min=1)] = None,
+    as_json: Json = False,
+) -> int:
+    """List the minimal sets of goals that suffice, smallest first: a fault tree's cut sets."""
+    question = read_question(asked)
+    found = andor.minimal_sets(question.problem, **question.arguments, time_limit=asked.time_limit)
+    kept: list[list[Any]] = []
+    status, reason = "unsolvable", None
+    try:
+        for goals in islice(found, top and min(top, 2**62)):
+            status = "solved"
+            members = sorted(goals, key=str)
+            if as_json:
+                kept.append(members)
+            else:
+                say("{" + ", ".join(map(printable, members)) + "}")
+    except (TimeoutError, KeyboardInterrupt) as error:
+        status, reason = "stopped", str(error) or "interrupted"
+    if as_json:
+        say(json_text({"status": status, "reason": reason, "sets": kept}))
+    elif status != "solved":
+        complain(reason or "no set of goals solves it; andor explain says why")
+    return STATUSES[status]
+
+
+def count(
+    asked: Asked,
+    limit: Annotated[int, option("N", "The most to count by listing [100000].", min=0)] = 100_000,
+    as_json: Json = False,
+) -> int:
+    """Count the solution graphs."""
+    question = read_question(asked)
+    number = andor.count_solutions(
+        question.problem, **question.arguments, limit=limit, time_limit=asked.time_limit
+    )
+    say(json_text({"count": number}) if as_json else number_text(number))
+    return YES if number else NO

@@ -1,0 +1,102 @@
+"""Answers as JSON."""
+
+import json
+import math
+import sys
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import attrs
+
+from andor.model.explanations import Explanation
+from andor.model.measures import measure_name
+from andor.model.numbers import number_text, to_float
+from andor.model.results import Result
+from andor.model.verdicts import Verdict
+
+
+def json_text(report: dict[str, Any]) -> str:
+    """Return a report as one line of strict JSON."""
+    digits = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)  # an exact cost can be any length
+    try:
+        return json.dumps(_plain(report), allow_nan=False, check_circular=False)
+    finally:
+        sys.set_int_max_str_digits(digits)
+
+
+def _plain(value: Any) -> Any:
+    """Return what JSON can hold: infinity is null, and an exact number is the nearest one."""
+    if value is None or isinstance(value, (str, int)):
+        return value
+    if isinstance(value, dict):
+        return {str(key): _plain(each) for key, each in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_plain(each) for each in value]
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, Fraction) or (isinstance(value, Decimal) and value.is_finite()):
+        nearest = to_float(value)
+        return int(value) if value == int(value) or math.isinf(nearest) else nearest
+    return str(value)
+
+
+def summary(result: Result) -> dict[str, Any]:
+    """Return the facts of a result that take no room."""
+    return {
+        "status": result.status,
+        "cost": result.cost,
+        "exact_cost": number_text(result.cost) if _is_rounded(result.cost) else None,
+        "optimal": result.optimal,
+        "lower_bound": result.lower_bound,
+        "reason": result.reason,
+        "measure": measure_name(result.measure),
+        "algorithm": result.algorithm,
+        "stats": attrs.asdict(result.stats),
+    }
+
+
+def _is_rounded(cost: Any) -> bool:
+    return isinstance(cost, (Fraction, Decimal))
+
+
+def result_report(result: Result) -> dict[str, Any]:
+    """Return all that ``solve --json`` says of a result."""
+    report = summary(result) | {
+        "path": result.path,
+        "shopping_list": [{"node": n, "quantity": q} for n, q in result.shopping_list.items()],
+        "dead_ends": result.dead_ends,
+        "solution": None,
+    }
+    if result.solution is not None:
+        from andor.formats.node_link import node_link_data
+        from andor.formats.saved import document_of
+
+        report["solution"] = node_link_data(document_of(result.solution, text_only=False))
+    if result.trace is not None:
+        report["trace"] = [step.row() for step in result.trace]
+    return report
+
+
+def explanation_report(explanation: Explanation) -> dict[str, Any]:
+    """Return an explanation, whose ``text`` has the smallest fixes."""
+    return {
+        "status": explanation.status,
+        "dead_ends": explanation.dead_ends,
+        "cycles": explanation.cycles,
+        "text": str(explanation),
+    }
+
+
+def verdict_report(verdict: Verdict) -> dict[str, Any]:
+    """Return a verdict, less the graph of its counterexample."""
+    example = verdict.counterexample
+    without_graph = attrs.filters.exclude("graph")
+    return {
+        "status": verdict.status,
+        "holds": verdict.holds,
+        "message": verdict.message,
+        "violations": verdict.violations,
+        "counterexample": example and attrs.asdict(example, recurse=False, filter=without_graph),
+    }

@@ -1,0 +1,75 @@
+"""Output, exit statuses, progress and Ctrl-C."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterable
+from typing import Any, Self
+
+import typer
+
+from andor.model.errors import printable
+from andor.model.limits import Stats
+
+YES, NO, BAD_INPUT, STOPPED = range(4)
+STATUSES = {"solved": YES, "unsolvable": NO, "stopped": STOPPED}
+_CLOSED_PIPE = 141  # as a shell reports SIGPIPE
+_QUIET_SECONDS = 0.25  # a quicker run shows no progress
+
+
+def worst(statuses: Iterable[int]) -> int:
+    """Sum up several exit statuses: one proved "no" outweighs any that are open."""
+    return min(statuses, key=(NO, STOPPED, YES).index, default=YES)
+
+
+def say(text: object) -> None:
+    """Print a part of the answer."""
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        # Else Python's own flush at exit would fail too, and say so.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise typer.Exit(_CLOSED_PIPE) from None
+
+
+def complain(message: object) -> None:
+    """Print one line on the error stream."""
+    print(f"andor: {printable(message)}", file=sys.stderr)
+
+
+class Watch:
+    """A search's ``progress``. It reports on a terminal, and ends the search after Ctrl-C.
+
+    A second Ctrl-C interrupts at once.
+    """
+
+    interrupted = False
+    _width = 0  # of the line that is showing
+    _old_handler: Any = None
+
+    def __call__(self, stats: Stats) -> bool:
+        if stats.seconds > _QUIET_SECONDS:
+            self.show(f"{stats.expanded:,} expanded, {stats.seconds:.1f} s")
+        return self.interrupted
+
+    def show(self, text: str) -> None:
+        """Replace the line of progress."""
+        if sys.stderr.isatty() and (text or self._width):
+            print(f"\r{text.ljust(self._width)}\r", end="", file=sys.stderr, flush=True)
+            self._width = len(text)
+
+    def _interrupt(self, *_: object) -> None:
+        if self.interrupted:
+            raise KeyboardInterrupt
+        self.interrupted = True
+
+    def __enter__(self) -> Self:
+        if threading.current_thread() is threading.main_thread():
+            self._old_handler = signal.signal(signal.SIGINT, self._interrupt)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.show("")
+        if self._old_handler is not None:
+            signal.signal(signal.SIGINT, self._old_handler)
