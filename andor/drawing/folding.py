@@ -1,0 +1,305 @@
+"""From a graph to a scene: rule nodes fold into arcs, and attributes become short labels."""
+
+from collections import Counter
+from collections.abc import Mapping
+from itertools import count
+
+from andor.drawing.excerpts import excerpt_of
+from andor.drawing.reading import PARALLEL, TYPED
+from andor.drawing.scene import Box, Branch, Look, Scene, Style, Way
+from andor.drawing.subjects import MOST_NODES, Subject
+from andor.drawing.text import TIMES, figure, lines_of, one_line, plural
+from andor.model.attributes import Attributes, Node
+from andor.model.components import components
+from andor.model.errors import ProblemError, suggest
+from andor.model.lazy import nothing
+from andor.model.numbers import INF, add, as_number
+from andor.model.rules import RuleNode
+from andor.model.trees import Occurrence
+
+_LABEL_WIDTH = 16
+_MOST_PARALLEL = 3
+
+
+def compose(subject: Subject, style: Style, most: int = MOST_NODES) -> Scene:
+    """Choose what to show of a subject, and word it."""
+    return _Folding(subject, style, style.get("max_nodes", most)).scene
+
+
+def name_of(node: Node, attributes: Attributes, style: Style) -> object:
+    """Return what the user wants a node to be called."""
+    node = node.node if isinstance(node, Occurrence) else node
+    labels = style.get("labels")
+    name: object = None
+    if isinstance(labels, str):
+        name = attributes.get(labels)
+    elif isinstance(labels, Mapping):
+        name = labels.get(node)
+    elif labels is not None and not isinstance(node, RuleNode):
+        name = labels(node)
+    return node if name is None else name
+
+
+class _Folding:
+    def __init__(self, subject: Subject, style: Style, most: int | None) -> None:
+        self.subject, self.entries = subject, subject.entries
+        self.scene = Scene(style, caption=subject.caption, marked_means=subject.marked_means)
+        self.excerpt = excerpt_of(subject, most)
+        self.kept = self.excerpt.kept
+        self.numbers = count()
+        self.boxes = self.scene.boxes_by_node
+        self.rules = self._foldable_rules()
+
+        links = [self.entries[node][1][child] for node in self.kept for child in self.kept[node]]
+        links += [other for link in links for other in link.get(PARALLEL, ())]
+        self.has_and = any(self.entries[node][0]["kind"] == "and" for node in self.kept)
+        self.has_goal = any(self.entries[node][0]["goal"] for node in self.kept)
+        self.weighted = {link["weight"] for link in links} not in ({0}, {1})
+
+        for node in self.kept:
+            if node not in self.rules:
+                self._add_problem(node)
+        self._tell_apart()
+        for node, box in list(self.boxes.items()):
+            if self.entries[node][0]["kind"] == "and":
+                self._add_way(box, node)
+            else:
+                self._add_options(box)
+        self._note_what_is_left_out()
+        self._find_upward_links()
+
+    def _foldable_rules(self) -> set[Node]:
+        parents = Counter(child for children in self.kept.values() for child in children)
+        return {
+            child
+            for node, children in self.kept.items()
+            if not isinstance(node, RuleNode) and self.entries[node][0]["kind"] == "or"
+            for child in children
+            if isinstance(child, RuleNode)
+            and parents[child] == 1
+            and child != self.subject.start
+            and self.subject.looks.get(child) != "focus"
+            and (self.entries[child][0]["goal"] or self.kept[child])
+            and self.entries[child][0]["kind"] == "and"
+        }
+
+    def _is_marked(self, node: Node, child: Node = None) -> bool:
+        marked = self.subject.marked
+        return self.subject.bold and node in marked and (child is None or child in marked[node])
+
+    def _new_box(self, node: Node, name: list[str], marked: bool) -> Box:
+        box = Box(f"n{len(self.scene.boxes)}", node, name, marked=marked)
+        self.scene.boxes.append(box)
+        return box
+
+    def _add_problem(self, node: Node) -> None:
+        attributes, links = self.entries[node]
+        name = name_of(node, attributes, self.scene.style)
+        box = self.boxes[node] = self._new_box(node, lines_of(name), self._is_marked(node))
+        box.kind, box.goal = attributes["kind"], attributes["goal"]
+        label = attributes.get("label")
+        if label is not None and str(label) != str(name):
+            box.notes += lines_of(label)
+        box.notes += map(one_line, attributes.get(TYPED, ()))
+        said = self.subject.notes.get(node, [])
+        if self.subject.looks.get(node) != "focus" or not said:
+            box.notes += self._cost_notes(node, attributes)
+        look: Look = "plain"
+        if attributes["cost"] == INF:
+            look = "dead"
+        elif attributes.get("unexpanded") and not box.goal:
+            look = "open"
+        elif not (links or box.goal or self.subject.partial) and (self.has_goal or said):
+            look = "dead"
+            said = ["dead end" if note == "unsolvable" else note for note in said] or ["dead end"]
+        box.notes += said
+        box.look = self.subject.looks.get(node) or look
+
+    def _cost_notes(self, node: Node, attributes: Attributes) -> list[str]:
+        if self.subject.pointers:
+            return []
+        own, name, values = attributes["cost"], self.subject.value_name, self.subject.values
+        if own == INF:
+            return ["unavailable"]
+        notes = [f"{'cost' if attributes['goal'] else 'own cost'} {figure(own)}"] if own else []
+        h = attributes.get("h")
+        is_tip = attributes.get("unexpanded")
+        if self.subject.growing:
+            return notes
+        if as_number(h) is not None and not attributes["goal"] and (is_tip or not values):
+            return [*notes, f"h = {figure(h)}"]
+        if node in values and (self.weighted or self.has_and or name != "g"):
+            if name == "g":
+                return [f"g = {figure(values[node])}", *notes]
+            if not attributes["goal"] and any(values.values()):
+                return [f"{name} {figure(values[node])}", *notes]
+        return notes
+
+    def _tell_apart(self) -> None:
+        """Give different names to nodes that print alike, such as 1 and "1"."""
+        labels = self.scene.style.get("labels")
+        if isinstance(labels, str) and self.kept:
+            known = {key: None for node in self.kept for key in self.entries[node][0]}
+            if labels not in known and not any(labels in each for each, _ in self.entries.values()):
+                raise ProblemError(
+                    f"no node has the attribute labels={labels!r}{suggest(labels, known)}"
+                )
+        if labels is not None:
+            return
+        alike: dict[tuple[str, ...], dict[Node, list[Box]]] = {}
+        for node, box in self.boxes.items():
+            own = node.node if isinstance(node, Occurrence) else node
+            alike.setdefault(tuple(box.name), {}).setdefault(own, []).append(box)
+        for group in alike.values():
+            if len(group) > 1:
+                names = [lines_of(repr(node)) for node in group]
+                distinct = len(set(map(tuple, names))) == len(names)
+                for number, (name, boxes) in enumerate(zip(names, group.values(), strict=True), 1):
+                    for box in boxes:
+                        box.name = name if distinct else [*box.name, f"({number})"]
+
+    def _add_options(self, box: Box) -> None:
+        node = box.node
+        links = self.entries[node][1]
+        for child in self.kept[node]:
+            link = links[child]
+            if child in self.rules:
+                self._add_way(box, child, link)
+            elif not self._merge_with_reverse(node, child, link):
+                for each in [link, *link.get(PARALLEL, ())[:_MOST_PARALLEL]]:
+                    way = self._new_way(box, [(self.boxes[child], self._link_label(each, False))])
+                    way.marked = each is link and self._is_marked(node, child)
+                    if self.subject.pointers:
+                        way.arrow = "back"
+                    self.scene.ways_by_link.setdefault((node, child), way)
+        hidden = len(links) - len(self.kept[node])
+        leap = self.excerpt.leap
+        if leap is not None and leap[0] == node:
+            gap = self._gap(f"… {leap[2]:,} more …", box.marked)
+            for tail, head in ((box, gap), (gap, self.boxes[leap[1]])):
+                way = self._new_way(tail, [(head, [])])
+                way.marked, way.arrow = box.marked, "back" if self.subject.pointers else "forward"
+            hidden -= 1
+        if hidden > 0 and not self.subject.growing:
+            box.notes.append(f"+{plural(hidden, 'option' if self.has_and else 'link')} …")
+
+    def _merge_with_reverse(self, node: Node, child: Node, link: Attributes) -> bool:
+        """Let one line stand for a link and its mirror image."""
+        way = self.scene.ways_by_link.get((child, node))
+        if (
+            way is None
+            or node == child
+            or self.subject.growing
+            or self.entries[child][0]["kind"] == "and"
+        ):
+            return False
+        reverse = self.entries[child][1][node]
+        if self.subject.directed and (
+            link.get(PARALLEL) or self._link_label(reverse, False) != self._link_label(link, False)
+        ):
+            return False
+        if self._is_marked(node, child):
+            way.arrow = "both" if way.marked else "back"
+            way.marked = True
+        elif not way.marked:
+            way.arrow = "both" if self.subject.directed else "none"
+        return True
+
+    def _add_way(self, box: Box, node: Node, into: Attributes | None = None) -> None:
+        """Add the links of an AND node: the box itself, or one of its rules, reached by ``into``."""
+        attributes, links = self.entries[node]
+        marked = self._is_marked(node) and bool(into is not None or self.subject.marked[node])
+        label = [] if into is None else self._rule_label(attributes, into)
+        heads = [
+            (self.boxes[child], self._link_label(links[child], True)) for child in self.kept[node]
+        ]
+        hidden = len(links) - len(heads)
+        if hidden and not heads:
+            box.notes.append(f"+{plural(hidden, 'part')} …")
+        elif hidden:
+            heads.append((self._gap(f"… {hidden:,} more", marked), []))
+        if into is not None and not heads:
+            if len(self.entries[box.node][1]) == 1 and not self.subject.growing:
+                # The only way to solve it needs nothing else, so the problem is a goal.
+                box.goal = True
+                valued = any(note.startswith(self.subject.value_name) for note in box.notes)
+                box.notes[:0] = self._rule_label(attributes, into, None if valued else "cost ")
+                return
+            name = self._rule_label(
+                attributes, into, "cost " if "label" in attributes else "price "
+            )
+            price = self._new_box(node, name or ["price 0"], marked)
+            price.kind, price.goal, label = "price", True, []
+            heads = [(price, [])]
+        if len(heads) == 1:
+            if len(" ".join(label)) <= _LABEL_WIDTH * 2 // 3:
+                label = [" ".join(label)] if label else []
+            heads, label = [(heads[0][0], label + heads[0][1])], []
+        if heads:
+            way = self._new_way(box, heads)
+            way.label, way.marked = label, marked
+            for child in self.kept[node] if into is None else [node]:
+                self.scene.ways_by_link[box.node, child] = way
+
+    def _gap(self, text: str, marked: bool) -> Box:
+        gap = self._new_box(None, [text], marked)
+        gap.kind = "gap"
+        return gap
+
+    def _new_way(self, tail: Box, heads: list[tuple[Box, list[str]]]) -> Way:
+        branches = [Branch(f"e{next(self.numbers)}", head, label) for head, label in heads]
+        way = Way(f"w{len(self.scene.ways)}", tail, branches)
+        self.scene.ways.append(way)
+        return way
+
+    def _rule_label(self, rule: Attributes, into: Attributes, sign: str | None = "+") -> list[str]:
+        names = [each["label"] for each in (into, rule) if each.get("label") is not None]
+        lines = [line for name in names for line in lines_of(name, _LABEL_WIDTH, 40)]
+        cost = add(rule["cost"], into["weight"])
+        if cost == INF:
+            return [*lines, "unavailable"]
+        if not cost or sign is None:
+            return lines
+        return [*lines, ("" if cost < 0 and sign == "+" else sign) + figure(cost)]
+
+    def _link_label(self, link: Attributes, under_and: bool) -> list[str]:
+        lines = [] if link.get("label") is None else lines_of(link["label"], _LABEL_WIDTH, 40)
+        lines += map(one_line, link.get(TYPED, ()))
+        facts = []
+        if self.weighted and (link["weight"] or not self.has_and) and TYPED not in link:
+            plus = "+" if self.has_and and 0 < link["weight"] < INF else ""
+            facts.append(plus + figure(link["weight"]))
+        if under_and and self.subject.counts and link.get("count", 1) != 1:
+            facts.append(TIMES + figure(link["count"]))
+        if under_and and "p" in link:
+            facts.append(f"p={figure(link['p'])}")
+        return lines + ([", ".join(facts)] if facts else [])
+
+    def _note_what_is_left_out(self) -> None:
+        def problems(nodes: Mapping[Node, object]) -> int:
+            return sum(type(node) is not RuleNode for node in nodes)
+
+        marked, shown = self.subject.marked, problems(self.kept)
+        missing = problems(self.entries) - shown
+        cut = sum(
+            len(self.entries[node][1]) - len(children) for node, children in self.kept.items()
+        )
+        if missing:
+            self.scene.left_out = f"Not shown: {missing:,} of {plural(missing + shown, 'node')}"
+            unseen = problems(marked) - sum(node in marked for node in self.boxes)
+            if unseen > 0 and self.subject.bold:
+                self.scene.left_out += f", {unseen:,} of them {self.subject.marked_means}"
+        elif cut:
+            self.scene.left_out = f"Not shown: {plural(cut, 'link')}"
+
+    def _find_upward_links(self) -> None:
+        """Within a cycle, a link to a node that was met earlier points up."""
+        below: dict[Box, list[Box]] = {box: [] for box in self.scene.boxes}
+        for way, branch in self.scene.branches():
+            below[way.tail].append(branch.head)
+        order = {box: position for position, box in enumerate(self.scene.boxes)}
+        cycles = components(below, below.__getitem__, nothing)
+        cycle_of = {box: number for number, boxes in enumerate(cycles) for box in boxes}
+        for way, branch in self.scene.branches():
+            if cycle_of[way.tail] == cycle_of[branch.head]:
+                branch.upward = order[branch.head] < order[way.tail]

@@ -1,0 +1,198 @@
+"""The public calls: a thing becomes DOT, a file, or what a notebook shows."""
+
+import html
+import os
+from pathlib import Path
+from typing import TypeAlias, Unpack, overload
+
+import attrs
+import graphviz
+
+from andor.drawing.dot import fixed_dot, plain_dot
+from andor.drawing.films import film_of
+from andor.drawing.folding import compose
+from andor.drawing.layout import lay_out, seconds_left
+from andor.drawing.renderer import TIME_LIMIT, MissingRendererError, run_graphviz
+from andor.drawing.scene import Scene, Style, check_style
+from andor.drawing.stepper import stepper_page
+from andor.drawing.subjects import subject_of
+from andor.model.errors import ProblemError, quote, suggest
+from andor.model.limits import Budget
+from andor.model.results import Result
+from andor.model.trace import Step, Trace
+from andor.model.writing import replace_file
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+EXTENSIONS = (".svg", ".png", ".pdf", ".dot", ".gv", ".html")
+_PNG_DPI = 144
+_MOST_PIXELS = 40e6
+
+
+@attrs.frozen(repr=False)
+class Picture:
+    """What a notebook shows. ``text`` is an SVG image, or for a trace an HTML page."""
+
+    text: str
+    is_page: bool = False
+
+    def _repr_svg_(self) -> str | None:
+        return None if self.is_page else self.text
+
+    def _repr_html_(self) -> str | None:
+        if not self.is_page:
+            return None
+        frame = 'sandbox="allow-scripts" style="width:100%;height:620px;border:1px solid #d5dae0"'
+        return f'<iframe {frame} srcdoc="{html.escape(self.text)}"></iframe>'
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        page = self._repr_html_()
+        return {"image/svg+xml": self.text} if page is None else {"text/html": page}
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return "<Picture, which a notebook shows; give draw a path to write a file>"
+
+
+def to_graphviz(thing: object, **style: Unpack[Style]) -> graphviz.Digraph:
+    """Return a picture as a graph that any Graphviz can lay out. It needs no renderer.
+
+    DOT has no arcs, so here an AND node is a box that says "AND". The things and the options are
+    those of :func:`draw`.
+
+    >>> import andor
+    >>> graph = andor.AndOrGraph(start="tea")
+    >>> graph.add_and("tea", ["water", "leaves"])
+    >>> andor.to_graphviz(graph).source.count("->")
+    2
+    """
+    check_style(style)
+    return thing if isinstance(thing, graphviz.Digraph) else plain_dot(_scene_of(thing, style))
+
+
+@overload
+def draw(
+    thing: object, path: None = None, *, time_limit: float | None = ..., **style: Unpack[Style]
+) -> Picture: ...
+@overload
+def draw(
+    thing: object, path: PathLike, *, time_limit: float | None = ..., **style: Unpack[Style]
+) -> None: ...
+def draw(
+    thing: object,
+    path: PathLike | None = None,
+    *,
+    time_limit: float | None = TIME_LIMIT,
+    **style: Unpack[Style],
+) -> Picture | None:
+    """Write a picture as .svg, .png, .pdf or .dot, or a trace as an .html page to step through.
+
+    A thing is a graph, problem, result, solution base, traversal tree, trace, step, explanation,
+    verdict or ``graphviz.Digraph``. Without a path, return what a notebook shows.
+
+    ``show`` is "graph", "solution" or "tree": a result within what was explored, alone, or as its
+    traversal tree. ``within`` is the graph to mark it in instead. ``labels`` names the nodes: a
+    function, a mapping or an attribute name. ``status`` labels them solved, unsolvable or open.
+    ``title`` replaces the caption, ``legend`` adds one, and ``direction`` is "TB", "LR", "BT" or
+    "RL". Past ``max_nodes``, the picture shows the solution and its surroundings, and says what it
+    left out. ``engine``, ``graph_attr``, ``node_attr`` and ``edge_attr`` go to Graphviz; the last
+    two may be functions of a node and of a link's two ends.
+
+    Raises :class:`MissingRendererError` if there is no Graphviz, and ``TimeoutError`` if it takes
+    more than ``time_limit`` seconds. A call that fails leaves an existing file as it was.
+    """
+    check_style(style)
+    if path is not None:
+        replace_file(path, _content(thing, _format_of(path), style, time_limit))
+        return None
+    is_page = isinstance(thing, Trace)
+    return Picture(
+        _content(thing, "html" if is_page else "svg", style, time_limit).decode(), is_page
+    )
+
+
+def render(
+    graph: graphviz.Digraph,
+    path: PathLike,
+    engine: str | None = None,
+    time_limit: float | None = TIME_LIMIT,
+) -> None:
+    """Write any Graphviz graph, untouched, as .svg, .png, .pdf or .dot.
+
+    ``engine`` defaults to the graph's own; "nop2" keeps the positions that the graph gives.
+    """
+    replace_file(path, _rendered(graph, _format_of(path), engine, time_limit))
+
+
+def mimebundle(thing: object) -> dict[str, str]:
+    """Return what a notebook shows of a thing: its picture, or text that says why there is none."""
+    try:
+        return draw(thing)._repr_mimebundle_()
+    except (MissingRendererError, ProblemError, TimeoutError) as error:
+        return {"text/plain": f"{thing}\n(No picture: {error}.)"}
+
+
+def _format_of(path: PathLike) -> str:
+    if not isinstance(path, (str, os.PathLike)):
+        raise ProblemError(f"path must be a file name, not {quote(path)}")
+    extension = Path(path).suffix.lower()
+    if extension not in EXTENSIONS:
+        raise ProblemError(
+            f"cannot draw {quote(os.fspath(path))}: the name must end in one of "
+            + ", ".join(EXTENSIONS)
+            + suggest(extension, EXTENSIONS)
+        )
+    return "dot" if extension == ".gv" else extension[1:]
+
+
+def _scene_of(thing: object, style: Style) -> Scene:
+    if isinstance(thing, Step):
+        return film_of(thing.trace, style).still(thing.index)
+    if isinstance(thing, Trace):
+        film = film_of(thing, style)
+        return film.still(len(film.frames) - 1)
+    return compose(subject_of(thing, style), style)
+
+
+def _rendered(
+    graph: graphviz.Digraph, format: str, engine: str | None, time_limit: float | None
+) -> bytes:
+    if format == "dot":
+        return str(graph.source).encode()
+    if format == "html":
+        raise ProblemError("an .html page steps through a trace; draw this graph as .svg")
+    return run_graphviz(
+        graph.source, format, engine or graph.engine, seconds_left(Budget(time_limit))
+    )
+
+
+def _content(thing: object, format: str, style: Style, time_limit: float | None) -> bytes:
+    budget = Budget(time_limit)
+    if isinstance(thing, (graphviz.Digraph, graphviz.Graph, graphviz.Source)):
+        return _rendered(thing, format, style.get("engine"), time_limit)
+    if format == "dot":
+        return _rendered(to_graphviz(thing, **style), format, None, None)
+    if format != "html":
+        return _image(_scene_of(thing, style), format, budget)
+    trace = thing.trace if isinstance(thing, (Result, Step)) else thing
+    if not isinstance(trace, Trace):
+        raise ProblemError(
+            "an .html page steps through a trace; search with trace=True, and draw result.trace"
+        )
+    film = film_of(trace, style)
+    stage = attrs.evolve(
+        film.scene, style=style | {"title": "", "legend": False}, left_out="", is_step=False
+    )
+    return stepper_page(film, _image(stage, "svg", budget).decode()).encode()
+
+
+def _image(scene: Scene, format: str, budget: Budget) -> bytes:
+    layout = lay_out(scene, budget)
+    dot = fixed_dot(scene, layout)
+    if format == "png":
+        corner = layout.corner() / 72 + (1 + 1j)
+        dpi = min(_PNG_DPI, (_MOST_PIXELS / (corner.real * corner.imag)) ** 0.5)
+        dot.graph_attr.setdefault("dpi", f"{dpi:.0f}")
+    return run_graphviz(dot.source, format, "nop2", seconds_left(budget))

@@ -1,0 +1,64 @@
+"""Running Graphviz, and writing what it returns.
+
+Graphviz runs in a process of its own, where a time limit and Ctrl-C can reach it.
+"""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from andor.model.errors import ProblemError, printable
+
+TIME_LIMIT = 60.0
+
+_BUNDLED = """
+import sys
+sys.path.append(sys.argv[3])
+import pygraphviz
+graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode())
+sys.stdout.buffer.write(graph.draw(format=sys.argv[1], prog=sys.argv[2]))
+"""
+
+
+class MissingRendererError(ImportError):
+    """Neither pygraphviz nor Graphviz's ``dot`` is installed."""
+
+
+def _command(format: str, engine: str) -> list[str]:
+    try:
+        import pygraphviz
+    except ImportError:
+        pass
+    else:
+        # Earlier versions bring no Graphviz of their own, so dot is there anyway.
+        if not pygraphviz.__version__.startswith("1."):
+            home = Path(pygraphviz.__file__).parents[1]
+            return [sys.executable, "-P", "-c", _BUNDLED, format, engine, str(home)]
+    dot = shutil.which("dot")
+    if dot is None:
+        raise MissingRendererError(
+            'this picture needs a renderer: run pip install ".[render]" in a clone of andor, '
+            "or install Graphviz so that dot is on the PATH. A .dot file needs neither"
+        )
+    return [dot, f"-T{format}", f"-K{engine}"]
+
+
+def run_graphviz(source: str, format: str, engine: str, time_limit: float | None) -> bytes:
+    """Lay out DOT with ``engine``, or keep its positions with "nop2", and return it in ``format``."""
+    command = _command(format, engine)
+    try:
+        done = subprocess.run(
+            command, input=source.encode(), capture_output=True, timeout=time_limit
+        )
+    except subprocess.TimeoutExpired:
+        raise TimeoutError(
+            "Graphviz did not finish the picture in time; lower max_nodes, or raise time_limit"
+        ) from None
+    if done.returncode or not done.stdout:
+        said = done.stderr.decode(errors="replace").splitlines()
+        cause = next((line for line in said if line.startswith("Error")), said[-1] if said else "")
+        raise ProblemError(
+            f"Graphviz could not draw the picture: {printable(cause) or 'it crashed'}"
+        )
+    return done.stdout

@@ -1,0 +1,139 @@
+"""What a picture holds, before anything has a place, and the options that shape it."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Literal, TypeAlias, TypedDict
+
+import attrs
+
+from andor.model.attributes import Node
+from andor.model.errors import ProblemError, quote, suggest
+from andor.model.numbers import check_whole
+from andor.model.views import AnyProblem
+
+# "old" is a link that has lost its back-pointer; "focus" is the node that the picture is about.
+Look: TypeAlias = Literal["plain", "open", "closed", "dead", "old", "focus", "hidden"]
+GraphvizAttributes: TypeAlias = Mapping[str, Any]
+
+
+class Style(TypedDict, total=False):
+    """The keyword arguments of :func:`draw` and :func:`to_graphviz`."""
+
+    show: Literal["graph", "solution", "tree"] | None
+    within: AnyProblem | None
+    labels: Callable[[Node], object] | Mapping[Node, object] | str | None
+    status: bool | None
+    title: str | None
+    legend: bool
+    direction: str
+    max_nodes: int | None
+    engine: str
+    graph_attr: GraphvizAttributes
+    node_attr: GraphvizAttributes | Callable[[Node], GraphvizAttributes | None]
+    edge_attr: GraphvizAttributes | Callable[[Node, Node], GraphvizAttributes | None]
+
+
+_DIRECTIONS = {"down": "TB", "right": "LR", "up": "BT", "left": "RL"}
+_CHOICES = {
+    "show": ("graph", "solution", "tree"),
+    "direction": (*_DIRECTIONS, *_DIRECTIONS.values()),
+    "engine": ("dot", "neato", "fdp", "sfdp", "circo", "twopi"),
+}
+
+
+def check_style(style: Style) -> None:
+    """Refuse an option that does not exist, or a value that it cannot have."""
+    for name, value in style.items():
+        if name not in Style.__annotations__:
+            raise TypeError(
+                f"a picture has no option {name!r}{suggest(name, Style.__annotations__)}"
+            )
+        if value is None:
+            continue
+        if name in _CHOICES and value not in _CHOICES[name]:
+            raise ProblemError(
+                f"{name} must be one of {', '.join(_CHOICES[name])}, not {quote(value)}"
+                + suggest(value, _CHOICES[name])
+            )
+        if name == "max_nodes":
+            check_whole(value, 1, name)
+        mapping_or_function = isinstance(value, Mapping) or (
+            callable(value) and name != "graph_attr"
+        )
+        if name.endswith("_attr") and not mapping_or_function:
+            raise ProblemError(f"{name} must map Graphviz attributes to values, not {quote(value)}")
+        if name == "labels" and not (mapping_or_function or isinstance(value, str)):
+            raise ProblemError(
+                f"labels must be a function, a mapping or an attribute name, not {quote(value)}"
+            )
+
+
+def rankdir(style: Style) -> str:
+    """Return the direction in Graphviz's words."""
+    direction = style.get("direction") or "TB"
+    return _DIRECTIONS.get(direction, direction)
+
+
+@attrs.define(eq=False)
+class Box:
+    """A node of the picture: a problem, a rule without parts, or a gap where nodes are left out."""
+
+    id: str
+    node: Node
+    name: list[str]
+    notes: list[str] = attrs.Factory(list)
+    kind: Literal["or", "and", "price", "gap"] = "or"
+    goal: bool = False
+    look: Look = "plain"
+    marked: bool = False
+    room: list[str] | None = None  # the largest notes of any step, which the layout allows for
+
+
+@attrs.define(eq=False)
+class Branch:
+    """One arrow of a way. ``upward`` says that it closes a cycle."""
+
+    id: str
+    head: Box
+    label: list[str] = attrs.Factory(list)
+    upward: bool = False
+
+
+@attrs.define(eq=False)
+class Way:
+    """One way to solve ``tail``: a link, or a fan of links that an arc joins."""
+
+    id: str
+    tail: Box
+    branches: list[Branch]
+    label: list[str] = attrs.Factory(list)  # a fan's; a link's is on its branch
+    arrow: Literal["forward", "back", "both", "none"] = "forward"
+    look: Look = "plain"
+    marked: bool = False
+
+    @property
+    def is_fan(self) -> bool:
+        """Whether the way needs several nodes."""
+        return len(self.branches) > 1
+
+
+@attrs.define(eq=False)
+class Scene:
+    """A whole picture. ``ways_by_link`` finds the way that shows a link of the graph."""
+
+    style: Style
+    boxes: list[Box] = attrs.Factory(list)
+    ways: list[Way] = attrs.Factory(list)
+    caption: list[str] = attrs.Factory(list)
+    left_out: str = ""
+    marked_means: str = "in the solution"
+    is_step: bool = False  # one of a series, whose pages must all have one size
+    boxes_by_node: dict[Node, Box] = attrs.Factory(dict)
+    ways_by_link: dict[tuple[Node, Node], Way] = attrs.Factory(dict)
+
+    def branches(self) -> Iterator[tuple[Way, Branch]]:
+        """Yield every arrow with its way."""
+        return ((way, branch) for way in self.ways for branch in way.branches)
+
+    def fans(self) -> list[Way]:
+        """Return the ways that need an arc."""
+        return [way for way in self.ways if way.is_fan]

@@ -1,0 +1,77 @@
+"""A run as one offline HTML page."""
+
+import html
+import json
+from importlib.resources import files
+from string import Template
+from typing import get_args
+
+import attrs
+
+from andor.drawing.films import Film, PathFilm
+from andor.drawing.looks import pen_of
+from andor.drawing.scene import Look
+
+_NAMES = {
+    "astar": "A*",
+    "bf_star": "BF*",
+    "ao_star": "AO*",
+    "gbf_star": "GBF*",
+    "ida_star": "IDA*",
+    "lao_star": "LAO*",
+}
+_DASHES = {"dashed": "5,2", "dotted": "1,4"}
+
+
+def stepper_page(film: Film, svg: str) -> str:
+    """Return the page, given the picture of the film's whole scene."""
+    trace = film.trace
+    name = _NAMES.get(trace.algorithm, trace.algorithm.replace("_", " ").capitalize())
+    if trace.settings.get("delayed") is False:
+        name = name.removesuffix("*")
+    run = {
+        "steps": len(trace),
+        "kind": "path" if isinstance(film, PathFilm) else "base",
+        "names": film.names,
+        "noted": [box.id for box in film.scene.boxes if box.room is not None],
+        "frames": [
+            [
+                {id: attrs.astuple(state) for id, state in frame.changes.items()},
+                frame.marked_from and frame.marked_from.id,
+                frame.focus and frame.focus.id,
+                frame.sentence,
+                frame.panel,
+            ]
+            for frame in film.frames
+        ],
+    }
+    read = files("andor.drawing").joinpath
+    return Template(read("stepper.html").read_text("utf-8")).substitute(
+        title=html.escape(film.style.get("title") or f"{name}, step by step"),
+        left_out=html.escape(film.scene.left_out),
+        style=read("stepper.css").read_text("utf-8") + _look_rules(),
+        picture=svg[svg.index("<svg") :],
+        # No "<" is left, so no name can end the script element.
+        run=json.dumps(run, separators=(",", ":")).replace("<", "\\u003c"),
+        script=read("stepper.js").read_text("utf-8"),
+    )
+
+
+def _look_rules() -> str:
+    """Return the pens of the still pictures as CSS."""
+    rules = []
+    for look in get_args(Look):
+        for marked in (False, True):
+            chosen = f'[data-look="{look}"]' + ("[data-marked]" if marked else "")
+            for group, is_line in ((".node", False), (".way", True)):
+                pen = pen_of(look, marked, is_line)
+                dashes = _DASHES.get(pen.dashes, "none")
+                rules += [
+                    f'{group}{chosen} :is(path,polygon,ellipse):not([stroke="none"])'
+                    f"{{stroke:{pen.colour};stroke-width:{pen.width};stroke-dasharray:{dashes}}}",
+                    f"{group}{chosen} text{{fill:{pen.text}}}",
+                    f".edge.way:not(.arc){chosen} polygon{{fill:{pen.colour}}}"
+                    if is_line
+                    else f'.node{chosen} :is(path,polygon,ellipse):not([fill="none"]){{fill:{pen.fill}}}',
+                ]
+    return "\n".join(rules)

@@ -1,0 +1,287 @@
+"""What there is to see in each thing that can be drawn."""
+
+from collections import ChainMap
+from collections.abc import Collection, Iterable, Mapping
+from itertools import pairwise
+from typing import Any
+
+import attrs
+import networkx as nx
+
+from andor.drawing.reading import Entries, GraphEntries
+from andor.drawing.scene import Look, Style
+from andor.drawing.text import figure, one_line
+from andor.model.attributes import Node
+from andor.model.bases import Base
+from andor.model.errors import ProblemError, quote
+from andor.model.explanations import Explanation
+from andor.model.exploration import explore
+from andor.model.graphs import Listing
+from andor.model.labeling import label_listing
+from andor.model.measures import LOWEST, measure_name
+from andor.model.numbers import add
+from andor.model.problems import Problem, Reduction
+from andor.model.results import Result
+from andor.model.rules import RuleNode
+from andor.model.trees import TraversalTree
+from andor.model.verdicts import Verdict
+from andor.model.views import Snapshot
+
+MOST_NODES = 80
+_MOST_CAUSES = 5
+_STATUS_LOOKS: dict[str, Look] = {"solved": "plain", "unsolvable": "dead", "open": "open"}
+_TREE_LOOKS: dict[str, Look] = {"open": "open", "closed": "closed", "dropped": "dead"}
+
+
+@attrs.define(eq=False)
+class Subject:
+    """A graph and what a picture says about it.
+
+    ``marked`` gives the children of each marked node. ``values`` are shown as costs.
+    """
+
+    entries: Entries
+    start: Node = None
+    caption: list[str] = attrs.Factory(list)
+    marked: Mapping[Node, Collection[Node]] = attrs.Factory(dict)
+    values: Mapping[Node, Any] = attrs.Factory(dict)
+    value_name: str = "cost"
+    notes: Mapping[Node, list[str]] = attrs.Factory(dict)
+    looks: Mapping[Node, Look] = attrs.Factory(dict)
+    marked_means: str = "in the solution"
+    bold: bool = True  # False: ``marked`` only says what must not be left out
+    counts: bool = True
+    directed: bool = True
+    pointers: bool = False  # the links are back-pointers
+    growing: bool = False  # the graph is the stage of a whole run, so nothing may be merged
+    partial: bool = False  # a leaf may have links that the picture does not know of
+
+
+def subject_of(thing: object, style: Style) -> Subject:
+    """Decide what to show of a graph, problem, result, base, tree, explanation or verdict."""
+    status = style.get("status")
+    if isinstance(thing, Result):
+        subject = _result(thing, style)
+        status = not thing.solved and not subject.pointers if status is None else status
+    elif isinstance(thing, Base):
+        subject = _base(thing, style)
+    elif isinstance(thing, TraversalTree):
+        subject = _tree(thing)
+    elif isinstance(thing, Explanation):
+        subject = _explanation(thing)
+    elif isinstance(thing, Verdict):
+        subject = _verdict(thing, style)
+    elif isinstance(thing, (nx.Graph, Problem, Reduction, Snapshot)):
+        subject = _graph(thing, style)
+    else:
+        raise ProblemError(
+            "can draw a graph, problem, result, solution base, traversal tree, trace, step, "
+            f"explanation or verdict, not {quote(thing)}"
+        )
+    if status:
+        _add_status(subject)
+    return subject
+
+
+def ranking_note(g: Any, h: Any, f: Any, informed: bool) -> str:
+    """Say how a path search ranks a node."""
+    parts = [("g", g), ("h", h), ("f", f)] if informed else [("g", g)]
+    return "  ".join(f"{name}={figure(value)}" for name, value in parts)
+
+
+def chain(path: list[Node]) -> dict[Node, list[Node]]:
+    """Return a path in the form of ``Subject.marked``."""
+    return {node: [child] for node, child in pairwise(path)} | {node: [] for node in path[-1:]}
+
+
+def _graph(problem: Any, style: Style) -> Subject:
+    if not isinstance(problem, nx.Graph):
+        # A problem given by callbacks may be infinite. Rule nodes count here, so list a few more.
+        most = style.get("max_nodes", MOST_NODES)
+        listed = isinstance(problem, Snapshot) or most is None
+        problem = explore(problem) if listed else explore(problem, 2 * (most or 0) + 1000)
+    start = problem.graph.get("start")
+    return Subject(
+        GraphEntries(problem),
+        start if start in problem else None,
+        directed=problem.is_directed(),
+    )
+
+
+def _marking(part: Entries, start: Node, style: Style, around: Entries | None = None) -> Subject:
+    """Mark ``part`` within the user's graph, or within ``around``, or show it alone."""
+    subject = Subject(around or {}, partial=not around)
+    if style.get("within") is not None and style.get("show") != "solution":
+        subject = _graph(style["within"], style)
+    subject.entries = _Overlay(part, subject.entries) if subject.entries else part
+    subject.start = start
+    subject.marked = {node: links for node, (_, links) in part.items()}
+    return subject
+
+
+class _Overlay(ChainMap[Node, Any]):
+    """A solution over its graph, which may have changed since, or be known only in part."""
+
+    def __init__(self, part: Any, whole: Any) -> None:
+        super().__init__(whole, part)
+
+    def __getitem__(self, node: Node) -> Any:
+        whole, part = self.maps
+        if node not in part or node not in whole:
+            return super().__getitem__(node)
+        attributes, links = whole[node]
+        return attributes | {"unexpanded": False} | part[node][0], links | part[node][1]
+
+
+def _result(result: Result, style: Style) -> Subject:
+    show = style.get("show")
+    headline = _headline(result)
+    if show == "tree" or (show is None and not result.solved and result.tree):
+        if result.tree is None:
+            result.pointer_path(result.start)  # raises the error that says which runs have a tree
+        subject = _tree(result.tree)
+        subject.caption.insert(0, headline)
+        return subject
+    alone = show == "solution" or style.get("within") is not None
+    around = None if alone and result.base is not None else result.findings.explored()
+    if result.solved:
+        solution = result.findings.solution() or {}
+        subject = _marking(solution, result.start, style, around)
+        subject.values = result.values
+        if result.path and all(attributes["kind"] == "or" for attributes, _ in solution.values()):
+            subject.values, subject.value_name = _costs_so_far(result.path, solution), "g"
+            subject.marked_means = "on the path"
+    elif result.status == "stopped" and result.base is not None:
+        subject = _base(result.base, style, around)
+    else:
+        subject = Subject(around or {}, result.start if result.start in (around or {}) else None)
+    subject.caption.insert(0, headline)
+    subject.counts = result.measure != "shared"
+    return subject
+
+
+def _costs_so_far(path: list[Node], solution: Listing) -> dict[Node, Any]:
+    g = {path[0]: 0}
+    for node, child in pairwise(path):
+        attributes, links = solution[node]
+        g[child] = add(add(g[node], attributes["cost"]), links[child]["weight"])
+    return g
+
+
+def _headline(result: Result) -> str:
+    if result.status == "unsolvable":
+        return f"{one_line(result.start)} has no solution"
+    if not result.solved:
+        return f"Stopped without a solution ({result.reason})"
+    cost = {"sum": "cost", "max": "max cost", "custom": "value"}.get(
+        measure_name(result.measure), f"{result.measure} cost"
+    )
+    text = f"{'Optimal solution' if result.optimal else 'A solution'}: {cost} {figure(result.cost)}"
+    return text + (", each part paid once" if result.measure == "shared" else "")
+
+
+def _base(base: Base, style: Style, around: Entries | None = None) -> Subject:
+    subject = _marking(GraphEntries(base.graph), base.start, style, around)
+    subject.values = {node: value for node, value in base.values.items() if value is not LOWEST}
+    subject.caption = [f"Solution base: cost {figure(base.cost)}"]
+    subject.marked_means = "in the base"
+    if base.tips:
+        subject.value_name = "estimate"
+        subject.caption[0] += f" so far, estimate {figure(base.estimate)}"
+    return subject
+
+
+def _tree(tree: Any) -> Subject:
+    nodes = tree._node
+    path = [tree.graph["end"]] if tree.graph.get("end") in tree else []
+    while path and tree._pred[path[-1]] and len(path) < len(nodes):
+        path.extend(tree._pred[path[-1]])
+    informed = any(each["h"] != 0 or each["f"] != each["g"] for each in nodes.values())
+    return Subject(
+        GraphEntries(tree),
+        tree.graph.get("start") if tree.graph.get("start") in tree else None,
+        ["Arrows are back-pointers. Dashed nodes are OPEN, shaded ones CLOSED."],
+        chain(path[::-1]),
+        notes=_Derived(nodes, lambda n: [ranking_note(n["g"], n["h"], n["f"], informed)]),
+        looks=_Derived(nodes, lambda n: _TREE_LOOKS[n["status"]]),
+        marked_means="on the pointer-path",
+        pointers=True,
+        partial=True,
+    )
+
+
+@attrs.define(eq=False)
+class _Derived(Mapping[Node, Any]):
+    """Works out a value only for the few nodes that are drawn."""
+
+    source: Mapping[Node, Any]
+    derive: Any
+
+    def __getitem__(self, node: Node) -> Any:
+        return self.derive(self.source[node])
+
+    def __iter__(self) -> Any:
+        return iter(self.source)
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+
+def _verdict(verdict: Verdict, style: Style) -> Subject:
+    caption = verdict.message.splitlines()[:1]
+    fault = verdict.counterexample
+    if fault is None or fault.node is None:
+        return Subject({}, caption=caption)
+    graph: Any = fault.graph
+    if graph is None:
+        graph = nx.DiGraph()
+        nx.add_path(graph, [fault.node] if fault.child is None else [fault.node, fault.child])
+    start = graph.graph.get("start", fault.node)
+    subject = _marking(GraphEntries(graph), start if start in graph else None, style)
+    facts = [("h", fault.h), ("cost", fault.cost)]
+    notes = [f"{name} = {figure(value)}" for name, value in facts if value is not None]
+    if fault.true_cost is not None:
+        best = "best" if fault.h is None else "true cost" if fault.child is None else "allowed"
+        notes.append(f"{best} = {figure(fault.true_cost)}")
+    subject.caption = caption
+    subject.notes = {fault.node: notes}
+    subject.looks = {fault.node: "focus"}
+    subject.marked_means = "in the counterexample"
+    return subject
+
+
+def _explanation(explanation: Explanation) -> Subject:
+    entries, start = GraphEntries(explanation.graph), explanation.start
+    sentences = str(explanation).splitlines()
+    fixes = " ".join(line for line in sentences if line.startswith("To solve"))
+    fixes += ";".join(line[1:] for line in sentences if line.startswith("  ") and "..." not in line)
+    subject = Subject(entries, start if entries else None, [sentences[0], fixes], partial=True)
+    notes = {node: ["circular"] for cycle in explanation.cycles for node in cycle}
+    notes |= {node: ["missing"] for node in explanation.dead_ends}
+    notes |= {node: ["unavailable"] for node in explanation.unavailable}
+    subject.notes, subject.looks = notes, dict.fromkeys(explanation.dead_ends, "focus")
+    # The chains down to the first few causes are what a large picture must keep.
+    walks = [explanation.chain(node) for node in explanation.dead_ends[:_MOST_CAUSES]]
+    walks += [explanation.chain(c[0]) + c[1:] + c[:1] for c in explanation.cycles[:_MOST_CAUSES]]
+    marked: dict[Node, dict[Node, None]] = {walk[-1]: {} for walk in walks}
+    for problem, part in (link for walk in walks for link in pairwise(walk)):
+        options = entries[problem][1]
+        rules = (
+            each for each in options if isinstance(each, RuleNode) and part in entries[each][1]
+        )
+        for parent, child in pairwise(
+            [problem, part] if part in options else [problem, next(rules), part]
+        ):
+            marked.setdefault(parent, {})[child] = None
+    subject.marked, subject.marked_means = marked, "on a chain to a cause"
+    return subject
+
+
+def _add_status(subject: Subject) -> None:
+    labels = label_listing(dict(subject.entries))
+    notes, looks = subject.notes, subject.looks
+    nodes: Iterable[Node] = labels
+    subject.notes = _Derived(
+        dict(zip(nodes, nodes, strict=True)), lambda node: [*notes.get(node, []), labels[node]]
+    )
+    subject.looks = ChainMap(looks, _Derived(labels, _STATUS_LOOKS.get))  # type: ignore[arg-type]
