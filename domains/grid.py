@@ -95,7 +95,8 @@ class Grid:
             if x < 0 or y < 0 or not level[x]:
                 raise IndexError
         except (IndexError, TypeError, ValueError):
-            return self.successors(self._free_cell(cell, "cell"))
+            # Say what is wrong, or carry on if it is a free cell in another spelling.
+            return self.successors(self.cell(cell))
         moves: list[Move] = []
         if up := above[x]:
             moves.append(((x, north), 1, "N"))
@@ -133,8 +134,8 @@ class Grid:
 
         A cell may also be written ``"X,Y"``.
         """
-        source = self._free_cell(self.start if start is None else start, "start")
-        target = self._free_cell(self.goal if goal is None else goal, "goal")
+        source = self.cell(self.start if start is None else start, "start")
+        target = self.cell(self.goal if goal is None else goal, "goal")
         return andor.Problem(
             source,
             self.successors,
@@ -161,10 +162,11 @@ class Grid:
         """Write :meth:`picture` as :func:`andor.draw` does: to ``.svg``, ``.png`` or ``.pdf``."""
         return andor.draw(self.picture(result), path)
 
-    def _free_cell(self, cell: Any, role: str) -> Cell:
+    def cell(self, cell: Any, role: str = "cell") -> Cell:
+        """Return a pair of numbers, or the text ``"X,Y"``, as a free cell, or else refuse it."""
         if cell is None:
             raise ProblemError(f"the grid has no {role}; give one as X,Y")
-        if isinstance(cell, str) and role != "cell" and (match := _CELL.fullmatch(cell)):
+        if isinstance(cell, str) and (match := _CELL.fullmatch(cell)):
             cell = int(match[1]), int(match[2])
         pair = isinstance(cell, (tuple, list)) and len(cell) == 2
         if not pair or not all(isinstance(number, Integral) for number in cell):
