@@ -47,3 +47,23 @@ def components(
                 for member in component:
                     low[member] = UNLIMITED
                 yield component
+
+
+def shortest_cycle(
+    first: T, below: Callable[[T], Iterable[T]], check: Callable[[], object]
+) -> list[T]:
+    """Return the nodes of a shortest cycle, beginning at ``first``; none if it is on no cycle."""
+    came_from: dict[T, T] = {}
+    queue = [first]
+    for node in queue:
+        check()
+        for child in below(node):
+            if child == first:
+                cycle = [node]
+                while cycle[-1] != first:
+                    cycle.append(came_from[cycle[-1]])
+                return cycle[::-1]
+            if child not in came_from:
+                came_from[child] = node
+                queue.append(child)
+    return []

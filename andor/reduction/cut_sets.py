@@ -64,7 +64,7 @@ class Circuit:
             return len(needs[node]) > 1 and listing[node][0]["kind"] == "and"
 
         def inputs_of(group: list[Node]) -> list[int]:
-            gates = {}
+            gates: dict[int, None] = {}
             for node in group:
                 check()
                 if node in elements:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
 from andor.model.attributes import Attributes, Links, Node, is_available
-from andor.model.components import components
+from andor.model.components import components, shortest_cycle
 from andor.model.explanations import Explanation, Fixes, Sets
 from andor.model.graphs import Listing
 from andor.model.limits import UNLIMITED, Budget, Stop
@@ -155,26 +155,17 @@ def _cycles(
     members = set(ring)
     covered: set[Node] = set()
     followed = count = 0
+
+    def below(node: Node) -> Iterable[Node]:
+        nonlocal followed
+        followed += len(part[node][1])
+        return filter(members.__contains__, part[node][1])
+
     for first in sorted(ring, key=nearness.__getitem__):
-        if first in covered or isinstance(first, RuleNode):
-            continue
-        came_from: dict[Node, Node] = {}
-        queue = [first]
-        for node in queue:
-            check()
-            links = part[node][1]
-            followed += len(links)
-            if first in links:
-                break
-            for child in links:
-                if child in members and child not in came_from:
-                    came_from[child] = node
-                    queue.append(child)
-        cycle = [node]
-        while cycle[-1] != first:
-            cycle.append(came_from[cycle[-1]])
-        covered.update(cycle)
-        yield [node for node in reversed(cycle) if not isinstance(node, RuleNode)]
-        count += 1
-        if count == _MOST_CYCLES_IN_A_RING or followed > _CYCLE_SEARCH_LINKS:
-            return
+        if first not in covered and not isinstance(first, RuleNode):
+            cycle = shortest_cycle(first, below, check)
+            covered.update(cycle)
+            yield [node for node in cycle if not isinstance(node, RuleNode)]
+            count += 1
+            if count == _MOST_CYCLES_IN_A_RING or followed > _CYCLE_SEARCH_LINKS:
+                return

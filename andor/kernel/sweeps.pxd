@@ -1,0 +1,12 @@
+import cython
+
+cdef class Sweeper:
+    cdef readonly object states, action_ends, outcome_ends, costs, targets, chances
+
+    @cython.locals(
+        states="long long[::1]", action_ends="long long[::1]", outcome_ends="long long[::1]",
+        targets="long long[::1]", costs="double[::1]", chances="double[::1]",
+        changed=bint, action=Py_ssize_t, outcome=Py_ssize_t, place=Py_ssize_t,
+        best=double, value=double,
+    )
+    cpdef bint sweep(self, double[::1] values, double tolerance)
