@@ -2,11 +2,14 @@
 
 from array import array
 from collections.abc import Callable, Sequence
+from math import log
 
 from andor.kernel.horn import flatten
 
 _WORK_PER_CHECK = 4096
 _MODULUS = 2**31 - 1
+_LEVELS = 1024
+_CHANCES = array("d", [-log((k + 0.5) / _LEVELS) for k in range(_LEVELS)])  # exponential variates
 
 
 class Annealer:
@@ -35,6 +38,19 @@ class Annealer:
         self.uses = array("i", [0]) * self.items
         self.seen = array("q", [0]) * self.items
         self.stack = array("i", [0]) * (self.items + 1)
+        self.owner = array("i", [0]) * len(costs)
+        users: list[list[int]] = [[] for _ in choice]
+        for item in range(self.items):
+            for option in range(first[item], first[item + 1]):
+                check()
+                self.owner[option] = item
+                for need in needs[option]:
+                    users[need].append(option)
+        self.user_starts, self.users = flatten(users)
+        self.replaced = array("i", choice)  # the options that the current move gave up
+        self.changes = 0
+        self.compound_work = 0
+        self.chances = _CHANCES
         self.check = check
         self.random = 1
         self.work = 0
@@ -57,33 +73,100 @@ class Annealer:
                 self._move(heat)
 
     def _move(self, heat: float) -> None:
-        self.work += 1
+        self._tick()
+        self.changes = 0
+        before = self.cost
         item = self._draw() % self.items
         count = self.first[item + 1] - self.first[item]
-        if count < 2:
-            return
-        old = self.choice[item]
-        other = self.first[item] + (old - self.first[item] + 1 + self._draw() % (count - 1)) % count
-        # An unused item is tried as if it were used, so that it is ready when a user wants it.
-        used = self.uses[item] > 0
-        if self._loops(item, other):
-            return
-        if used:
-            rise = self._count(other, 1) - self._count(old, -1)
-        else:
-            rise = self._added(other) - self._added(old)
-        if rise > 0 and (rise > 20 * heat or self._draw() > _MODULUS * 2.0 ** (-rise / heat)):
-            if used:
-                self._count(old, 1)
-                self._count(other, -1)
-            return
-        self.choice[item] = other
-        if used:
-            self.cost += rise
-            if self.cost < self.least - 1e-9 * heat:
-                self.least = self.cost
-                self.best[:] = self.choice
-                self.work += self.items // 64
+        allowed = heat * self.chances[self._draw() % _LEVELS]
+        # A shared item is saved only when all its users leave, so half the work moves several.
+        if self.work > 2 * self.compound_work:
+            started = self.work
+            if self.uses[item]:
+                self._evict(item)
+            else:
+                self._adopt(item)
+            self.compound_work += self.work - started + 1
+        elif count > 1:
+            old = self.choice[item]
+            other = self.first[item] + self._draw() % (count - 1)
+            other += other >= old
+            if self._loops(item, other):
+                return
+            # An unused item is tried as if it were used, to be ready when a user wants it.
+            if not self.uses[item]:
+                if self._added(other) - self._added(old) <= allowed:
+                    self.choice[item] = other
+                return
+            self._change(other)
+        if self.cost - before > allowed:
+            self._undo(0)
+        elif self.cost < self.least - 1e-9 * heat:
+            self.least = self.cost
+            self.best[:] = self.choice
+            self.work += self.items // 64
+
+    def _evict(self, item: int) -> None:
+        """Give each user of an item its cheapest option that does without."""
+        for place in range(self.user_starts[item], self.user_starts[item + 1]):
+            self._tick()
+            old = self.users[place]
+            user = self.owner[old]
+            if self.choice[user] != old or not self.uses[user]:
+                continue
+            best, least = -1, 0.0
+            for other in range(self.first[user], self.first[user + 1]):
+                if not self._needs(other, item):
+                    added = self._added(other)
+                    if (best < 0 or added < least) and not self._loops(user, other):
+                        best, least = other, added
+            if best < 0:
+                return
+            self._change(best)
+
+    def _adopt(self, item: int) -> None:
+        """Bring an item in, and evict what that makes worth evicting."""
+        for place in range(self.user_starts[item], self.user_starts[item + 1]):
+            self._tick()
+            option = self.users[place]
+            user = self.owner[option]
+            old = self.choice[user]
+            if not self.uses[user] or old == option or self._loops(user, option):
+                continue
+            mark, before, present = self.changes, self.cost, self.uses[item]
+            self._change(option)
+            for below in range(self.starts[old], self.starts[old + 1]):
+                if self.uses[self.needs[below]] and self.needs[below] != item:
+                    inner, cost = self.changes, self.cost
+                    self._evict(self.needs[below])
+                    if self.cost >= cost:
+                        self._undo(inner)
+            if present and self.cost > before:
+                self._undo(mark)
+
+    def _change(self, option: int) -> None:
+        if self.changes < self.items:
+            self.replaced[self.changes] = self.choice[self.owner[option]]
+            self.changes += 1
+            self._pick(option)
+
+    def _undo(self, mark: int) -> None:
+        while self.changes > mark:
+            self.changes -= 1
+            self._pick(self.replaced[self.changes])
+
+    def _pick(self, option: int) -> None:
+        """Change the choice of an item that is in use."""
+        item = self.owner[option]
+        self.cost += self._count(option, 1) - self._count(self.choice[item], -1)
+        self.choice[item] = option
+
+    def _needs(self, option: int, item: int) -> bool:
+        self._tick()
+        for place in range(self.starts[option], self.starts[option + 1]):
+            if self.needs[place] == item:
+                return True
+        return False
 
     def _added(self, option: int) -> float:
         self._count(option, 1)

@@ -10,8 +10,9 @@ from andor.model.limits import Budget
 from andor.reduction.shared.core import ROOT, Core, Option, Plan, cost_of, floor_of, used_by
 from andor.reduction.shared.prover import Prover
 
-_HOT, _COLD = 0.7, 0.1  # temperatures, as shares of a typical cost
-_FIRST_WORK = 200  # annealing steps for each option, in the first round
+_HOT, _COLD = 1.0, 0.05  # temperatures, as shares of a typical cost
+_SMALL = 100  # items
+_FIRST_WORK = 100  # annealing steps for each option, in the first round
 _FIRST_QUESTIONS = 20
 _ANNEALED_BITS = 60  # costs are cut to this size, which a float can hold
 
@@ -42,7 +43,7 @@ def split(core: Core, budget: Budget) -> list[Core]:
 
 
 class Part:
-    """A core with its best ``plan`` so far, that plan's ``cost``, and a ``bound`` on any plan's."""
+    """A piece with its best ``plan`` so far, that plan's ``cost``, and a lower ``bound``."""
 
     def __init__(self, core: Core, trees: Plan, budget: Budget) -> None:
         self.core = core
@@ -65,11 +66,15 @@ class Part:
         def done() -> bool:
             return bool(prover.bound >= self.cost - slack(self.cost))
 
+        # A plan comes first, should time be short; but a small part is often proved in less.
+        if len(self.core) > _SMALL:
+            self._anneal(prover.encoding.ring, 1)
+            yield True
         prover.find_landmarks(self.cost)
         effort = 1
         while not done():
-            self._anneal(prover.encoding.ring, effort)
-            yield effort == 1  # every part gets a good plan before any gets the solver
+            self._anneal(prover.encoding.ring, 2 * effort)
+            yield False
             for _ in range(_FIRST_QUESTIONS * effort):
                 if done():
                     break
@@ -79,7 +84,7 @@ class Part:
                     prover.patience *= 2
                     break
             effort *= 2
-            yield True
+            yield not done()
         self._floor, self._prover = self.bound, None
 
     def _offer(self, plan: Plan | None) -> None:

@@ -203,7 +203,7 @@ def _shape(solution: Listing) -> dict[Any, list[Any]]:
 
 def _explored(listing: Listing, waiting: deque[Any]) -> Listing:
     """Return the listing with the nodes that a limit left marked as open tips."""
-    tips = {
+    tips: Listing = {
         n: (listing[n][0] | {"unexpanded": True}, {}) for n in waiting if not listing[n][0]["goal"]
     }
     return listing | tips

@@ -20,9 +20,10 @@ from andor.reduction.shared.core import (
     users_of,
 )
 
-_MOST_BITS = 30_000  # sets of items as bits take memory that is quadratic in their number
+_MOST_BITS = 20_000  # sets of items as bits take memory that is quadratic in their number
 _MOST_RIVALS = 12  # how many cheaper options an option is compared with, for each of its needs
 _MOST_COPIED = 8  # needs that may be copied into several options
+_MOST_MOVED = 64  # into one option; without a limit, a long chain takes quadratic time
 _WORTH_A_ROUND = 0.98
 
 
@@ -113,7 +114,8 @@ class Simplifier:
             only = options[0]
             if len(options) > 1 or only.cost or item in only.needs:
                 continue
-            if len(above) == 1 or len(only.needs) <= (_MOST_COPIED if one_user else 1):
+            most = _MOST_MOVED if len(above) == 1 else _MOST_COPIED if one_user else 1
+            if len(only.needs) <= most:
                 self._fold(only, users)
 
     def _keeps_need(self, user: Option, item: int, ring: dict[int, int]) -> bool:

@@ -125,7 +125,7 @@ class Translation:
                     cost = self._whole[attributes["cost"]] + self._whole[link["weight"]] + way[0]
                     options.append(self._option(item, child, cost, way[1]))
         if self._hopeful:
-            # A tip loses ties. Where costs can be negative it wins outright: anything may lie below.
+            # A tip loses ties. Among negative costs it wins outright: anything may lie below.
             reward = 2 * sum(abs(option.cost) for each in self.core.values() for option in each)
             self.core[_TIP] = [
                 self._option(_TIP, None, -1 - reward if self._negative else 1, set())

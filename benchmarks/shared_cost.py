@@ -1,0 +1,141 @@
+"""Shared cost on real e-graphs, beside plain clingo, on one thread.
+
+    python benchmarks/shared_cost.py [--seconds 10] [--quick 1] [NAME ...]
+
+The e-graphs are read from the folder in ANDOR_DATA. The exit status is 1 if two answers disagree.
+"""
+
+import argparse
+import csv
+import math
+import os
+import sys
+from pathlib import Path
+from statistics import geometric_mean
+from time import perf_counter
+
+import attrs
+import clingo
+import networkx as nx
+
+import andor
+
+DATA = Path(os.environ.get("ANDOR_DATA", Path(__file__).parents[2] / "shared" / "data"))
+FLOAT_SCALE = 10**7  # clingo's weights are 32-bit integers
+CLOSE = 1e-4  # that rounding, added up over a solution
+
+PROGRAM = """
+1 { pick(R) : rule(C, R) } 1 :- used(C).
+used(C) :- pick(R), part(R, C).
+made(C) :- rule(C, R), pick(R), made(P) : part(R, P).
+:- used(C), not made(C).
+#minimize { W, R : pick(R), cost(R, W) }.
+#show.
+"""
+
+
+@attrs.frozen
+class Outcome:
+    cost: float
+    proved: bool
+    seconds: float
+    bound: float = -math.inf
+
+    def __str__(self) -> str:
+        return f"{self.cost:>10.7g}{'*' if self.proved else ' '} {self.seconds:5.2f}"
+
+
+def with_andor(graph: andor.AndOrGraph, seconds: float) -> Outcome:
+    started = perf_counter()
+    result = andor.solve(graph, measure="shared", time_limit=seconds)
+    elapsed = perf_counter() - started
+    if result and not is_solution(graph, result):
+        sys.exit("andor's answer is not a solution at the cost that it states")
+    return Outcome(result.cost, result.optimal, elapsed, result.lower_bound)
+
+
+def is_solution(graph: andor.AndOrGraph, result: andor.Result) -> bool:
+    paid = sum(graph.nodes[node].get("cost", 0) for node in result.solution)
+    valid = andor.verify.solution_graph(graph, result.solution)
+    return bool(valid) and math.isclose(paid, result.cost)
+
+
+def with_clingo(graph: nx.DiGraph, seconds: float) -> Outcome:
+    """The textbook program, with core-guided search, which proves more here than the default."""
+    started = perf_counter()
+    costs = {node: cost for node, cost in graph.nodes(data="cost") if cost}
+    scale = 1 if all(cost % 1 == 0 for cost in costs.values()) else FLOAT_SCALE
+    scale = min(scale, (2**31 - 1) // max(map(abs, costs.values())))
+    number = {node: k for k, node in enumerate(graph)}
+    facts = [f"cost({number[node]},{round(cost * scale)})." for node, cost in costs.items()]
+    for parent, child in graph.edges:
+        if parent == graph.graph["start"]:
+            facts.append(f"used({number[child]}).")
+        else:
+            name = "rule" if graph.nodes[parent]["kind"] == "or" else "part"
+            facts.append(f"{name}({number[parent]},{number[child]}).")
+    control = clingo.Control(["--opt-strategy=usc,oll,disjoint,stratify", "--warn=none"])
+    control.add("".join(facts) + PROGRAM)
+    control.ground([("base", [])])
+    found = [math.inf]
+    with control.solve(on_model=lambda m: found.append(sum(m.cost) / scale), async_=True) as handle:
+        proved = handle.wait(max(seconds - (perf_counter() - started), 0))
+        handle.cancel()
+    return Outcome(
+        min(found), proved, perf_counter() - started, min(found) if proved else -math.inf
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("names", nargs="*", help="run only the files whose name has one of these")
+    parser.add_argument("--seconds", type=float, default=10, help="the time limit for a proof")
+    parser.add_argument("--quick", type=float, default=1, help="the time limit for a quick answer")
+    arguments = parser.parse_args()
+    table = DATA / "egraphs" / "expected.csv"
+    if not table.is_file():
+        parser.error(f"{table} is missing; set ANDOR_DATA to the folder of real inputs")
+    rows = [
+        row
+        for row in csv.DictReader(table.read_text(encoding="utf-8").splitlines())
+        if any(name in row["file"] for name in arguments.names or [""])
+    ]
+    if not rows:
+        parser.error("no file has such a name")
+    print(
+        f"{'e-graph (* proved)':<32}{'known':>10} {f'in {arguments.quick:g} s':>10} "
+        f"{'andor':>10}  {'s':>5} {'bound':>10} {'clingo':>10}  {'s':>5}"
+    )
+    runs = []
+    disagreements = 0
+    for row in rows:
+        graph = andor.load(table.parent / row["file"])
+        known = Outcome(float(row["shared_best"]), False, 0, float(row["shared_lower_bound"]))
+        quick = with_andor(graph, arguments.quick)
+        full = with_andor(graph, arguments.seconds)
+        peer = with_clingo(graph, arguments.seconds)
+        every = (known, quick, full, peer)
+        agree = max(each.bound for each in every) <= min(each.cost for each in every) + CLOSE
+        disagreements += not agree
+        runs.append(every)
+        print(
+            f"{row['file'].removesuffix('.json.gz')[:31]:<32}{known.cost:>10.7g} "
+            f"{quick.cost:>10.7g} {full} {full.bound:>10.7g} {peer}{'' if agree else ' DISAGREE'}",
+            flush=True,
+        )
+    summarise(runs, arguments.seconds, arguments.quick)
+    return 1 if disagreements else 0
+
+
+def summarise(runs: list[tuple[Outcome, ...]], seconds: float, quick_seconds: float) -> None:
+    ours, theirs = (sum(run[column].proved for run in runs) for column in (2, 3))
+    print(f"\nProved in {seconds:g} s: andor {ours}, clingo {theirs}, of {len(runs)}")
+    worst = max((full.cost - known.cost) / abs(known.cost) for known, _, full, _ in runs)
+    print(f"Worst cost against the best known: {round(worst, 6) + 0:+.2%}")
+    if ratios := [quick.cost / known.cost for known, quick, *_ in runs if known.cost > 0]:
+        mean = geometric_mean(ratios) - 1
+        print(f"In {quick_seconds:g} s, geometric mean against the best known: {mean:+.2%}")
+
+
+if __name__ == "__main__":
+    sys.exit(main())
