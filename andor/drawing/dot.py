@@ -1,7 +1,6 @@
 """A scene as DOT: to be laid out, with every position fixed, or plain for any Graphviz."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 import attrs
 import graphviz
@@ -116,18 +115,19 @@ def layout_dot(scene: Scene, plan: Plan) -> str:
 
 def fixed_dot(scene: Scene, layout: Layout) -> graphviz.Digraph:
     """Return the finished picture, for the engine that moves nothing."""
-    plan = layout.plan
-    dot = _start(scene, plan, _caption(scene))
+    dot = _start(scene, layout.plan, _caption(scene))
+    arcless = frozenset(way.id for way in scene.fans() if arc_id(way) not in layout.lines)
+    plan = attrs.evolve(layout.plan, worded=arcless)  # where the arc did fit, it says enough
     round, worded = looks.is_round(scene), _worded_boxes(scene, plan)
 
     def place(id: str, ink: Ink) -> None:
+        if "peripheries" not in ink:  # the links end where the outline was laid out
+            size = layout.boxes[id].size / _POINTS
+            ink = ink | {"width": f"{size.real:.3f}", "height": f"{size.imag:.3f}"}
         dot.node(id, **as_strings(ink | {"pos": point_text(layout.boxes[id].centre), "class": id}))
 
     for box in scene.boxes:
         ink = looks.box_shape(box, ["AND"] * (box in worded) + box.notes, round)
-        if box.room is not None:
-            size = layout.boxes[box.id].size / _POINTS
-            ink |= {"width": f"{size.real:.3f}", "height": f"{size.imag:.3f}"}
         place(box.id, ink | looks.box_paint(box) | _users_box(scene, box))
     for way in scene.fans():
         if way.id in plan.junctions:
@@ -217,12 +217,15 @@ def _caption(scene: Scene) -> list[str]:
 
 def _edges(scene: Scene, plan: Plan) -> Iterator[tuple[Way, Branch | None, str, str, Ink]]:
     """Yield the lines to lay out. The one from a problem to its junction has no branch."""
+    straighten = not scene.is_step and not scene.fans()  # a path, which reads best as one line
     for way in scene.ways:
         hub = hub_of(way, plan)
         if hub == way.id:
             yield way, None, way.tail.id, hub, {"id": f"to_{hub}", "dir": "none", "weight": 2}
         for branch in way.branches:
             ink: Ink = {"id": branch.id, "dir": way.arrow}
+            if way.marked and straighten:
+                ink["weight"] = 3
             if plan.junctions and hub != way.id:
                 ink["minlen"] = 2  # junctions sit between the levels of the problems
             yield way, branch, hub, branch.head.id, ink
@@ -245,20 +248,20 @@ def _padded(lines: list[str]) -> str:
     return plain_label([f" {line} " for line in lines])
 
 
-def _users_box(scene: Scene, box: Box) -> Mapping[str, Any]:
+def _users_box(scene: Scene, box: Box) -> Ink:
     given = scene.style.get("node_attr") or {}
     if isinstance(given, Mapping):
-        return given
-    return (given(box.node) or {}) if box.kind in ("or", "and") else {}
+        return dict(given)
+    return dict(given(box.node) or {}) if box.kind in ("or", "and") else {}
 
 
-def _users_link(scene: Scene, way: Way, branch: Branch | None) -> Mapping[str, Any]:
+def _users_link(scene: Scene, way: Way, branch: Branch | None) -> Ink:
     given = scene.style.get("edge_attr") or {}
     if isinstance(given, Mapping):
-        return given
+        return dict(given)
     if branch is None or branch.head.kind not in ("or", "and") or way.tail.kind == "gap":
         return {}
-    return given(way.tail.node, branch.head.node) or {}
+    return dict(given(way.tail.node, branch.head.node) or {})
 
 
 def _sample(box: Box) -> Ink:

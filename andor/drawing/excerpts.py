@@ -1,19 +1,40 @@
 """Which nodes of a large graph to show: what is marked, then its surroundings."""
 
 from collections import deque
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 
 import attrs
 
-from andor.drawing.reading import Entries
+from andor.drawing.reading import Derived, Entries
 from andor.drawing.subjects import Subject
 from andor.model.attributes import Node
+from andor.model.numbers import INF
 from andor.model.rules import RuleNode
 
-_LINKS_PER_NODE = 3  # layout time depends on links more than on nodes
 _WIDEST_FAN = 12
 _OPTIONS_A_ROUND = 5
+_FRAMING_ROUNDS = 2
+_OPTIONS_LOOKED_AT = 40
+
+
+@attrs.frozen
+class Room:
+    """How much a picture may hold. Layout time depends on links more than on nodes.
+
+    ``around`` limits the unmarked nodes of a graph that does not fit whole, and ``tangle`` is
+    how many more links than nodes a graph may have and still be read whole.
+    """
+
+    nodes: float = 120
+    links: float = 200
+    around: float = 50
+    tangle: float = 85
+
+    @classmethod
+    def for_nodes(cls, most: int | None) -> "Room":
+        """Return the room that the user's ``max_nodes`` asks for."""
+        return cls(INF, INF, INF, INF) if most is None else cls(most, 4 * most, most, INF)
 
 
 @attrs.define(eq=False)
@@ -60,45 +81,49 @@ class Excerpt:
         return True
 
 
-def excerpt_of(subject: Subject, most: int | None) -> Excerpt:
-    """Choose at most ``most`` boxes."""
+def excerpt_of(subject: Subject, room: Room) -> Excerpt:
+    """Choose what to show."""
     entries, marked = subject.entries, subject.marked
-    if most is None or _fits(entries, most):
+    if _fits(Derived(entries, lambda entry: entry[1]), room):
         return Excerpt(entries, 0, 0, _everything(entries, subject.start))
-    excerpt = Excerpt(entries, most, _LINKS_PER_NODE * most)
+    excerpt = Excerpt(entries, room.nodes, room.links)
     roots = [_root(subject)]
-    if marked:
-        whole = (
-            _fits({node: (entries[node][0], marked[node]) for node in marked}, most)
-            if len(marked) <= 4 * most
-            else False
-        )  # type: ignore[misc]
-        path = None if whole else _as_path(marked, roots[0])
-        if path is not None and most >= _WIDEST_FAN:
-            marked, roots = _shorten(excerpt, path, marked, most // 8 + 1)
-        _follow(excerpt, roots, marked, None if whole else _WIDEST_FAN)
-        # Surroundings should frame what is marked, not bury it.
-        excerpt.room = min(excerpt.room, most // 3)
-        excerpt.link_room = min(excerpt.link_room, 2 * excerpt.room)
+    whole = _fits(marked, attrs.evolve(room, tangle=INF))
+    path = None if whole else _as_path(marked, roots[0])
+    if path is not None and room.nodes >= _WIDEST_FAN and not subject.growing:
+        marked, roots = _shorten(excerpt, path, marked, int(room.around) // 6 + 1)
+    elif not whole:
+        excerpt.room = room.around
+    _follow(excerpt, roots, marked, None if whole else _WIDEST_FAN)
+    # Surroundings should frame what is marked, not bury it.
+    framing = bool(marked) and room.around < room.nodes
+    excerpt.room = min(excerpt.room, room.around - framing * len(excerpt.kept) // 3)
+    excerpt.link_room = min(excerpt.link_room, excerpt.room * room.links / room.nodes)
+    if framing and not subject.pointers:
+        _frame(excerpt, marked)
     else:
-        excerpt.add(roots[0])
-    _surround(excerpt, 1 if marked else _OPTIONS_A_ROUND)
-    if subject.start is None:
-        for node in entries:
-            if excerpt.room < 1:
-                break
-            if node not in excerpt.kept and not isinstance(node, RuleNode):
-                excerpt.add(node)
-                _surround(excerpt, _OPTIONS_A_ROUND)
+        _surround(excerpt)
+    for node in entries if subject.start is None else ():
+        if excerpt.room < 1:
+            break
+        if node not in excerpt.kept and not isinstance(node, RuleNode):
+            excerpt.add(node)
+            _surround(excerpt)
+    for node, children in excerpt.kept.items():  # a link's mirror image shares its line
+        for child in list(children):
+            if node in entries[child][1] and not isinstance(node, RuleNode):
+                excerpt.kept[child][node] = None
     return excerpt
 
 
-def _fits(entries: Entries, most: int) -> bool:
-    if len(entries) > (1 + _LINKS_PER_NODE) * most:
+def _fits(children: Mapping[Node, Collection[Node]], room: Room) -> bool:
+    if len(children) > room.nodes + room.links:
         return False
-    folded = sum(isinstance(node, RuleNode) and bool(entries[node][1]) for node in entries)
-    links = sum(len(links) for _, links in entries.values())
-    return len(entries) - folded <= most and links - folded <= _LINKS_PER_NODE * most
+    folded = sum(isinstance(node, RuleNode) and bool(children[node]) for node in children)
+    if len(children) - folded > room.nodes:
+        return False
+    lines = {frozenset((node, child)) for node in children for child in children[node]}
+    return len(lines) - folded <= room.links and len(lines) + folded - len(children) <= room.tangle
 
 
 def _root(subject: Subject) -> Node:
@@ -156,16 +181,34 @@ def _follow(
                     (queue.appendleft if isinstance(child, RuleNode) else queue.append)(child)
 
 
-def _surround(excerpt: Excerpt, at_a_time: int) -> None:
-    """Let the nodes take turns to show more of their options, until the picture is full."""
-    leaps_from = None if excerpt.leap is None else excerpt.leap[0]
+def _hidden(excerpt: Excerpt, node: Node) -> Iterator[Node]:
+    """Yield the children that a node might show besides those that it does."""
+    attributes, links = excerpt.entries[node]
+    shown = excerpt.kept[node]
+    if attributes["goal"] or (excerpt.leap is not None and node is excerpt.leap[0]):
+        return iter(())
+    return (child for child in links if len(shown) < _WIDEST_FAN and child not in shown)
+
+
+def _surround(excerpt: Excerpt) -> None:
+    """Let the nodes take turns to show more of their links, until the picture is full."""
     grew = True
     while grew:
         grew = False
-        for node, shown in list(excerpt.kept.items()):
-            attributes, links = excerpt.entries[node]
-            if attributes["goal"] or len(shown) >= _WIDEST_FAN or node is leaps_from:
-                continue
-            wanted = _WIDEST_FAN - len(shown) if attributes["kind"] == "and" else at_a_time
-            for child in list(islice((each for each in links if each not in shown), wanted)):
+        for node in list(excerpt.kept):
+            wanted = _WIDEST_FAN if excerpt.entries[node][0]["kind"] == "and" else _OPTIONS_A_ROUND
+            for child in islice(_hidden(excerpt, node), wanted):
                 grew |= excerpt.link(node, child)
+
+
+def _frame(excerpt: Excerpt, marked: Mapping[Node, Collection[Node]]) -> None:
+    """Show an option or two that each marked node passed over, among those that tangle nothing."""
+    for node in [node for node in excerpt.kept if node in marked] * _FRAMING_ROUNDS:
+        for child in islice(_hidden(excerpt, node), _OPTIONS_LOOKED_AT):
+            attributes, links = excerpt.entries[child]
+            parts = list(islice(links, _WIDEST_FAN)) if attributes["kind"] == "and" else []
+            if not any(each in excerpt.kept for each in [child, *parts]):
+                if excerpt.link(node, child):
+                    for part in parts:
+                        excerpt.link(child, part)
+                break

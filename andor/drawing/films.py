@@ -6,6 +6,7 @@ from typing import Any
 
 import attrs
 
+from andor.drawing.excerpts import Room
 from andor.drawing.folding import compose, name_of
 from andor.drawing.looks import NOTE_SIZE
 from andor.drawing.scene import Box, Look, Scene, Style
@@ -20,7 +21,7 @@ from andor.model.rules import RuleNode
 from andor.model.trace import BaseStep, PathStep, Trace
 from andor.model.trees import Arrival, Occurrence
 
-_MOST_NODES = 250
+_ROOM = Room(250, 350, 250, 350)
 _MOST_NAMES = 5  # in a sentence
 # One expansion can revise every ancestor. Following them all would cost steps times nodes.
 _MOST_REVISED = 40
@@ -85,7 +86,7 @@ class Film:
 
     def _stage(self, subject: Subject) -> None:
         subject.bold, subject.growing, subject.partial = False, True, True
-        self.scene = compose(subject, self.style, _MOST_NODES)
+        self.scene = compose(subject, self.style, _ROOM)
         self.scene.is_step = True
 
     def _set(self, id: str, **fields: Any) -> None:

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Mapping
 from itertools import count
 
-from andor.drawing.excerpts import excerpt_of
+from andor.drawing.excerpts import Room, excerpt_of
 from andor.drawing.reading import PARALLEL, TYPED
 from andor.drawing.scene import Box, Branch, Look, Scene, Style, Way
-from andor.drawing.subjects import MOST_NODES, Subject
+from andor.drawing.subjects import Subject
 from andor.drawing.text import TIMES, figure, lines_of, one_line, plural
 from andor.model.attributes import Attributes, Node
 from andor.model.components import components
@@ -18,12 +18,15 @@ from andor.model.rules import RuleNode
 from andor.model.trees import Occurrence
 
 _LABEL_WIDTH = 16
+_SHORT_LABEL = 12
 _MOST_PARALLEL = 3
 
 
-def compose(subject: Subject, style: Style, most: int = MOST_NODES) -> Scene:
+def compose(subject: Subject, style: Style, room: Room | None = None) -> Scene:
     """Choose what to show of a subject, and word it."""
-    return _Folding(subject, style, style.get("max_nodes", most)).scene
+    if "max_nodes" in style:
+        room = Room.for_nodes(style["max_nodes"])
+    return _Folding(subject, style, room or Room()).scene
 
 
 def name_of(node: Node, attributes: Attributes, style: Style) -> object:
@@ -41,10 +44,10 @@ def name_of(node: Node, attributes: Attributes, style: Style) -> object:
 
 
 class _Folding:
-    def __init__(self, subject: Subject, style: Style, most: int | None) -> None:
+    def __init__(self, subject: Subject, style: Style, room: Room) -> None:
         self.subject, self.entries = subject, subject.entries
         self.scene = Scene(style, caption=subject.caption, marked_means=subject.marked_means)
-        self.excerpt = excerpt_of(subject, most)
+        self.excerpt = excerpt_of(subject, room)
         self.kept = self.excerpt.kept
         self.numbers = count()
         self.boxes = self.scene.boxes_by_node
@@ -206,7 +209,7 @@ class _Folding:
         return True
 
     def _add_way(self, box: Box, node: Node, into: Attributes | None = None) -> None:
-        """Add the links of an AND node: the box itself, or one of its rules, reached by ``into``."""
+        """Add the links of an AND node: the box itself, or its rule behind the link ``into``."""
         attributes, links = self.entries[node]
         marked = self._is_marked(node) and bool(into is not None or self.subject.marked[node])
         label = [] if into is None else self._rule_label(attributes, into)
@@ -231,9 +234,9 @@ class _Folding:
             price = self._new_box(node, name or ["price 0"], marked)
             price.kind, price.goal, label = "price", True, []
             heads = [(price, [])]
+        if label and label[0][-1:].isalpha() and len(" ".join(label)) <= _SHORT_LABEL:
+            label = [" ".join(label)]
         if len(heads) == 1:
-            if len(" ".join(label)) <= _LABEL_WIDTH * 2 // 3:
-                label = [" ".join(label)] if label else []
             heads, label = [(heads[0][0], label + heads[0][1])], []
         if heads:
             way = self._new_way(box, heads)

@@ -2,18 +2,22 @@
 
 import cmath
 import math
+from bisect import bisect
 from collections import defaultdict
-from collections.abc import Collection, Container, Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Set
+from itertools import accumulate, pairwise, product, repeat
+from typing import TypeAlias
 
 import attrs
 
 _CELL = 24.0
-_STEP = 2.0  # between the samples of a line
+_STEP = 3.0  # between the samples of a line
 _ARC_GAP = 15.0  # between a node and its arc
 _ARC_REACH = 90
 _LEAST_ARC = 20.0
 _ALONG = (0.55, 0.65, 0.45, 0.75, 0.35, 0.85, 0.25, 0.93, 0.15)
+
+Bounds: TypeAlias = tuple[float, float, float, float]
 
 
 @attrs.frozen
@@ -23,44 +27,49 @@ class Rectangle:
     centre: complex
     size: complex = 0j
 
-    def meets(self, other: "Rectangle", margin: float) -> bool:
-        """Say whether the two come within ``margin`` of each other."""
-        apart, reach = self.centre - other.centre, (self.size + other.size) / 2
-        return abs(apart.real) < reach.real + margin and abs(apart.imag) < reach.imag + margin
-
-    def cells(self, margin: float = 0) -> Iterator[tuple[int, int]]:
-        """Yield the squares of the page's grid that the rectangle touches."""
+    def bounds(self, margin: float = 0) -> Bounds:
+        """Return left, bottom, right and top, with a margin all round."""
         half = self.size / 2 + complex(margin, margin)
-        low, high = (self.centre - half) / _CELL, (self.centre + half) / _CELL
-        for x in range(math.floor(low.real), math.floor(high.real) + 1):
-            for y in range(math.floor(low.imag), math.floor(high.imag) + 1):
-                yield x, y
+        low, high = self.centre - half, self.centre + half
+        return low.real, low.imag, high.real, high.imag
+
+
+def _cells(left: float, bottom: float, right: float, top: float) -> Iterator[tuple[int, int]]:
+    columns = range(int(left // _CELL), int(right // _CELL) + 1)
+    return product(columns, range(int(bottom // _CELL), int(top // _CELL) + 1))
 
 
 class Page:
-    """The ink so far, each piece with the id of its owner."""
+    """The ink so far, each piece with the id of its owner, filed by the squares of a grid."""
 
     def __init__(self) -> None:
-        self._ink: defaultdict[tuple[int, int], list[tuple[Rectangle, str]]] = defaultdict(list)
+        self._ink: defaultdict[tuple[int, int], list[tuple[Bounds, str]]] = defaultdict(list)
 
     def add(self, shape: Rectangle, owner: str) -> None:
         """Put down a node or a label."""
-        for cell in shape.cells():
-            self._ink[cell].append((shape, owner))
+        bounds = shape.bounds()
+        for cell in _cells(*bounds):
+            self._ink[cell].append((bounds, owner))
 
     def add_line(self, points: list[complex], owner: str) -> None:
         """Put down a link or an arc."""
         for point in points:
-            cell = (math.floor(point.real / _CELL), math.floor(point.imag / _CELL))
-            self._ink[cell].append((Rectangle(point), owner))
+            x, y = point.real, point.imag
+            self._ink[int(x // _CELL), int(y // _CELL)].append(((x, y, x, y), owner))
 
-    def is_free(self, shape: Rectangle, margin: float, but: Container[str] = ()) -> bool:
-        """Say whether no ink comes within ``margin`` of a shape, save that of the owners ``but``."""
-        return not any(
-            owner not in but and shape.meets(other, margin)
-            for cell in shape.cells(margin)
-            for other, owner in self._ink.get(cell, ())
-        )
+    def owners(self, shape: Rectangle, margin: float) -> set[str]:
+        """Return whose ink comes within ``margin`` of a shape."""
+        left, bottom, right, top = shape.bounds(margin)
+        return {
+            owner
+            for cell in _cells(left, bottom, right, top)
+            for (x0, y0, x1, y1), owner in self._ink.get(cell, ())
+            if x0 < right and left < x1 and y0 < top and bottom < y1
+        }
+
+    def is_free(self, shape: Rectangle, margin: float, but: Set[str] = frozenset()) -> bool:
+        """Say whether no ink comes within ``margin`` of a shape, but that of some owners."""
+        return self.owners(shape, margin) <= but
 
 
 def sample(controls: list[complex]) -> list[complex]:
@@ -77,36 +86,39 @@ def sample(controls: list[complex]) -> list[complex]:
 
 
 def fit_arc(
-    page: Page, tail: Rectangle, lines: dict[str, list[complex]], widest: float
+    page: Page, tail: Rectangle, lines: list[list[complex]], widest: float, may_cross: Set[str]
 ) -> list[complex] | None:
-    """Return the spline of an arc that crosses each of ``lines`` and touches nothing else.
+    """Return the spline of an arc across ``lines`` that touches only the owners in ``may_cross``.
 
     It is a circle round the node they leave, or else an ellipse, of at most ``widest`` degrees.
     """
     flat = (tail.size.real + 4 * _ARC_GAP) / (tail.size.imag + 4 * _ARC_GAP)
+    reach = int((abs(tail.size) + 2 * _ARC_REACH) / _STEP * 2)
     short = None
     for stretch in (1.0, flat):
-        around = [
-            [_stretched(p - tail.centre, 1 / stretch) for p in line] for line in lines.values()
+        # The last few points of a line belong to its arrowhead.
+        near = [
+            [_stretched(p - tail.centre, 1 / stretch) for p in line[:-4][:reach]] for line in lines
         ]
-        nearest = max(abs(line[0]) for line in around)
+        if not all(near):
+            return None
+        farthest = [list(accumulate(map(abs, line), max)) for line in near]
         for extra in [*range(0, _ARC_REACH, 4), -5]:
-            radius = nearest + _ARC_GAP + extra
-            crossings = [_crossing(line, radius) for line in around]
-            if None in crossings:
+            radius = max(each[0] for each in farthest) + _ARC_GAP + extra
+            if any(each[-1] <= radius for each in farthest):
                 continue
-            angles = sorted(cmath.phase(point) for point in crossings if point is not None)
+            angles = sorted(map(_crossing, near, farthest, repeat(radius)))
             gaps = [(b - a, b) for a, b in pairwise([angles[-1] - math.tau, *angles])]
             gap, first = max(gaps)
             sweep = math.tau - gap
-            if sweep > math.radians(widest):
+            if sweep > math.radians(widest) or radius * sweep < _LEAST_ARC / 3:
                 continue
             arc = [tail.centre + _stretched(p, stretch) for p in _circle(radius, first, sweep)]
-            if all(page.is_free(Rectangle(point), 4, lines) for point in sample(arc)):
+            if all(page.is_free(Rectangle(point), 4, may_cross) for point in sample(arc)):
                 if radius * sweep >= _LEAST_ARC and radius * min(gaps)[0] >= 4:
                     return arc
-                if radius * sweep >= _LEAST_ARC / 3 and extra <= _ARC_REACH / 3:
-                    short = arc if extra >= 0 else short or arc
+                if short is None or 0 <= extra <= _ARC_REACH / 3:
+                    short = arc
         if short is not None:
             break
     return short
@@ -116,13 +128,12 @@ def _stretched(point: complex, factor: float) -> complex:
     return complex(point.real * factor, point.imag)
 
 
-def _crossing(line: list[complex], radius: float) -> complex | None:
-    # The last few points belong to the arrowhead.
-    for inside, outside in pairwise(line[:-7]):
-        if abs(inside) < radius <= abs(outside):
-            share = (radius - abs(inside)) / (abs(outside) - abs(inside))
-            return inside + (outside - inside) * share
-    return None
+def _crossing(line: list[complex], farthest: list[float], radius: float) -> float:
+    """Return the angle at which a line first leaves a circle round the origin."""
+    at = bisect(farthest, radius)
+    inside, outside = line[at - 1], line[at]
+    share = (radius - abs(inside)) / (abs(outside) - abs(inside))
+    return cmath.phase(inside + (outside - inside) * share)
 
 
 def _circle(radius: float, first: float, sweep: float) -> list[complex]:
@@ -139,7 +150,9 @@ def _beside(point: complex, direction: complex, size: complex, gap: float) -> Re
     return Rectangle(point + unit * (clearance + gap), size)
 
 
-def fit_link_label(page: Page, line: list[complex], size: complex, owner: str) -> Rectangle | None:
+def fit_link_label(
+    page: Page, line: list[complex], size: complex, own: Set[str]
+) -> Rectangle | None:
     """Find a place beside a link that is clearly nearer to it than to anything else."""
     for margin in (14, 8, 4.5):
         for share in _ALONG:
@@ -148,33 +161,35 @@ def fit_link_label(page: Page, line: list[complex], size: complex, owner: str) -
             # The upper side first: in a fan, that is the outer one.
             for side in sorted((heading * 1j, heading * -1j), key=lambda s: -s.imag - s.real / 50):
                 place = _beside(line[at], side, size, 3)
-                if page.is_free(place, margin, (owner,)) and page.is_free(place, 1.5):
+                if page.is_free(place, margin, own) and page.is_free(place, 1.5):
                     return place
     return None
 
 
 def fit_arc_label(
-    page: Page,
-    arc: list[complex],
-    centre: complex,
-    size: complex,
-    links: Collection[str],
-    neighbours: Collection[str],
+    page: Page, arc: list[complex], centre: complex, size: complex, own: Set[str]
 ) -> Rectangle | None:
-    """Find a place for a rule's label: between its links, beside its arc, or else over its links."""
-    points = sample(arc)
-    inner = [points[round(share * (len(points) - 1))] for share in (0.5, 0.35, 0.65, 0.2, 0.8)]
-    inside = [_beside(p, p - centre, size, gap) for gap in range(3, 32, 4) for p in inner]
+    """Find a place for a rule's label: between its links, or beside its arc and far from others."""
     beside = [
         _beside(end + outward * (end - centre) / abs(end - centre), end - before, size, 4)
-        for outward in (0, 6, -6, 12)
+        for outward in (0, -6, 6, 12)
         for end, before in ((arc[-1], arc[-2]), (arc[0], arc[1]))
     ]
-    for place in inside:
-        if page.is_free(place, 2.5):
-            return place
-    for place in beside:
-        if page.is_free(place, 12, {*links, *neighbours}) and page.is_free(place, 2):
-            return place
-    # The label's white ground may interrupt its own links, but not hide an arrowhead.
-    return next((p for p in inside[: 3 * len(inner)] if page.is_free(p, 2.5, links)), None)
+    for places, margin in ((_under(arc, centre, size, 32), 2.5), (beside, 14), (beside, 8)):
+        for place in places:
+            if page.is_free(place, margin, own) and page.is_free(place, 2):
+                return place
+    return None
+
+
+def fit_over_links(
+    page: Page, arc: list[complex], centre: complex, size: complex, inner_links: Set[str]
+) -> Rectangle | None:
+    """Find a place under an arc where a label interrupts only links in the middle of its fan."""
+    return next((p for p in _under(arc, centre, size, 12) if page.is_free(p, 2, inner_links)), None)
+
+
+def _under(arc: list[complex], centre: complex, size: complex, reach: int) -> list[Rectangle]:
+    points = sample(arc)
+    along = [points[round(share * (len(points) - 1))] for share in (0.5, 0.35, 0.65, 0.2, 0.8)]
+    return [_beside(p, p - centre, size, gap) for p in along for gap in range(3, reach, 4)]

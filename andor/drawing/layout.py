@@ -6,38 +6,49 @@ scene is laid out again.
 """
 
 import json
-from collections import Counter
-from functools import lru_cache
+from collections import Counter, defaultdict
+from functools import lru_cache, partial
 from typing import Any
 
 import attrs
 
 from andor.drawing import looks
 from andor.drawing.dot import Layout, Plan, arc_id, cautious_plan, hub_of, layout_dot, point_text
-from andor.drawing.geometry import Page, Rectangle, fit_arc, fit_arc_label, fit_link_label, sample
+from andor.drawing.geometry import (
+    Page,
+    Rectangle,
+    fit_arc,
+    fit_arc_label,
+    fit_link_label,
+    fit_over_links,
+    sample,
+)
 from andor.drawing.renderer import run_graphviz
-from andor.drawing.scene import Scene
+from andor.drawing.scene import Scene, Way
 from andor.drawing.text import extent
 from andor.model.limits import Budget
 from andor.model.numbers import INF
 
+_CROWDED = 60  # links
+_WIDE = 1.3
 _MOST_ATTEMPTS = 6
-_LINKS_IN_ALL_ATTEMPTS = 700
+_LINKS_IN_ALL_ATTEMPTS = 450
 _WIDEST_FOLDED = 172  # degrees; a wider arc would seem to join links that point up
 _WIDEST_OWN = 235
 
 
 def lay_out(scene: Scene, budget: Budget) -> Layout:
     """Give everything its place. The same scene always gets the same layout."""
-    plan = Plan(junctions=_tangled(scene))
     links = sum(len(way.branches) for way in scene.ways)
-    for attempt in range(min(_MOST_ATTEMPTS, _LINKS_IN_ALL_ATTEMPTS // (links + 1))):
-        layout, arcs, labels = _attempt(scene, plan, budget)
-        better = _give_way(scene, plan, arcs, labels, attempt)
+    plan = Plan(junctions=_tangled(scene), spacing=1 if links < _CROWDED else _WIDE)
+    for _ in range(min(_MOST_ATTEMPTS, _LINKS_IN_ALL_ATTEMPTS // (links + 1))):
+        tried = _Attempt(scene, plan, budget)
+        better = _give_way(scene, plan, tried.no_arc, tried.no_label)
         if better == plan:
-            return layout
+            return tried.layout
         plan = better
-    return _attempt(scene, attrs.evolve(cautious_plan(scene), spacing=plan.spacing), budget)[0]
+    last = attrs.evolve(cautious_plan(scene), spacing=_WIDE)
+    return _Attempt(scene, last, budget).layout
 
 
 def seconds_left(budget: Budget) -> float | None:
@@ -57,11 +68,13 @@ def _tangled(scene: Scene) -> frozenset[str]:
     )
 
 
-def _give_way(scene: Scene, plan: Plan, arcs: set[str], labels: set[str], attempt: int) -> Plan:
+def _give_way(scene: Scene, plan: Plan, arcs: set[str], labels: set[str]) -> Plan:
     """Answer the fans that found no room for an arc, and the ids that found none for a label."""
-    if attempt == 0 and (arcs or labels):
-        return attrs.evolve(plan, spacing=1.3)
+    if plan.spacing == 1 and (arcs or labels):
+        return attrs.evolve(plan, spacing=_WIDE)
     foldable = {way.id for way in scene.fans() if way.tail.kind != "and"} - plan.junctions
+    if plan.reserved and labels - foldable:
+        labels = labels | cautious_plan(scene).reserved  # each new layout was crowding others
     return attrs.evolve(
         plan,
         junctions=plan.junctions | (arcs | labels) & foldable,
@@ -83,66 +96,89 @@ def _positions(request: _Request) -> Any:
     return json.loads(found, strict=False)
 
 
-def _attempt(scene: Scene, plan: Plan, budget: Budget) -> tuple[Layout, set[str], set[str]]:
-    engine = scene.style.get("engine") or "dot"
-    found = _positions(_Request(layout_dot(scene, plan), engine, seconds_left(budget)))
-    layout, page = Layout(plan), Page()
-    for node in found.get("objects", ()):
-        size = complex(float(node["width"]), float(node["height"])) * 72
-        layout.boxes[node["name"]] = Rectangle(_point(node["pos"]), size)
-        page.add(layout.boxes[node["name"]], node["name"])
+class _Attempt:
+    """One layout by Graphviz, with arcs and labels added. It notes which of them found no room."""
 
-    branches = {branch.id: branch for _, branch in scene.branches()}
-    lines, font_sizes = {}, {}
-    for edge in found.get("edges", ()):
-        id = edge["id"]
-        if "pos" not in edge:  # Graphviz gave up on this link, so it goes straight
-            ends = [_point(found["objects"][edge[end]]["pos"]) for end in ("tail", "head")]
-            edge["pos"] = " ".join(point_text(ends[end]) for end in (0, 0, 1, 1))
-        layout.lines[id], lines[id] = _spline(edge["pos"], id in branches and branches[id].upward)
-        page.add_line(lines[id], id)
-        page.add(Rectangle(lines[id][-1], 8 + 8j), "arrowhead")
-        font_sizes[id] = float(edge["fontsize"])
-        if id in plan.reserved and "lp" in edge:
-            layout.labels[id] = _point(edge["lp"])
-            size = extent(branches[id].label, font_sizes[id])
-            page.add(Rectangle(layout.labels[id], size), "label")
+    def __init__(self, scene: Scene, plan: Plan, budget: Budget) -> None:
+        self.layout, self.page = Layout(plan), Page()
+        self.no_arc: set[str] = set()
+        self.no_label: set[str] = set()
+        self.branches = {branch.id: branch for _, branch in scene.branches()}
+        self.lines: dict[str, list[complex]] = {}
+        self.lines_at: defaultdict[str, set[str]] = defaultdict(set)
+        self.sizes: dict[str, complex] = {}  # of the labels of links
+        engine = scene.style.get("engine") or "dot"
+        self._read(_positions(_Request(layout_dot(scene, plan), engine, seconds_left(budget))))
+        arcs = {way: self._add_arc(way) for way in scene.fans()}
+        for way, arc in arcs.items():
+            if arc is not None and way.label and way.id not in plan.junctions:
+                self._settle(arc_id(way), way.id, self._fit_rule_label(way, arc))
+        for id, size in self.sizes.items():
+            if id not in self.layout.labels:
+                self._settle(
+                    id, id, fit_link_label(self.page, self.lines[id], size, {id, _tip(id)})
+                )
 
-    no_arc, no_label = set(), set()
-    arcs = {}
-    for way in scene.fans():
-        hub = hub_of(way, plan)
-        own = hub == way.id or way.tail.kind == "and"
-        members = {branch.id: lines[branch.id] for branch in way.branches}
-        arc = fit_arc(page, layout.boxes[hub], members, _WIDEST_OWN if own else _WIDEST_FOLDED)
+    def _read(self, found: Any) -> None:
+        layout, page = self.layout, self.page
+        for node in found.get("objects", ()):
+            size = complex(float(node["width"]), float(node["height"])) * 72
+            layout.boxes[node["name"]] = Rectangle(_point(node["pos"]), size)
+            page.add(layout.boxes[node["name"]], node["name"])
+        for edge in found.get("edges", ()):
+            id, branch = edge["id"], self.branches.get(edge["id"])
+            ends = [found["objects"][edge[end]] for end in ("tail", "head")]
+            for end in ends:
+                self.lines_at[end["name"]].add(id)
+            if "pos" not in edge:  # Graphviz gave up on this link, so it goes straight
+                edge["pos"] = " ".join(ends[end]["pos"] for end in (0, 0, 1, 1))
+            layout.lines[id], line = _spline(edge["pos"], branch is not None and branch.upward)
+            self.lines[id] = line
+            page.add_line(line, id)
+            if branch is not None:
+                page.add(Rectangle(line[-2], 8 + 8j), _tip(id))
+            if branch is not None and branch.label:
+                self.sizes[id] = extent(branch.label, float(edge["fontsize"]))
+                if id in layout.plan.reserved and "lp" in edge:
+                    self._settle(id, id, Rectangle(_point(edge["lp"]), self.sizes[id]))
+
+    def _add_arc(self, way: Way) -> list[complex] | None:
+        hub = hub_of(way, self.layout.plan)
+        widest = _WIDEST_OWN if hub == way.id or way.tail.kind == "and" else _WIDEST_FOLDED
+        members = {branch.id: self.lines[branch.id] for branch in way.branches}
+        fit = partial(fit_arc, self.page, self.layout.boxes[hub], list(members.values()), widest)
+        arc = fit(members.keys())
+        if arc is None and self.layout.plan.spacing > 1:
+            # A link that only passes by cannot be taken for one of the fan's.
+            arc = fit(members.keys() | self.lines.keys() - self.lines_at[hub])
         if arc is None:
-            no_arc.add(way.id)
-            continue
-        layout.lines[arc_id(way)] = " ".join(map(point_text, arc))
-        page.add_line(sample(arc), arc_id(way))
-        if way.label and not own:
-            arcs[way] = arc
-
-    def settle(id: str, owner: str, place: Rectangle | None) -> None:
-        if place is None:
-            no_label.add(owner)
+            self.no_arc.add(way.id)
         else:
-            layout.labels[id] = place.centre
-            page.add(place, "label")
+            self.layout.lines[arc_id(way)] = " ".join(map(point_text, arc))
+            self.page.add_line(sample(arc), arc_id(way))
+        return arc
 
-    for way, arc in arcs.items():
-        owners = {branch.id for branch in way.branches}
-        size, centre = extent(way.label, looks.LABEL_SIZE), layout.boxes[way.tail.id].centre
-        settle(
-            arc_id(way),
-            way.id,
-            fit_arc_label(page, arc, centre, size, owners, (arc_id(way), way.tail.id)),
-        )
-    for id, branch in branches.items():
-        if branch.label and id not in layout.labels:
-            size = extent(branch.label, font_sizes[id])
-            settle(id, id, fit_link_label(page, lines[id], size, id))
-    return layout, no_arc, no_label
+    def _fit_rule_label(self, way: Way, arc: list[complex]) -> Rectangle | None:
+        size, centre = extent(way.label, looks.LABEL_SIZE), self.layout.boxes[way.tail.id].centre
+        links = [branch.id for branch in way.branches]
+        own = {arc_id(way), way.tail.id, *links, *map(_tip, links)}
+        own.update(branch.head.id for branch in way.branches)
+        place = fit_arc_label(self.page, arc, centre, size, own)
+        if place is not None or self.layout.plan.spacing == 1:  # more space is the better cure
+            return place
+        outer = self.page.owners(Rectangle(arc[0]), 2) | self.page.owners(Rectangle(arc[-1]), 2)
+        return fit_over_links(self.page, arc, centre, size, set(links) - outer)
+
+    def _settle(self, id: str, owner: str, place: Rectangle | None) -> None:
+        if place is None:
+            self.no_label.add(owner)
+        else:
+            self.layout.labels[id] = place.centre
+            self.page.add(place, "label")
+
+
+def _tip(link: str) -> str:
+    return f"tip_{link}"
 
 
 def _point(text: str) -> complex:

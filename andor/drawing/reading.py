@@ -3,8 +3,10 @@
 A search refuses a weight of "heavy". A picture is how people find such things, so it shows them.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeAlias
+
+import attrs
 
 from andor.model.attributes import Attributes, Links, Node, read_flag, read_kind
 from andor.model.errors import ProblemError
@@ -15,6 +17,23 @@ Entries: TypeAlias = Mapping[Node, tuple[Attributes, Links]]
 # Keys of the picture's own, which no attribute of the user's can clash with.
 PARALLEL: Any = object()  # on a link: the other links of a multigraph between the same nodes
 TYPED: Any = object()  # what could not be read, as "name = value"
+
+
+@attrs.define(eq=False)
+class Derived(Mapping[Node, Any]):
+    """Works out a value only for the few nodes that are drawn."""
+
+    source: Mapping[Node, Any]
+    derive: Callable[[Any], Any]
+
+    def __getitem__(self, node: Node) -> Any:
+        return self.derive(self.source[node])
+
+    def __iter__(self) -> Iterator[Node]:
+        return iter(self.source)
+
+    def __len__(self) -> int:
+        return len(self.source)
 
 
 class GraphEntries(Entries):
@@ -28,7 +47,7 @@ class GraphEntries(Entries):
         return len(self._graph)
 
     def __iter__(self) -> Iterator[Node]:
-        return iter(self._graph)
+        yield from self._graph
 
     def __contains__(self, node: object) -> bool:
         return node in self._graph

@@ -45,7 +45,7 @@ def _command(format: str, engine: str) -> list[str]:
 
 
 def run_graphviz(source: str, format: str, engine: str, time_limit: float | None) -> bytes:
-    """Lay out DOT with ``engine``, or keep its positions with "nop2", and return it in ``format``."""
+    """Return DOT in ``format``, laid out by ``engine``; "nop2" keeps the given positions."""
     command = _command(format, engine)
     try:
         done = subprocess.run(

@@ -3,6 +3,7 @@
 import html
 import json
 from importlib.resources import files
+from itertools import product
 from string import Template
 from typing import get_args
 
@@ -60,18 +61,16 @@ def stepper_page(film: Film, svg: str) -> str:
 def _look_rules() -> str:
     """Return the pens of the still pictures as CSS."""
     rules = []
-    for look in get_args(Look):
-        for marked in (False, True):
-            chosen = f'[data-look="{look}"]' + ("[data-marked]" if marked else "")
-            for group, is_line in ((".node", False), (".way", True)):
-                pen = pen_of(look, marked, is_line)
-                dashes = _DASHES.get(pen.dashes, "none")
-                rules += [
-                    f'{group}{chosen} :is(path,polygon,ellipse):not([stroke="none"])'
-                    f"{{stroke:{pen.colour};stroke-width:{pen.width};stroke-dasharray:{dashes}}}",
-                    f"{group}{chosen} text{{fill:{pen.text}}}",
-                    f".edge.way:not(.arc){chosen} polygon{{fill:{pen.colour}}}"
-                    if is_line
-                    else f'.node{chosen} :is(path,polygon,ellipse):not([fill="none"]){{fill:{pen.fill}}}',
-                ]
+    for look, marked, is_line in product(get_args(Look), (False, True), (False, True)):
+        pen = pen_of(look, marked, is_line)
+        group = f'.{"way" if is_line else "node"}[data-look="{look}"]' + "[data-marked]" * marked
+        shapes = f"{group} :is(path,polygon,ellipse)"
+        stroke = f"stroke:{pen.colour};stroke-dasharray:{_DASHES.get(pen.dashes, 'none')}"
+        rules += [
+            f'{shapes}:not([stroke="none"]){{{stroke};stroke-width:{pen.width}}}',
+            f"{group} text{{fill:{pen.text}}}",
+            f"{group}.edge:not(.arc) polygon{{fill:{pen.colour}}}"
+            if is_line
+            else f'{shapes}:not([fill="none"]){{fill:{pen.fill}}}',
+        ]
     return "\n".join(rules)

@@ -1,14 +1,14 @@
 """What there is to see in each thing that can be drawn."""
 
 from collections import ChainMap
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from itertools import pairwise
 from typing import Any
 
 import attrs
 import networkx as nx
 
-from andor.drawing.reading import Entries, GraphEntries
+from andor.drawing.reading import Derived, Entries, GraphEntries
 from andor.drawing.scene import Look, Style
 from andor.drawing.text import figure, one_line
 from andor.model.attributes import Node
@@ -27,7 +27,7 @@ from andor.model.trees import TraversalTree
 from andor.model.verdicts import Verdict
 from andor.model.views import Snapshot
 
-MOST_NODES = 80
+_MOST_LISTED = 1000
 _MOST_CAUSES = 5
 _STATUS_LOOKS: dict[str, Look] = {"solved": "plain", "unsolvable": "dead", "open": "open"}
 _TREE_LOOKS: dict[str, Look] = {"open": "open", "closed": "closed", "dropped": "dead"}
@@ -97,9 +97,9 @@ def chain(path: list[Node]) -> dict[Node, list[Node]]:
 def _graph(problem: Any, style: Style) -> Subject:
     if not isinstance(problem, nx.Graph):
         # A problem given by callbacks may be infinite. Rule nodes count here, so list a few more.
-        most = style.get("max_nodes", MOST_NODES)
+        most = style.get("max_nodes", 0)
         listed = isinstance(problem, Snapshot) or most is None
-        problem = explore(problem) if listed else explore(problem, 2 * (most or 0) + 1000)
+        problem = explore(problem) if listed else explore(problem, 2 * (most or 0) + _MOST_LISTED)
     start = problem.graph.get("start")
     return Subject(
         GraphEntries(problem),
@@ -202,29 +202,12 @@ def _tree(tree: Any) -> Subject:
         tree.graph.get("start") if tree.graph.get("start") in tree else None,
         ["Arrows are back-pointers. Dashed nodes are OPEN, shaded ones CLOSED."],
         chain(path[::-1]),
-        notes=_Derived(nodes, lambda n: [ranking_note(n["g"], n["h"], n["f"], informed)]),
-        looks=_Derived(nodes, lambda n: _TREE_LOOKS[n["status"]]),
+        notes=Derived(nodes, lambda n: [ranking_note(n["g"], n["h"], n["f"], informed)]),
+        looks=Derived(nodes, lambda n: _TREE_LOOKS[n["status"]]),
         marked_means="on the pointer-path",
         pointers=True,
         partial=True,
     )
-
-
-@attrs.define(eq=False)
-class _Derived(Mapping[Node, Any]):
-    """Works out a value only for the few nodes that are drawn."""
-
-    source: Mapping[Node, Any]
-    derive: Any
-
-    def __getitem__(self, node: Node) -> Any:
-        return self.derive(self.source[node])
-
-    def __iter__(self) -> Any:
-        return iter(self.source)
-
-    def __len__(self) -> int:
-        return len(self.source)
 
 
 def _verdict(verdict: Verdict, style: Style) -> Subject:
@@ -279,9 +262,10 @@ def _explanation(explanation: Explanation) -> Subject:
 
 def _add_status(subject: Subject) -> None:
     labels = label_listing(dict(subject.entries))
-    notes, looks = subject.notes, subject.looks
-    nodes: Iterable[Node] = labels
-    subject.notes = _Derived(
-        dict(zip(nodes, nodes, strict=True)), lambda node: [*notes.get(node, []), labels[node]]
-    )
-    subject.looks = ChainMap(looks, _Derived(labels, _STATUS_LOOKS.get))  # type: ignore[arg-type]
+    notes = {node: [*said, labels[node]] for node, said in subject.notes.items() if node in labels}
+    subject.notes = _first_of(notes, Derived(labels, lambda label: [label]))
+    subject.looks = _first_of(subject.looks, Derived(labels, _STATUS_LOOKS.get))
+
+
+def _first_of(*mappings: Any) -> Mapping[Node, Any]:
+    return ChainMap(*mappings)
