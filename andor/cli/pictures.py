@@ -13,8 +13,6 @@ from andor.formats.spelling import listed
 from andor.model.errors import ProblemError, printable, quote, suggest
 from andor.model.results import Result
 
-_PICTURES = (".svg", ".png", ".pdf", ".dot", ".html")
-
 
 def is_stepper(path: Path | None) -> bool:
     """Say whether a picture is the page that steps through a run."""
@@ -23,8 +21,10 @@ def is_stepper(path: Path | None) -> bool:
 
 def check_picture(path: Path) -> None:
     """Refuse a picture that could not be written, before a long search and not after it."""
-    if path.suffix.lower() not in _PICTURES:
-        raise ProblemError(f"{path}: a picture's name ends in {listed(_PICTURES, 'or')}")
+    from andor.drawing import EXTENSIONS
+
+    if path.suffix.lower() not in EXTENSIONS:
+        raise ProblemError(f"{path}: a picture's name ends in {listed(EXTENSIONS, 'or')}")
     if not path.parent.is_dir():
         raise ProblemError(f"{path}: there is no such folder")
 
@@ -39,12 +39,10 @@ def write_picture(thing: Any, path: Path, **looks: Any) -> None:
 
 def draw_result(question: Question, result: Result, path: Path, **looks: Any) -> None:
     """Draw a result in the way that suits its problem and the kind of file."""
-    if is_stepper(path):
-        write_picture(result.trace, path, **looks)
-    elif question.grid is not None:
-        write_picture(question.grid.picture(result), path)
-    else:
+    if question.grid is None or is_stepper(path):
         write_picture(result, path, **looks)
+    else:
+        write_picture(question.grid.picture(result), path)
 
 
 def draw(
@@ -52,7 +50,7 @@ def draw(
     out: Annotated[Path, Argument(metavar="OUT", help="A .svg, .png, .pdf, .dot or .html.")],
     solution: Annotated[bool, option(None, "Solve, and mark the solution.", "--solution")] = False,
     legend: Annotated[bool, option(None, "Add a legend.", "--legend")] = False,
-    direction: Annotated[str | None, option("TB|LR", "Top to bottom, or left to right.")] = None,
+    direction: Annotated[str | None, option("WAY", "TB (top to bottom), LR, BT or RL.")] = None,
 ) -> int:
     """Draw a problem; to .html, the steps of its search."""
     check_picture(out)

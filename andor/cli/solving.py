@@ -92,7 +92,7 @@ def _given(asked: Asked, texts: list[str] | None, searches: Any, **more: Any) ->
     return search_options(texts, searches) | {k: v for k, v in more.items() if v is not None}
 
 
-def _time_left(asked: Asked, started: float) -> dict[str, float]:
+def _time_left(asked: Asked, started: float) -> dict[str, Any]:
     if asked.time_limit is None:
         return {}
     return {"time_limit": max(asked.time_limit - (perf_counter() - started), 0)}

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from andor.model.errors import ProblemError, printable, quote, suggest
+from andor.model.writing import replace_file
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -98,17 +99,4 @@ def write_bytes(path: PathLike, data: bytes) -> None:
     """Replace a file's content all at once, packed if its name ends in ``.gz``."""
     if _is_packed(path):
         data = gzip.compress(data, compresslevel=6, mtime=0)
-    target = Path(path).resolve()  # a symbolic link stays one
-    draft = target.with_name(f".andor-{os.urandom(8).hex()}.tmp")
-    try:
-        with draft.open("xb") as file:
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from error
-    finally:
-        draft.unlink(missing_ok=True)
+    replace_file(path, data)

@@ -8,6 +8,7 @@ from andor.formats.files import MAX_NESTING, at, too_deep
 from andor.formats.spelling import known_keys, number_in, tidy
 from andor.model.errors import ProblemError, quote, suggest
 from andor.model.graphs import AndOrGraph
+from andor.model.numbers import number_text
 
 _SECTIONS = ("start", "measure", "goals", "rules", "or", "and", "h")
 _RULE_KEYS = ("solves", "needs", "cost", "label", "makes")
@@ -115,9 +116,11 @@ def _names(names: Any, what: str) -> list[str]:
 
 def _name(name: Any, what: str) -> str:
     # The key in `7 = ...` is a string, so the value in `start = 7` must be the same one.
-    if type(name) not in (str, int) or not str(name).strip():
+    if type(name) is int:
+        return number_text(name)
+    if type(name) is not str or not name.strip():
         raise ProblemError(f"{what} must be a name in quotes, not {quote(name)}")
-    return tidy(str(name))
+    return tidy(name)
 
 
 def _number(value: Any, what: str) -> Any:
