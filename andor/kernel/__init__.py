@@ -1,3 +1,8 @@
-"""The few hot loops, on integer ids."""
+"""The few hot loops, on integer ids.
 
-COMPILED = False
+Each module is plain Python. Cython compiles it with the C types in the .pxd file beside it.
+"""
+
+from andor.kernel.heap import is_compiled
+
+COMPILED: bool = is_compiled()

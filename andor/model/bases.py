@@ -84,7 +84,7 @@ class Path:
     depth: int = 0
     weight: Number = 0  # of the last link
     parent: "Path | None" = None
-    label: Any = None
+    record: Any = attrs.field(default=None, init=False)  # the search's notes on the last node
 
     def steps(self) -> "list[Path]":
         """Return the path's prefixes, from the start alone to the whole."""

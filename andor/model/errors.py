@@ -11,6 +11,10 @@ class ProblemError(ValueError):
     """Bad input. The message names the node, link or line."""
 
 
+class NegativeCost(ProblemError):
+    """A path search met a negative weight or cost."""
+
+
 def printable(text: object) -> str:
     """Return ``str(text)`` with control characters spelt out, so that a terminal shows them."""
     text = str(text)

@@ -123,10 +123,14 @@ class Budget:
             self._display.start()
         self._display.update(text)
 
+    def hide_progress(self) -> None:
+        """Clear the progress line. Leaving a ``with`` block does so too."""
+        if self._display is not None:
+            self._display.stop()
+            self._display = None
+
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._display is not None:
-            self._display.stop()
-            self._display = None
+        self.hide_progress()

@@ -101,3 +101,8 @@ def read_options(
         get("progress", False),
     )
     return query, budget
+
+
+def is_observed(options: Options) -> bool:
+    """Say whether a search has to record its steps."""
+    return bool(options.get("trace")) or options.get("on_step") is not None

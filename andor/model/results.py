@@ -27,7 +27,7 @@ Status: TypeAlias = Literal["solved", "unsolvable", "stopped"]
 class Findings:
     """How to build the large parts of a result, should they be read.
 
-    ``solution`` must not depend on the user's graph, which may change. The last four have
+    ``solution`` must not depend on the user's graph, which may change. Those after ``tree`` have
     defaults that follow from the first two.
     """
 
@@ -38,6 +38,7 @@ class Findings:
     dead_ends: Lazy[list[Node] | None] = nothing
     values: Lazy[dict[Node, Any] | None] = nothing
     quantities: Lazy[dict[Node, Any] | None] = nothing
+    path: Lazy[list[Node] | None] = nothing
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Findings, tuple(map(forced, attrs.astuple(self, recurse=False)))
@@ -125,6 +126,8 @@ class Result(Pictured):
     @cached_property
     def path(self) -> list[Node] | None:
         """The nodes from the start to the goal, where the solution is a path."""
+        if (path := self.findings.path()) is not None:
+            return path
         listing = self._listing
         path = [self.start]
         while len(path) <= len(listing):

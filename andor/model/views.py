@@ -1,7 +1,9 @@
 """Any form of problem, as one call asks it, read one node at a time."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, TypeAlias
+from copy import copy
+from functools import cached_property
+from typing import Any, Self, TypeAlias
 
 import networkx as nx
 
@@ -18,7 +20,7 @@ from andor.model.attributes import (
 )
 from andor.model.errors import ProblemError, check_hashable, link_name, nearest, quote, suggest
 from andor.model.graphs import Graph
-from andor.model.limits import Budget
+from andor.model.limits import UNLIMITED, Budget
 from andor.model.measures import MeasureLike, check_measure
 from andor.model.numbers import INF, as_number, not_a_number
 from andor.model.problems import Heuristic, Problem, Reduction, check_iterable, unpack_successor
@@ -59,8 +61,8 @@ class View:
                 raise ProblemError(f"without must be a list of nodes, not {quote(query.without)}")
             self.without = frozenset([self.require(n, "without") for n in query.without])
             query.without = self.without  # an iterator could not be read again
-        h = h if query.h is None else query.h
-        if h is not None:
+        if query.h is not None or (h is not None and not self._own_h_misleads):
+            h = h if query.h is None else query.h
             self.h = h if callable(h) else self._check_table(h)
 
     # What each form of problem supplies.
@@ -77,6 +79,12 @@ class View:
 
     def _links(self, node: Node, attributes: Attributes) -> Links:
         raise NotImplementedError
+
+    def _is_own_goal(self, node: Node) -> bool:
+        return bool(self._attributes(node)["goal"])
+
+    def _has_own_goals(self) -> bool:
+        return True
 
     def predecessors(self, node: Node) -> Links:
         """Return the links into a node of a state space, by parent."""
@@ -118,12 +126,31 @@ class View:
         """Return h at a node that is no goal. A function is not asked about rule nodes."""
         h = self.h
         if isinstance(h, str):
-            value = attributes.get(h, missing)
+            value = missing if h not in attributes or self._own_h_misleads else attributes[h]
         elif callable(h):
             value = missing if isinstance(node, RuleNode) else h(node)
         else:
             value = h.get(node, missing)
         return value if value is missing else self.check_estimate(node, value)
+
+    @cached_property
+    def _own_h_misleads(self) -> bool:
+        """Whether the problem's h estimates the way to other goals than the query's."""
+        if self.query.goal is None or self.query.h is not None:
+            return False
+        if self.goals is not None and all(map(self._is_own_goal, self.goals)):
+            return False
+        return self._has_own_goals()
+
+    def without_query(self) -> Self:
+        """Return the view with the problem's own goals, and with every node available."""
+        view = copy(self)
+        view.goals, view.is_goal, view.without = None, None, frozenset()
+        return view
+
+    def lift_limits(self) -> None:
+        """Let a finished run's result read on at leisure."""
+        self.budget = Budget(max_memory=UNLIMITED)
 
     def check_estimate(self, node: Node, value: Any) -> Any:
         """Refuse what cannot be an estimate. A measure of the user's has values of its own."""
@@ -186,6 +213,9 @@ class GraphView(View):
 
     def nodes(self) -> Iterable[Node]:
         return self.graph._node  # type: ignore[no-any-return]
+
+    def _has_own_goals(self) -> bool:
+        return any(attributes.get("goal") for attributes in self.graph._node.values())
 
     def _attributes(self, node: Node) -> Attributes:
         if node not in self.graph._node:
@@ -269,6 +299,12 @@ class CallbackView(View):
         super().__init__(query, budget, problem.start, problem.measure, problem.h)
         if query.goal is None and problem.is_goal is not None:
             self._set_goal(problem.is_goal)
+
+    def _is_own_goal(self, node: Node) -> bool:
+        return bool(CallbackView(self.problem, Query(), self.budget).attributes(node)["goal"])
+
+    def _has_own_goals(self) -> bool:
+        return self.problem.is_goal is not None
 
     def _attributes(self, node: Node) -> Attributes:
         kind, cost = self.problem.kind, self.problem.cost

@@ -1,0 +1,158 @@
+"""The best-first loop over an index: no hashing, and no Python objects until the end."""
+
+from typing import Any
+
+from andor.kernel import buffers
+from andor.kernel.best_first import BestFirst
+from andor.kernel.flags import AND, CLOSED, GOAL, TIP
+from andor.kernel.index import Index
+from andor.kernel.landmarks import Landmarks
+from andor.model.numbers import INF, to_float
+
+
+class ArraySearch(BestFirst):
+    """A run on an IndexView whose numbers all fit doubles.
+
+    ``local`` maps the index's ids to the run's, and ``origin`` maps them back. An entry of
+    ``local`` counts only if the two agree, so runs reuse that column without clearing it, and a
+    short one costs nothing in the size of the graph.
+    """
+
+    def prepare_tables(self) -> int:
+        space = self.space
+        view = space.view
+        self.index: Index = view.index
+        self.spares = view.spares
+        self.scratch: Any = self.spares.pop() if self.spares else {}
+        self.local = buffers.ints(self.scratch, "local", self.index.size)
+        self.float_g = self.index.floats
+        self.landmarks: Landmarks = view.landmarks() if space.informed else None
+        self.float_h = self.landmarks is not None and self.index.floats
+        goals = view.goals
+        self.goal = -1  # the only goal, if the query names just one
+        if goals is not None and len(goals) == 1:
+            self.goal = self.index.ids.find(next(iter(goals)))
+        self.is_goal = view.is_goal
+        # Otherwise the arrays say all there is to know about a node.
+        self.asks_view = bool(view.without) or (
+            space.informed and self.landmarks is None and view.has_estimates()
+        )
+        if space.backward:
+            self.index.link_parents()
+        return 0
+
+    def release(self) -> None:
+        """Let another run have the scratch column. This one can no longer go on or find nodes."""
+        self.pacer.finish()
+        if self.scratch is not None:
+            self.spares.append(self.scratch)
+            self.scratch = None
+
+    def grow(self, capacity: int) -> int:
+        BestFirst.grow(self, capacity)
+        self.origin = buffers.ints(self.store, "origin", capacity)
+        self.via = buffers.ints(self.store, "via", capacity)
+        return 0
+
+    def add_start(self, state: Any) -> None:
+        self.follow(-1, self.index.ids.find(state), 0)
+
+    def expand(self, node: int) -> int:
+        index = self.index
+        origin = self.origin[node]
+        if self.space.backward:
+            link = index.head[origin]
+            while link >= 0:
+                self.follow(link, index.parent[link], index.weight[link])
+                link = index.next[link]
+            return 1
+        for link in range(index.first[origin], index.last[origin]):
+            self.follow(link, index.child[link], index.weight[link])
+        return index.last[origin] - index.first[origin]  # type: ignore[no-any-return]
+
+    def follow(self, link: int, origin: int, weight: float) -> int:
+        if weight < 0:
+            self.space.checked_weight(
+                self.state(self.current), self.index.ids.nodes[origin], self.index.link_weight(link)
+            )
+        if weight == INF:
+            return 0
+        if weight < self.least_weight and link >= 0:
+            self.least_weight = weight
+        node = self.local[origin]
+        if node < 0 or node >= self.size or self.origin[node] != origin:
+            node = self.read(origin)
+            self.local[origin] = node
+            self.origin[node] = origin
+        given = None
+        if self.ranking is not None:
+            given = self.index.link_weight(link) if link >= 0 else 0
+        if self.relax(node, weight, given):
+            self.via[node] = link
+            if self.observer is not None:
+                self.observer.arrive(self.arrival(node))
+        return 0
+
+    def read(self, origin: int) -> int:
+        index = self.index
+        space = self.space
+        flags = index.flags[origin]
+        cost = index.cost[origin]
+        if self.asks_view or self.ranking is not None or flags & AND or cost < 0:
+            self.pacer.tick()
+            space.read(index.ids.nodes[origin])
+            return self.meet_given(space.flags, space.cost, space.h)
+        if self.goal >= 0:
+            flags = GOAL if origin == self.goal else flags & TIP
+        elif self.is_goal is not None:
+            self.pacer.tick()
+            flags = GOAL if self.is_goal(index.ids.nodes[origin]) else flags & TIP
+        if space.backward:
+            return self.meet(0, cost, cost)
+        if flags & GOAL:
+            return self.meet(GOAL, cost, cost)
+        h = 0.0 if self.landmarks is None else self.landmarks.estimate(origin)
+        return self.meet(flags & TIP, cost, h)
+
+    def graft(self, state: Any, child: Any, link: dict[str, Any]) -> None:
+        index = self.index
+        self.stand_at(self.find(state))
+        origin, target = self.origin[self.current], index.ids.find(child)
+        for each in range(index.first[origin], index.last[origin]):
+            if index.child[each] == target:
+                self.follow(each, target, index.weight[each])
+
+    def state(self, node: int) -> Any:
+        return self.index.ids.nodes[self.origin[node]]
+
+    def find(self, state: Any) -> int:
+        origin = self.index.ids.find(state)
+        node = self.local[origin]
+        return node if 0 <= node < self.size and self.origin[node] == origin else -1  # type: ignore[no-any-return]
+
+    def pointer_link(self, node: int) -> Any:
+        return self.index.link_attributes(self.via[node])
+
+    def node_snapshot(self, node: int) -> Any:
+        index = self.index
+        if index.attributes or index.cost[self.origin[node]]:
+            return index.node_attributes(self.origin[node])
+        return None
+
+    def write_distances(self, table: Any, column: int, width: int) -> float:
+        """Fill a column of a landmark table from a finished run; return its longest distance."""
+        longest = 0.0
+        store = {"table": table}
+        cells = buffers.doubles(store, "table", len(table))
+        for node in range(self.size):
+            if self.flags[node] & CLOSED:
+                row = self.origin[node]
+                distance = self.distance(node)
+                cells[row * width + column] = distance if self.space.backward else -distance
+                longest = max(longest, distance)
+        return longest
+
+    def distance(self, node: int) -> float:
+        if self.ranking is not None:
+            return to_float(self.estimate(node))
+        return self.g[node] + self.h[node]  # type: ignore[no-any-return]

@@ -1,0 +1,51 @@
+# The compiled modules' versions of buffers.py. Nothing here exists at run time.
+from cpython cimport array
+from cpython.float cimport PyFloat_AS_DOUBLE, PyFloat_CheckExact
+from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_CheckExact
+from cpython.object cimport Py_EQ, PyObject_Hash, PyObject_RichCompareBool
+from libc.math cimport INFINITY, NAN
+
+
+cdef inline bint compiled() noexcept:
+    return True
+
+
+cdef inline void* _column(dict store, str name, str code, Py_ssize_t size) except? NULL:
+    cdef array.array column = store.get(name)
+    if column is None:
+        column = store[name] = array.array(code)
+    if size != len(column):
+        array.resize(column, size)
+    return column.data.as_voidptr
+
+
+cdef inline double* doubles(dict store, str name, Py_ssize_t size) except? NULL:
+    return <double*> _column(store, name, "d", size)
+
+
+cdef inline int* ints(dict store, str name, Py_ssize_t size) except? NULL:
+    return <int*> _column(store, name, "i", size)
+
+
+cdef inline unsigned char* octets(dict store, str name, Py_ssize_t size) except? NULL:
+    return <unsigned char*> _column(store, name, "B", size)
+
+
+cdef inline double plain(object value) noexcept:
+    cdef int overflow = 0
+    cdef long long whole
+    if PyFloat_CheckExact(value):
+        return PyFloat_AS_DOUBLE(value) if PyFloat_AS_DOUBLE(value) > -INFINITY else NAN
+    if PyLong_CheckExact(value):
+        whole = PyLong_AsLongLongAndOverflow(value, &overflow)
+        if not overflow and -4503599627370496LL < whole < 4503599627370496LL:
+            return <double> whole
+    return NAN
+
+
+cdef inline int scrambled_hash(object value) except -1:
+    return <int> ((<unsigned long long> PyObject_Hash(value) * 0x9E3779B97F4A7C15ULL) >> 33)
+
+
+cdef inline bint same(object a, object b) except -1:
+    return PyObject_RichCompareBool(a, b, Py_EQ)

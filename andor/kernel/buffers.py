@@ -1,0 +1,57 @@
+"""Columns of numbers, and the other primitives that C does differently.
+
+Compiled modules use the inline versions in buffers.pxd, where a column is a pointer into its
+array. So: fetch a column again after resizing it, and write a new entry before reading it.
+"""
+
+from array import array
+from math import inf, nan
+from typing import Any, TypeAlias
+
+Store: TypeAlias = "dict[str, array[Any]]"
+
+
+def compiled() -> bool:
+    """Say whether the calling module is compiled."""
+    return False
+
+
+def _column(store: Store, name: str, code: str, size: int) -> Any:
+    column = store.setdefault(name, array(code))
+    del column[size:]
+    column.frombytes(bytes(column.itemsize * (size - len(column))))
+    return column
+
+
+def doubles(store: Store, name: str, size: int) -> Any:
+    """Make or resize a column of floats."""
+    return _column(store, name, "d", size)
+
+
+def ints(store: Store, name: str, size: int) -> Any:
+    """Make or resize a column of 32-bit integers."""
+    return _column(store, name, "i", size)
+
+
+def octets(store: Store, name: str, size: int) -> Any:
+    """Make or resize a column of bytes."""
+    return _column(store, name, "B", size)
+
+
+def plain(value: Any) -> float:
+    """Return a float above -inf, or an int within 2**52, as a float; anything else as NaN."""
+    if type(value) is float:
+        return value if value > -inf else nan
+    if type(value) is int and -4503599627370496 < value < 4503599627370496:
+        return float(value)
+    return nan
+
+
+def scrambled_hash(value: Any) -> int:
+    """Return 31 well-mixed bits of a value's hash."""
+    return (hash(value) * 0x9E3779B97F4A7C15 >> 33) & 0x7FFFFFFF
+
+
+def same(a: Any, b: Any) -> bool:
+    """Compare two nodes as a dict would."""
+    return a is b or bool(a == b)

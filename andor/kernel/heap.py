@@ -1,0 +1,95 @@
+"""A priority queue of node ids. Ties go to the lower tie value, then to the earlier push."""
+
+from heapq import heappop, heappush
+from typing import Any
+
+from andor.kernel import buffers
+
+
+def is_compiled() -> bool:
+    """Say whether the kernel runs compiled."""
+    return buffers.compiled()
+
+
+class Heap:
+    """A 4-ary heap of (key, tie, serial, node), four doubles each.
+
+    Uncompiled, the standard library's heap is far quicker, and takes its place.
+    """
+
+    def __init__(self) -> None:
+        self.size = 0
+        self.capacity = 0
+        self.serial = 0.0  # of the latest push
+        self.popped = 0.0  # the serial of the latest pop
+        self.store: dict[str, Any] = {}
+        self.tuples: Any = None if buffers.compiled() else []
+
+    def push(self, key: float, tie: float, node: int) -> int:
+        self.serial += 1
+        hole = self.size
+        self.size += 1
+        if self.tuples is not None:
+            heappush(self.tuples, (key, tie, self.serial, node))
+            return 0
+        if hole == self.capacity:
+            self.capacity += self.capacity // 2 + 15
+            self.cells = buffers.doubles(self.store, "cells", 4 * self.capacity)
+        cells = self.cells
+        while hole > 0:
+            above = (hole - 1) >> 2
+            at = 4 * above
+            if cells[at] < key or (cells[at] == key and cells[at + 1] <= tie):
+                break
+            _move(cells, at, 4 * hole)
+            hole = above
+        at = 4 * hole
+        cells[at] = key
+        cells[at + 1] = tie
+        cells[at + 2] = self.serial
+        cells[at + 3] = node
+        return 0
+
+    def clear(self) -> None:
+        self.size = 0
+        if self.tuples is not None:
+            self.tuples.clear()
+
+    def pop(self) -> int:
+        """Remove the first entry, of which there must be one, and return its node."""
+        self.size -= 1
+        node: int
+        if self.tuples is not None:
+            _, _, self.popped, node = heappop(self.tuples)
+            return node
+        cells = self.cells
+        self.popped = cells[2]
+        node = int(cells[3])
+        last = 4 * self.size
+        hole = 0
+        while 4 * hole + 4 < last:
+            best = 4 * hole + 4
+            end = min(best + 16, last)
+            at = best + 4
+            while at < end:
+                best = at if _before(cells, at, best) else best
+                at += 4
+            if _before(cells, last, best):
+                break
+            _move(cells, best, hole)
+            hole = best
+        _move(cells, last, hole)
+        return node
+
+
+def _before(cells: Any, a: int, b: int) -> Any:
+    if cells[a] != cells[b]:
+        return cells[a] < cells[b]
+    if cells[a + 1] != cells[b + 1]:
+        return cells[a + 1] < cells[b + 1]
+    return cells[a + 2] < cells[b + 2]
+
+
+def _move(cells: Any, source: int, target: int) -> None:
+    for offset in range(4):
+        cells[target + offset] = cells[source + offset]

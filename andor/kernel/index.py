@@ -1,0 +1,342 @@
+"""A problem as integer arrays: whole for a listed one, or growing as a search opens its nodes."""
+
+from typing import Any
+
+from andor.kernel import buffers
+from andor.kernel.flags import AND, DOUBLE_LIMIT, EXACT, FLOAT, FLOAT_FACTOR, GOAL, RULE, TIP
+from andor.kernel.ids import Ids
+from andor.kernel.pacer import Pacer
+from andor.kernel.reader import Reader
+from andor.model.attributes import check_parts, read_node
+from andor.model.numbers import INF, to_float
+from andor.model.rules import RuleNode
+
+_OBJECTS = ("ids", "store", "attributes", "data", "start", "measure", "h")
+_FACTS = (
+    *("size", "link_count", "by_p", "has_and", "has_tips", "has_goals", "exact", "floats"),
+    *("negative", "shrinks", "has_parents", "least_weight"),
+)
+
+
+class Index:
+    """Node ``n`` has the links ``first[n]`` up to ``last[n]``; ``first[n]`` is -1 until it is read.
+
+    The links into it are ``head[n]``, ``next[head[n]]``, ... down to -1, once :meth:`link_parents`
+    has run. ``factor`` is a link's count, or its p under expected cost. ``attributes`` and ``data``
+    keep the dicts of nodes and links; they may be the user's own until :meth:`detach` copies them.
+    """
+
+    def __init__(self, view: Any = None, nodes: int = 0) -> None:
+        self.source = view  # reads the nodes that are not yet open
+        self.ids = Ids(nodes)
+        self.store: dict[str, Any] = {}
+        self.attributes: list[Any] = []
+        self.data: list[Any] = []
+        self.size = self.link_count = 0
+        self.start = self.measure = self.h = None
+        self.by_p = False
+        self.has_and = self.has_tips = self.has_goals = self.has_parents = False
+        self.exact = False  # some number needs more than a double
+        self.floats = False
+        self.negative = False
+        self.shrinks = False  # some factor is below 1
+        self.least_weight = INF
+        self.reader = Reader()
+        self.resize(nodes, 2 * nodes)
+        if view is not None:
+            self.start = view.start
+            self.measure = view.measure if view.measure_stated else None
+            self.by_p = view.measure == "expected"
+            self.h = view.h
+
+    def resize(self, nodes: int, links: int) -> int:
+        store = self.store
+        self.node_room = nodes
+        self.link_room = links
+        self.flags = buffers.octets(store, "flags", nodes)
+        self.cost = buffers.doubles(store, "cost", nodes)
+        self.first = buffers.ints(store, "first", nodes)
+        self.last = buffers.ints(store, "last", nodes)
+        self.child = buffers.ints(store, "child", links)
+        self.weight = buffers.doubles(store, "weight", links)
+        self.link_flags = buffers.octets(store, "link_flags", links)
+        if self.has_and:
+            self.factor = buffers.doubles(store, "factor", links)
+        if self.has_parents:
+            self.head = buffers.ints(store, "head", nodes)
+            self.parent = buffers.ints(store, "parent", links)
+            self.next = buffers.ints(store, "next", links)
+        return 0
+
+    def number(self, value: Any) -> float:
+        """Return a checked number as a double, and leave FLOAT or EXACT in ``number_flags``."""
+        number = buffers.plain(value)
+        if number == INF:
+            return number
+        if not -DOUBLE_LIMIT < number < DOUBLE_LIMIT:
+            self.exact = True
+            self.number_flags |= EXACT
+            self.negative = self.negative or value < 0
+            return min(max(to_float(value), -1e300), 1e300)
+        if type(value) is float:
+            self.floats = True
+            self.number_flags |= FLOAT
+        if number < 0:
+            self.negative = True
+        return number
+
+    def describe(self, node: Any, attributes: Any) -> int:
+        """Fill in the next id from the attributes that the reader has just read."""
+        at = self.size
+        if at == self.node_room:
+            self.resize(at + at // 2 + 16, self.link_room)
+        flags = self.reader.flags
+        if flags & AND and not self.has_and:
+            self.has_and = True
+            self.resize(self.node_room, self.link_room)
+        if flags & TIP:
+            self.has_tips = True
+        if flags & GOAL:
+            self.has_goals = True
+        self.number_flags = RULE if type(node) is RuleNode else 0
+        self.cost[at] = self.number(self.reader.cost)
+        self.flags[at] = flags | self.number_flags
+        self.first[at] = self.last[at] = -1
+        if self.has_parents:
+            self.head[at] = -1
+        self.attributes.append(attributes)
+        self.size += 1
+        return at
+
+    def add_node(self, node: Any) -> int:
+        """Return a node's id, asking the source about it if it is new."""
+        at = self.ids.add(node)
+        if at == self.size:
+            attributes = self.source.attributes(node)
+            self.reader.read(attributes)
+            self.describe(node, attributes)
+        return at
+
+    def add_link(self, parent: int, child: int, weight: Any, factor: Any, data: Any) -> int:
+        """Append a link with checked numbers to the last node that was given any."""
+        link = self.link_count
+        if link == self.link_room:
+            self.resize(self.node_room, link + link // 2 + 16)
+        self.child[link] = child
+        self.number_flags = 0
+        self.weight[link] = self.number(weight)
+        if self.flags[parent] & AND:
+            weight_flags = self.number_flags
+            self.factor[link] = self.number(factor)
+            if self.factor[link] < 1 or (self.number_flags & EXACT and factor < 1):
+                self.shrinks = True
+            self.number_flags = weight_flags | (FLOAT_FACTOR if type(factor) is float else 0)
+        self.least_weight = min(self.least_weight, self.weight[link])
+        self.link_flags[link] = self.number_flags
+        self.data.append(data)
+        self.link_count += 1
+        return link
+
+    def close_links(self, node: int, first: int) -> int:
+        """Give a node the links that were appended since ``first``."""
+        self.first[node] = first
+        self.last[node] = self.link_count
+        if self.has_parents:
+            self.enlist(node)
+        return 0
+
+    def open(self, node: int) -> int:
+        """Read a node's links from the source, unless they are known."""
+        if self.first[node] >= 0:
+            return 0
+        state = self.ids.nodes[node]
+        attributes = self.source.attributes(state) if self.source.listed else self.attributes[node]
+        if self.flags[node] & AND and self.flags[node] & (GOAL | TIP):
+            return self.close_links(node, self.link_count)
+        name = "p" if self.by_p else "count"
+        links = self.source.all_links(state, attributes)
+        children = [self.add_node(child) for child in links]
+        first = self.link_count
+        for child, link in zip(children, links.values(), strict=True):
+            self.add_link(node, child, link["weight"], link.get(name, 1), link)
+        return self.close_links(node, first)
+
+    def open_all(self, pacer: Pacer) -> int:
+        """Open every node, those that opening adds included."""
+        node = 0
+        while node < self.size:
+            pacer.tick()
+            self.open(node)
+            node += 1
+        return 0
+
+    def read_graph(self, pacer: Pacer) -> int:
+        """Index a networkx graph of plain dicts. What is unusual is left to :meth:`open`."""
+        view = self.source
+        nodes: dict[Any, Any] = view.graph._node
+        adjacency: dict[Any, Any] = view.graph._adj
+        directed = view.graph.is_directed()
+        reader = self.reader
+        parts = []
+        for node, attributes in nodes.items():
+            pacer.tick()
+            self.ids.add(node)
+            usual = type(attributes) is dict and reader.read(attributes)
+            if not usual or (reader.flags & AND and not directed):
+                attributes = view.attributes(node)
+                reader.read(attributes)
+            self.describe(node, attributes)
+            parts.append(reader.parts)
+        states = self.ids.nodes
+        at = 0
+        for node, children in adjacency.items():
+            pacer.tick()
+            if at >= self.size or states[at] is not node:
+                at = self.add_node(node)
+            if type(children) is not dict or not self.read_links(at, children, view.weight):
+                self.open(at)
+            elif self.flags[at] & (AND | GOAL | TIP) == AND:
+                if _may_have_lost_parts(parts[at], len(children)):
+                    check_parts(node, parts[at], children)
+            at += 1
+        return 0
+
+    def read_links(self, node: int, children: dict[Any, Any], name: Any) -> bool:
+        """Take a node's links if all are in their usual form, and say whether they were."""
+        first = self.link_count
+        under_and = self.flags[node] & AND
+        for child, given in children.items():
+            if type(given) is not dict:
+                break
+            data: dict[Any, Any] = given
+            weight = data.get(name) if data or name != "weight" else 1
+            count: Any = 1
+            if under_and and (len(data) > 1 or self.by_p):
+                count = data.get("count", 1)
+                if self.by_p or "p" in data or not 0 < buffers.plain(count) < DOUBLE_LIMIT:
+                    break
+            if not -DOUBLE_LIMIT < buffers.plain(weight) < DOUBLE_LIMIT:
+                break
+            self.add_link(node, self.add_node(child), weight, count, data)
+        else:
+            self.close_links(node, first)
+            return True
+        self.link_count = first
+        del self.data[first:]
+        return False
+
+    def link_parents(self) -> int:
+        """Build the lists of the links into each node, and keep them from now on."""
+        if not self.has_parents:
+            # No Python call comes between these lines, so no other thread sees them half done.
+            self.head = buffers.ints(self.store, "head", self.node_room)
+            self.parent = buffers.ints(self.store, "parent", self.link_room)
+            self.next = buffers.ints(self.store, "next", self.link_room)
+            for node in range(self.size):
+                self.head[node] = -1
+            for node in range(self.size - 1, -1, -1):
+                self.enlist(node)
+            self.has_parents = True
+        return 0
+
+    def enlist(self, node: int) -> None:
+        for link in range(self.first[node], self.last[node]):
+            child = self.child[link]
+            self.parent[link] = node
+            self.next[link] = self.head[child]
+            self.head[child] = link
+
+    def detach(self, node: int, first: int, last: int) -> int:
+        """Replace the dicts of a node and of some of its links by copies, or None if bare."""
+        self.attributes[node] = dict(self.attributes[node]) if self.attributes[node] else None
+        for link in range(first, last):
+            data = self.data[link]
+            bare = not data or (len(data) == 1 and "weight" in data)
+            self.data[link] = None if bare and not self.link_flags[link] & EXACT else dict(data)
+        return 0
+
+    def freeze(self) -> None:
+        """Become a compact snapshot that owes nothing to the source."""
+        for node in range(self.size):
+            self.detach(node, self.first[node], self.last[node])
+            attributes = self.attributes[node]
+            # kind, goal and cost are in the arrays
+            if attributes and not self.flags[node] & EXACT and _BASIC.issuperset(attributes):
+                self.attributes[node] = None
+        if not any(self.attributes):
+            self.attributes = []
+        if not any(self.data):
+            self.data = []
+        self.source = None
+        self.resize(self.size, self.link_count)
+
+    def node_attributes(self, node: int) -> dict[str, Any]:
+        """Return a checked copy of a node's attributes."""
+        flags = self.flags[node]
+        given = self.attributes[node] if self.attributes else None
+        attributes = read_node(self.ids.nodes[node], given) if flags & EXACT else dict(given or ())
+        attributes["kind"] = "and" if flags & AND else "or"
+        attributes["goal"] = flags & GOAL != 0
+        if not flags & EXACT:
+            attributes["cost"] = _typed(self.cost[node], flags)
+        return attributes
+
+    def link_weight(self, link: int) -> Any:
+        """Return a link's weight in its own type."""
+        flags = self.link_flags[link]
+        return self.data[link]["weight"] if flags & EXACT else _typed(self.weight[link], flags)
+
+    def link_attributes(self, link: int) -> dict[str, Any]:
+        """Return a checked copy of a link's attributes."""
+        given = self.data[link] if self.data else None
+        attributes = {} if given is None else dict(given)
+        attributes["weight"] = self.link_weight(link)
+        return attributes
+
+    def links_of(self, node: int) -> range:
+        """Return the links out of a node."""
+        return range(self.first[node], self.last[node])
+
+    def child_of(self, link: int) -> int:
+        """Return the node that a link leads to."""
+        return self.child[link]  # type: ignore[no-any-return]
+
+    def links_into(self, node: int) -> list[tuple[int, int]]:
+        """Return (link, parent) for the links into a node."""
+        self.link_parents()
+        found = []
+        link = self.head[node]
+        while link >= 0:
+            found.append((link, self.parent[link]))
+            link = self.next[link]
+        return found
+
+    def having(self, flags: int) -> list[int]:
+        """Return the nodes that have any of these flags."""
+        return [node for node in range(self.size) if self.flags[node] & flags]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Index, (), {name: getattr(self, name) for name in _OBJECTS + _FACTS}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            setattr(self, name, value)
+        self.resize(self.size, self.link_count)
+
+
+_BASIC = frozenset(("kind", "goal", "cost"))
+
+
+def _may_have_lost_parts(parts: Any, links: int) -> bool:
+    if type(parts) is not tuple:
+        return parts is not None
+    try:
+        return len(parts) > links and len(set(parts)) > links
+    except TypeError:
+        return True
+
+
+def _typed(number: float, flags: int) -> Any:
+    if flags & FLOAT or number == INF:
+        return number
+    return int(number)

@@ -1,0 +1,92 @@
+"""The arguments that all path searches read alike, and the results that they build alike."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from andor.kernel.route import Route
+from andor.model.attributes import Node
+from andor.model.bases import Base
+from andor.model.graphs import Listing
+from andor.model.numbers import INF
+from andor.model.query import Goal, Options, no_estimate, read_options
+from andor.model.results import Findings, Result
+from andor.model.views import AnyProblem, View, view_of
+from andor.paths.recorder import Recorder
+
+
+def path_view(
+    problem: AnyProblem, start: Node, goal: Goal, options: Options, informed: bool = True
+) -> View:
+    """Read a path search's arguments."""
+    query, budget = read_options(start, goal, options, "sum")
+    if not informed:
+        query.h = no_estimate
+    return view_of(problem, query, budget)
+
+
+def path_result(
+    algorithm: str,
+    view: View,
+    route: Route | None,
+    proved: bool,
+    lower_bound: Any,
+    reason: str | None,
+    value: Any,
+    reopened: int,
+    findings: Findings,
+    recorder: Recorder | None,
+) -> Result:
+    """Judge a run. ``proved`` says that its route is cheapest, given an admissible h."""
+    status: Any = "unsolvable" if reason is None else "stopped"
+    cost = INF
+    if route is not None:
+        status, cost = "solved", route.cost()
+        findings.solution, findings.path = route.listing, route.nodes
+        if route.refutes_h():
+            proved, lower_bound = False, 0
+        elif proved or cost < lower_bound:
+            lower_bound = cost
+    elif reason is None:
+        lower_bound = INF
+    return Result(
+        status,
+        view.start,
+        cost,
+        proved and route is not None,
+        0 if lower_bound < 0 else lower_bound,
+        reason,
+        value,
+        "sum",
+        algorithm,
+        view.budget.stats(reopened),
+        view.query,
+        findings,
+        None if recorder is None else recorder.wanted,
+    )
+
+
+def explored_listing(view: View, expanded: Iterable[Node]) -> Listing:
+    """List the expanded nodes and their children by reading the problem again.
+
+    Keeping every link as the search ran would take several times its memory.
+    """
+    view.lift_limits()
+    listing: Listing = {view.start: (view.attributes(view.start), {})}
+    done = dict.fromkeys(expanded)
+    for node in done:
+        attributes = listing[node][0] if node in listing else view.attributes(node)
+        links = view.links(node, attributes)
+        listing[node] = (attributes, links)
+        for child in links:
+            if child not in listing:
+                listing[child] = (view.attributes(child), {})
+    for node, (attributes, _) in listing.items():
+        if node not in done and not attributes["goal"]:
+            attributes["unexpanded"] = True
+    return listing
+
+
+def base_of(view: View, route: Route, is_goal: bool, value: Any) -> Base:
+    """Return a path as a solution base."""
+    tip, _, _, h, _ = route.steps[0]
+    return Base(view.start, route.listing(is_goal), {} if is_goal else {tip: h}, "sum", value)

@@ -1,0 +1,75 @@
+"""OPEN for BF* with the user's f, which sees whole paths."""
+
+from collections.abc import Callable
+from typing import Any
+
+from andor.kernel.flags import CLOSED, EXPANDED, OPEN
+from andor.kernel.ranking import WHOLE_PATH, Ranking
+from andor.kernel.route import Route, plus
+from andor.model.bases import Path
+from andor.model.errors import ProblemError, quote
+from andor.model.numbers import EPSILON, exceeds
+
+
+class PathRanking(Ranking):
+    """Keeps, of two paths to a node, the one with the lower f.
+
+    A path never changes once f has seen it, even if the pointers of its nodes are redirected.
+    """
+
+    def __init__(self, search: Any, f: Callable[[Path], Any]) -> None:
+        super().__init__(search)
+        self._f = f
+        self._paths: dict[int, Path] = {}
+
+    def priority(self, node: int) -> Any:
+        return self.f[node]
+
+    def offer(self, parent: int, child: int, weight: Any) -> bool:
+        search, state, h = self.search, self.search.state(child), self.h[child]
+        g = self.extended(parent, weight)
+        above = self._paths.get(parent)
+        path = Path(state, g, h, 0 if above is None else above.depth + 1, weight, above)
+        f = self._f(path)
+        if f is None or f != f:
+            raise ProblemError(f"f gave {f} for the path to {quote(state)}")
+        if search.flags_of(child) & (OPEN | CLOSED):
+            rounding = (path.depth + search.depth_of(child)) * EPSILON
+            if not exceeds(self.f[child], f, rounding) or self._loops(path, child):
+                if g < self.g[child]:
+                    search.give_up(plus(g, h), None)
+                return False
+            if self.g[child] < g:
+                search.give_up(self.estimate(child), None)
+        if search.max_cost is not None and search.too_costly(plus(g, h)):
+            return False
+        self.g[child], self.f[child], self._paths[child] = g, f, path
+        return True
+
+    def _loops(self, path: Path, child: int) -> bool:
+        """Say whether a path, or the pointers, would run through a node twice."""
+        if not self.search.flags_of(child) & EXPANDED and child != self.search.current:
+            return False
+        return path.node in path.nodes[:-1] or self.search.is_ancestor(path.node, WHOLE_PATH)
+
+    def select(self) -> int:
+        node = super().select()
+        if node >= 0:
+            self._record(node)
+        return node
+
+    def _record(self, node: int) -> None:
+        """Copy a path's last link and node, before a better path takes the node's pointer."""
+        search, path = self.search, self._paths[node]
+        link = search.pointer_link(node) if path.depth else None
+        path.record = (search.node_snapshot(node), self.cost[node], link)
+
+    def route(self, node: int) -> Route:
+        """Copy out the path that f ranked."""
+        if self._paths[node].record is None:
+            self._record(node)
+        route = Route()
+        for path in reversed(self._paths[node].steps()):
+            attributes, cost, link = path.record
+            route.prepend(path.node, attributes, cost, path.h, link)
+        return route

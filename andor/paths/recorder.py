@@ -1,0 +1,57 @@
+"""Turns what a path search does into the steps of a trace."""
+
+from typing import Any
+
+from andor.model.attributes import Node
+from andor.model.limits import Stop
+from andor.model.query import Options, is_observed
+from andor.model.trace import PathStep, Trace
+from andor.model.trees import Arrival, TraversalTree
+
+
+class Recorder:
+    """Observes a loop on behalf of ``trace=True`` and ``on_step``."""
+
+    def __init__(self, algorithm: str, settings: dict[str, Any], options: Options) -> None:
+        self.trace = Trace(algorithm, settings)
+        self.wanted = self.trace if options.get("trace") else None
+        self._on_step = options.get("on_step")
+        self._step: PathStep | None = None
+        self._root: Arrival | None = None
+        self._other_roots: list[Arrival] = []
+
+    def arrive(self, arrival: Arrival, afresh: bool = False) -> None:
+        """Note that a node goes on OPEN; ``afresh`` if the search begins again with it."""
+        if afresh or (self._step is None and self._root is None):
+            self._step, self._root = None, arrival
+        elif self._step is None:
+            self._other_roots.append(arrival)
+        else:
+            self._step.generated.append(arrival)
+
+    def drop(self, place: Node) -> None:
+        """Note that a node is cut from OPEN."""
+        if self._step is not None:
+            self._step.dropped.append(place)
+
+    def select(self, arrival: Arrival, is_goal: bool) -> None:
+        """Begin a step."""
+        step = PathStep(self.trace, len(self.trace), arrival.node, is_goal, arrival, self._root)
+        step.generated += self._other_roots
+        self.trace.steps.append(step)
+        self._step, self._root, self._other_roots = step, None, []
+        if self._on_step is not None and self._on_step(step) and not is_goal:
+            raise Stop("on_step")
+
+    def tree(self) -> TraversalTree | None:
+        """Return the traversal tree as the last step left it."""
+        if not self.trace:
+            return None
+        lists = self.trace.lists_before(len(self.trace))
+        end = next((step.selected.place for step in reversed(self.trace) if step.solved), None)
+        return lists.tree(end if end in lists.arrivals else None)
+
+
+def recorder_for(algorithm: str, settings: dict[str, Any], options: Options) -> Recorder | None:
+    """Return a recorder, if the options ask for one."""
+    return Recorder(algorithm, settings, options) if is_observed(options) else None
