@@ -290,13 +290,17 @@ def test_progress_can_stop_it(hard):
 
 @pytest.mark.skipif(os.name != "posix", reason="sends itself a signal")
 def test_answers_ctrl_c(hard):
-    threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
-    with pytest.raises(KeyboardInterrupt):
-        shared(hard, time_limit=30)
+    timer = threading.Timer(0.5, signal.raise_signal, [signal.SIGINT])
+    timer.start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            shared(hard, time_limit=30)
+    finally:
+        timer.cancel()
 
 
 def test_an_infinite_problem_gives_its_best_so_far():
-    problem = andor.Problem(0, lambda n: [(2 * n + 1, 1), (2 * n + 2, 1)], [5])
+    problem = andor.Problem(0, lambda n: [(2 * n + 1, 1), (2 * n + 2, 1)], [5], kind=lambda _: "or")
     result = shared(problem, max_expansions=50)
     assert (result.cost, result.optimal, result.reason) == (2, False, "max_expansions")
     assert result.stats.expanded == 50

@@ -1,209 +1,213 @@
 """One call under the shared measure: read the problem, search it, and say what was found."""
 
-from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 from time import perf_counter
 from typing import Any
 
+from andor.kernel.index_view import IndexView, growing
+from andor.kernel.pacer import Pacer
+from andor.kernel.sharing import Sharing
+from andor.model.collector import collection_paused
 from andor.model.graphs import Listing
-from andor.model.lazy import given
-from andor.model.limits import UNLIMITED, Budget, Stop
-from andor.model.measures import shared_cost
+from andor.model.lazy import forced
+from andor.model.limits import UNLIMITED, Stop
 from andor.model.numbers import INF, Number, exceeds
-from andor.model.results import Findings, Result
-from andor.model.rules import RuleNode
+from andor.model.results import Result
 from andor.model.views import View
-from andor.reduction.shared.core import ROOT, Option, attainable, cheapest_trees, cost_of
+from andor.reduction.outcome import empty_result
+from andor.reduction.shared.core import ROOT, Plan, attainable, cheapest_trees, cost_of, used_by
 from andor.reduction.shared.prover import Prover
 from andor.reduction.shared.search import Search
 from andor.reduction.shared.translation import Translation
 
 _TOLERANCE = Fraction(1, 2_000_000)  # half of what is promised; the rest is for rounding
 _FIRST_LOOK = 1000  # nodes of a problem that may be infinite, before a first plan is sought
+_GRACE_SECONDS = 0.05
 
 
 def solve_shared(view: View) -> Result:
     """Return the cheapest solution graph when each node and link is paid once."""
-    run = _Run(view)
     with view.budget:
         try:
-            run.optimise(_TOLERANCE)
+            run = _Run(view)
         except Stop as stop:
-            return run.result(stop.reason)
-    return run.result()
+            return empty_result("solve", view, stop.reason, -INF)
+        return run.best(_TOLERANCE)
 
 
 def shared_solutions(view: View) -> Iterator[Result]:
     """Yield every solution graph once, cheapest first. If a limit ends it, the last is stopped."""
-    run = _Run(view)
+    bound: Number = -INF
     try:
         with view.budget:
-            run.optimise(0)
-        if run.solution is None:
-            return
-        first, least = _shape(run.solution), run.cost
-        yield run.result()
-        others = run.enumerate()
+            run = _Run(view)
+            first = run.best(0)
+        bound = first.lower_bound
+        if first.reason is not None:
+            raise Stop(first.reason)
+        results = run.every(first)
         while True:
             with view.budget:
-                if not next(others, False):
-                    return
-            if _shape(run.solution) != first:
-                yield run.result(optimal=not exceeds(run.cost, least))
+                result = next(results, None)
+            if result is None:
+                return
+            yield result
     except Stop as stop:
-        run.solution = None
-        yield run.result(stop.reason)
+        yield empty_result("solve", view, stop.reason, bound)
 
 
 class _Run:
-    """What is known so far: the listing, the best solution and its cost, and a lower bound."""
+    """What is known so far: the graph, the best solution's nodes and cost, and a lower bound."""
 
     def __init__(self, view: View) -> None:
-        self.view = view
+        self.view = view if isinstance(view, IndexView) else growing(view)
         self.budget = view.budget
-        self.listing: Listing = {}
-        self.waiting: deque[Any] = deque()  # listed, and not yet expanded
-        self.solution: Listing | None = None
+        self.graph = Sharing(self.view, Pacer(self.budget, True))
+        self.nodes: list[int] | None = None  # the graph holds their choices
         self.cost: Number = INF
         self.bound: Number = -INF
 
-    def result(self, reason: str | None = None, optimal: bool = True) -> Result:
-        solved = self.solution is not None and not self._too_dear(self.cost)
-        return Result(
-            "solved" if solved else "stopped" if reason else "unsolvable",
-            self.view.start,
-            cost=self.cost if solved else INF,
-            optimal=solved and optimal and reason is None,
-            lower_bound=min(self.bound, self.cost) if solved else self.bound,
-            reason=reason,
-            measure="shared",
-            stats=self.budget.stats(),
-            query=self.view.query,
-            findings=Findings(
-                solution=given(self.solution if solved else None),
-                explored=partial(_explored, self.listing, self.waiting),
-            ),
-        )
-
-    def optimise(self, tolerance: Fraction | int) -> None:
-        """Find the best solution or that there is none, or else raise :class:`Stop`."""
-        self._read()
-        translation = self._translate(hopeful=True)
-        if translation.has_tips:
-            self._offer_trees()
-        slack = (
-            tolerance * translation.scale if translation.inexact and not translation.has_tips else 0
-        )
-        search = Search(translation.core, self.budget, slack)
-        offered = INF
+    def best(self, tolerance: Fraction | int) -> Result:
+        """Return the best solution that the limits allow."""
         try:
-            for _ in search.steps():
-                if offered == INF:
-                    self._offer_first(translation, search.plan())
-                    offered = search.cost
+            self._read()
+            with collection_paused():
+                self._optimise(tolerance)
+        except Stop as stop:
+            return self._result(stop.reason)
+        return self._result(None)
+
+    def every(self, first: Result) -> Iterator[Result]:
+        """Yield the best solution, and then the others in order."""
+        if self.nodes is None:
+            return
+        seen = self._shape()
+        first.findings.solution = forced(first.findings.solution)
+        yield first
+        # Simplifying would lose solutions, so this works on the whole core.
+        with collection_paused():
+            translation = Translation(self.graph, self.budget, hopeful=True)
+            prover = Prover(attainable(translation.core, self.budget), self.budget)
+            prover.find_landmarks()
+        while prover.bound != INF:
+            self._check_cost(translation.bound(prover.bound))
+            plan = prover.advance()
+            if plan is None or cost_of(plan) != prover.bound:
+                continue
+            self._adopt(translation, plan, prover.bound)
+            if self.nodes is None:
+                raise Stop("unexpanded")
+            if self._shape() != seen:
+                result = self._result(None)
+                result.optimal = not exceeds(result.cost, first.cost)
+                result.findings.solution = forced(result.findings.solution)
+                yield result
+            prover.forbid(plan)
+
+    def _read(self) -> None:
+        """List the problem. One that may never end gets a plan from time to time."""
+        most = UNLIMITED if self.view.listed else _FIRST_LOOK
+        try:
+            while not self.graph.read(most):
+                self._adopt_trees()
+                most *= 4
+        except Stop as stop:
+            if stop.reason == "max_expansions":
+                self._adopt_trees()
+            raise
+        finally:
+            self.graph.pacer.report()
+        self.graph.pacer = Pacer(self.budget, False)  # no more callbacks, and no more counting
+
+    def _optimise(self, tolerance: Fraction | int) -> None:
+        """Find the best solution or that there is none, or else raise :class:`Stop`."""
+        started = perf_counter()
+        if self.graph.has_tips:
+            self._adopt_trees()
+            tolerance = 0  # which would hide a tie with a tip
+        translation = Translation(self.graph, self.budget, hopeful=True)
+        slack = tolerance * translation.scale if translation.inexact else 0
+        search = Search(translation.core, self.budget, slack)
+        try:
+            for step, _ in enumerate(search.steps()):
+                if step == 0:
+                    # Handing back a result and freeing the core take about as long as this did.
+                    self.budget.deadline -= max(perf_counter() - started - _GRACE_SECONDS, 0)
                 if self.budget.max_cost is not None:
                     self._check_cost(translation.bound(search.bound))
+        except Stop:
+            if (
+                search.cost != INF
+                and search.cost % 2 == 0
+                and translation.bound(search.cost) < self.cost
+            ):
+                self._adopt(translation, search.plan(), search.cost)
+            raise
         finally:
-            self.bound = INF if search.bound == INF else translation.bound(search.bound)
-            if search.cost < offered and offered != INF:
-                self._offer(translation.solution(search.plan(), Budget()))
+            self.bound = translation.bound(search.bound)
         if search.cost == INF:
             return
-        if translation.has_tips and translation.solution(search.plan(), self.budget) is None:
-            self.solution = None
+        self._adopt(translation, search.plan(), search.cost)
+        if self.nodes is None:
             raise Stop("unexpanded")
         if search.bound >= search.cost:
             self.bound = self.cost
         self._check_cost(self.cost)
 
-    def enumerate(self) -> Iterator[bool]:
-        """Make each solution the current one in turn, cheapest first."""
-        # Simplifying would lose solutions, so this works on the whole core.
-        translation = self._translate(hopeful=True)
-        prover = Prover(attainable(translation.core, self.budget), self.budget)
-        least = self.bound
-        prover.find_landmarks()
-        while prover.bound != INF:
-            self.bound = max(least, translation.bound(prover.bound))
-            self._check_cost(self.bound)
-            plan = prover.advance()
-            if plan is not None and cost_of(plan) == prover.bound:
-                self.solution = translation.solution(plan, self.budget)
-                if self.solution is None:
-                    raise Stop("unexpanded")
-                self.cost, self.bound = shared_cost(self.solution), least
-                yield True
-                prover.forbid(plan)
+    def _adopt_trees(self) -> None:
+        with collection_paused():
+            translation = Translation(self.graph, self.budget, hopeful=False)
+            trees, _ = cheapest_trees(translation.core, self.budget)
+            if ROOT in trees:
+                plan = used_by(trees, self.budget)
+                if translation.bound(cost_of(plan)) < self.cost:
+                    self._adopt(translation, plan, cost_of(plan))
 
-    def _read(self) -> None:
-        """List the problem. One that may never end gets a plan from time to time."""
-        view, start = self.view, self.view.start
-        self.listing[start] = view.attributes(start), {}
-        self.waiting.append(start)
-        most = UNLIMITED if view.listed else _FIRST_LOOK
-        try:
-            while self.waiting:
-                self._expand()
-                if len(self.listing) > most:
-                    most *= 4
-                    self._offer_trees()
-        except Stop as stop:
-            if stop.reason == "max_expansions":
-                self._offer_trees()
-            raise
+    def _adopt(self, translation: Translation, plan: Plan, cost: int) -> None:
+        """Make a plan the current solution, or have none if the plan rests on an open tip."""
+        nodes = self.graph.choose(plan)
+        self.nodes = None if self.graph.base_has_tips else nodes
+        self.cost = translation.cost(cost, self.graph.base_has_floats)
 
-    def _expand(self) -> None:
-        listing, view, node = self.listing, self.view, self.waiting[0]
-        attributes = listing[node][0]
-        if not (attributes["goal"] or attributes.get("unexpanded") or type(node) is RuleNode):
-            self.budget.count_expansion()
-        links = view.links(node, attributes) if attributes["cost"] != INF else {}
-        fresh: Listing = {}
-        for child in links:
-            if child not in listing:
-                self.budget.check()
-                fresh[child] = view.attributes(child), {}
-        listing[self.waiting.popleft()] = attributes, links
-        listing.update(fresh)
-        self.waiting.extend(fresh)
-        self.budget.generated = len(listing)
-
-    def _translate(self, hopeful: bool) -> Translation:
-        return Translation(self.listing, self.view.start, self.budget, hopeful)
-
-    def _offer_trees(self) -> None:
-        translation = self._translate(hopeful=False)
-        trees, _ = cheapest_trees(translation.core, self.budget)
-        if ROOT in trees:
-            self._offer(translation.solution(trees, self.budget))
-
-    def _offer_first(self, translation: Translation, plan: Mapping[int, Option]) -> None:
-        """Offer a plan, and hold back the time that this takes for offering the last one."""
-        started = perf_counter()
-        self._offer(translation.solution(plan, self.budget))
-        self.budget.deadline -= perf_counter() - started
-
-    def _offer(self, solution: Listing | None) -> None:
-        if solution is not None and (cost := shared_cost(solution)) <= self.cost:
-            self.solution, self.cost = solution, cost
+    def _shape(self) -> list[tuple[int, int]]:
+        return [(node, self.graph.choice_of(node)) for node in self.nodes or ()]
 
     def _too_dear(self, cost: Number) -> bool:
-        return self.budget.max_cost is not None and exceeds(cost, self.budget.max_cost)
+        return self.budget.max_cost is not None and exceeds(cost, self.budget.max_cost, 1e-12)
 
     def _check_cost(self, cost: Number) -> None:
         if self._too_dear(cost):
             raise Stop("max_cost")
 
+    def _result(self, reason: str | None) -> Result:
+        result = empty_result("solve", self.view, reason, self.bound)
+        result.measure = "shared"
+        result.findings.explored = self._explored
+        result.findings.dead_ends = self.graph.expanded_in_vain
+        if self.nodes is not None and not self._too_dear(self.cost):
+            if self.view.index.source is not None:
+                self.graph.detach(self.nodes)
+            result.status, result.optimal = "solved", reason is None
+            result.cost = result.value = self.cost
+            result.lower_bound = min(self.bound, self.cost)
+            result.findings.solution = partial(self.graph.listing, self.nodes)
+        return result
 
-def _shape(solution: Listing) -> dict[Any, list[Any]]:
-    return {node: list(links) for node, (_, links) in solution.items()}
-
-
-def _explored(listing: Listing, waiting: deque[Any]) -> Listing:
-    """Return the listing with the nodes that a limit left marked as open tips."""
-    tips: Listing = {
-        n: (listing[n][0] | {"unexpanded": True}, {}) for n in waiting if not listing[n][0]["goal"]
-    }
-    return listing | tips
+    def _explored(self) -> Listing:
+        graph, index = self.graph, self.view.index
+        names = index.ids.nodes
+        listing: Listing = {}
+        for node in graph.met():
+            attributes = graph.attributes(node, graph.state_of(node))
+            links: dict[Any, Any] = {}
+            if graph.is_waiting(node):
+                attributes["unexpanded"] = True
+            elif graph.is_inner(node):
+                links = {
+                    names[index.child_of(link)]: index.link_attributes(link)
+                    for link in index.links_of(node)
+                }
+            listing[names[node]] = attributes, links
+        return listing

@@ -1,13 +1,12 @@
 """The cheapest plan of a core: simplify it, split it, and close the gap in each part."""
 
-from collections import ChainMap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
 from andor.model.limits import Budget
 from andor.model.numbers import INF
-from andor.reduction.shared.core import ROOT, Core, Option, Plan, cost_of, floor_of, used_by
+from andor.reduction.shared.core import ROOT, Core, Plan, cost_of, floor_of, used_by
 from andor.reduction.shared.parts import Part, split
 from andor.reduction.shared.simplify import Simplifier
 
@@ -31,12 +30,12 @@ class Search:
         self._trees_cost: Any = INF
         self._parts: list[Part] = []
 
-    def plan(self) -> Mapping[int, Option]:
+    def plan(self) -> Plan:
         """Return the option for each item of the best plan, among others."""
         best = self._trees
         if self.cost < self._trees_cost:
             best = {item: option for part in self._parts for item, option in part.plan.items()}
-        return ChainMap(best, self._simplifier.settled)
+        return self._simplifier.settled | best
 
     def steps(self) -> Iterator[None]:
         """Work to the end, and yield whenever ``cost`` or ``bound`` may have changed."""
