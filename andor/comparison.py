@@ -70,13 +70,17 @@ def _outcome(result: Result) -> str:
 
 
 def search_named(name: str) -> Search:
-    """Return the search of that name, in any letter case, with hyphens or underscores."""
-    key = name.strip().lower().replace("-", "_")
-    if key not in SEARCHES:
+    """Return the search of that name, however it is spelt: "ida_star", "IDA*" or "ida-star"."""
+    key = {_letters(each): each for each in SEARCHES}.get(_letters(name))
+    if key is None:
         hint = suggest(name, SEARCHES) or f"; the searches are {', '.join(SEARCHES)}"
         raise ProblemError(f"there is no search {quote(name)}{hint}")
     search: Search = getattr(andor, key)
     return search
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower().replace("*", "star")))
 
 
 def compare(

@@ -28,22 +28,34 @@ class Packing(NamedTuple):
         return f"{' '.join(map(str, self.objects)) or 'done'} | room {self.room}"
 
 
+class Put(NamedTuple):
+    """An action: put an object in the open bin, or in a new one."""
+
+    size: Any
+    new_bin: bool
+
+    def __str__(self) -> str:
+        return f"{'new bin for' if self.new_bin else 'add'} {self.size}"
+
+
 @attrs.frozen
 class _Packer:
     capacity: Size
     as_given: dict[Size, Any]
 
-    def successors(self, packing: Packing) -> Iterator[tuple[Packing, int, Any]]:
+    def successors(self, packing: Packing) -> Iterator[tuple[Packing, int, Put]]:
         objects, room = packing
         if not objects or objects[0] > self.capacity:
             return
         if objects[-1] > room:
             # Nothing fits. The largest object must go in some bin, so let that be the next.
-            yield Packing(objects[1:], self.capacity - objects[0]), 1, self.as_given[objects[0]]
+            after = Packing(objects[1:], self.capacity - objects[0])
+            yield after, 1, Put(self.as_given[objects[0]], new_bin=True)
             return
         for i, size in enumerate(objects):
             if size <= room and (i == 0 or size != objects[i - 1]):
-                yield Packing(objects[:i] + objects[i + 1 :], room - size), 0, self.as_given[size]
+                after = Packing(objects[:i] + objects[i + 1 :], room - size)
+                yield after, 0, Put(self.as_given[size], new_bin=False)
 
     def bins_left(self, packing: Packing) -> float:
         """Return the bins needed by volume, or by the objects too large to share one."""
@@ -60,7 +72,7 @@ def _is_done(packing: Packing) -> bool:
 
 
 def packing(sizes: Iterable[Any], capacity: Any) -> andor.Problem:
-    """Return the problem of packing objects of these sizes. Each action is an object's size.
+    """Return the problem of packing objects of these sizes.
 
     A float counts as the decimal that it prints as, so 0.1 and 0.2 fit a bin of 0.3.
     """
@@ -83,8 +95,8 @@ def _exact(number: Any, name: str) -> Size:
 def bins(result: andor.Result) -> list[list[Any]]:
     """Return the sizes in each bin of a solution."""
     packed: list[list[Any]] = []
-    for before, size in zip(result.path or (), result.actions or (), strict=False):
-        if before.room < before.objects[-1]:
+    for size, new_bin in result.actions or ():
+        if new_bin or not packed:
             packed.append([])
         packed[-1].append(size)
     return packed

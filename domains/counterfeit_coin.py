@@ -1,6 +1,7 @@
 """One coin is too heavy or too light. Name it, and say which, in the fewest weighings at worst.
 
-A weighing is a rule, and its parts are the outcomes, so a solution graph is a strategy.
+A weighing is a rule, and its parts are the outcomes that leave more than one answer. So a solution
+graph is a strategy.
 
 >>> import andor
 >>> from andor.domains import counterfeit_coin
@@ -31,8 +32,6 @@ class Suspects(NamedTuple):
         return 2 * self.unknown + self.heavy + self.light
 
     def __str__(self) -> str:
-        if self.answers == 1:
-            return "found: heavy" if self.heavy else "found: light"
         return _pan(self)
 
 
@@ -64,7 +63,7 @@ def _weighings(total: int, suspects: Suspects) -> Iterator[andor.Rule]:
         parts = {
             outcome: {"label": " or ".join(name for name in outcomes if outcomes[name] == outcome)}
             for outcome in outcomes.values()
-            if outcome.answers
+            if outcome.answers > 1
         }
         yield andor.Rule(parts, 1, f"{_pan(left, -shortfall)} vs {_pan(right, shortfall)}")
 

@@ -45,12 +45,14 @@ class Demo:
 
 
 def _told(story: str, result: andor.Result, *afterwords: str) -> Shown:
-    return "\n\n".join([story, str(result), *afterwords]), result
+    plan, *_ = str(result).partition("\nShopping list:")  # a puzzle has nothing to buy
+    return "\n\n".join([story, plan, *afterwords]), result
 
 
 def _cart() -> Shown:
     story = "A cart needs a frame and four wheels. A wheel may be bought for 6, or carved."
-    return _told(story, andor.solve(bill_of_materials.cart()))
+    result = andor.solve(bill_of_materials.cart())
+    return f"{story}\n\n{result}", result
 
 
 def _hanoi() -> Shown:
@@ -109,7 +111,7 @@ def _coin() -> Shown:
     story = (
         "One of 12 coins is too heavy or too light. Find which, with a balance.\n"
         "U is a coin of unknown weight, H may be heavy, L may be light, and G is genuine.\n"
-        "An outcome is the pan that sinks."
+        "An outcome is the pan that sinks. Those that settle the matter are left out."
     )
     return _told(story, andor.solve(counterfeit_coin.coins(12)))
 

@@ -44,7 +44,11 @@ def _moves(position: Position) -> Iterator[tuple[Position, int, str]]:
         others = list(position.heaps)
         others.remove(heap)
         for left in range(heap):
-            yield _position([*others, left], not position.our_turn), 1, f"{heap - left} from {heap}"
+            yield (
+                _position([*others, left], not position.our_turn),
+                1,
+                f"take {heap - left} of {heap}",
+            )
 
 
 def _kind(position: Position) -> str:

@@ -52,6 +52,7 @@ def route(
     """Return a map with a consistent ``h``, from towns' coordinates and two-way roads' lengths.
 
     If a road is shorter than its straight line, as with travel times, h is scaled down to fit.
+    Where all lengths are integers, it is rounded down.
     """
 
     def straight_line(a: Any, b: Any) -> float:
@@ -68,7 +69,9 @@ def route(
         graph.add_move(b, a, length)
         if distance := straight_line(a, b):
             scale = min(scale, float(length) / distance)
+    integral = all(isinstance(length, int) for *_, length in graph.edges(data="weight"))
     for town in (start, *towns):
-        graph.add_node(town, h=scale * straight_line(town, goal))
+        estimate = scale * straight_line(town, goal)
+        graph.add_node(town, h=math.floor(estimate) if integral else estimate)
     graph.add_goal(goal)
     return graph

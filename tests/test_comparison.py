@@ -13,7 +13,7 @@ WAREHOUSE = grid.warehouse(2).problem()
 
 
 def test_the_table_shows_what_each_search_gives_alone():
-    table = andor.compare(WAREHOUSE, ["astar", andor.greedy, "Beam"], width=1)
+    table = andor.compare(WAREHOUSE, ["A*", andor.greedy, "Beam"], width=1)
     alone = [andor.astar(WAREHOUSE), andor.greedy(WAREHOUSE), andor.beam(WAREHOUSE, width=1)]
     expanded = [str(result.stats.expanded) for result in alone]
     header, *rows = (re.split(r"\s\s+", line) for line in str(table).splitlines())
@@ -68,7 +68,7 @@ def test_rows_have_titles_of_their_own():
 @pytest.mark.parametrize(
     ("algorithms", "message"),
     [
-        (["a_star"], "did you mean 'astar'"),
+        (["gready"], "did you mean 'greedy'"),
         (["beam"], "beam needs the option width"),
         ([], "no algorithms"),
         ([3], "a name or a function"),

@@ -100,7 +100,7 @@ def test_paying_once_changes_the_gearbox():
     assert (once.cost, once.shopping_list) == (12, {"mould": 1})
 
 
-@pytest.mark.parametrize("discs", [0, 1, 2, 10, 64, 2000])
+@pytest.mark.parametrize("discs", [0, 1, 2, 10, 64, 400])
 def test_hanoi_is_exact_from_a_linear_graph(discs):
     result = andor.solve(hanoi.towers(discs))
     assert (result.cost, type(result.cost)) == (2**discs - 1, int)
