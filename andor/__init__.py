@@ -39,8 +39,9 @@ if TYPE_CHECKING:
     )
     from andor.prepared import Prepared, prepare
     from andor.reduction.ao_star import ao_star
+    from andor.reduction.counting import count_solutions
     from andor.reduction.cut_sets import minimal_sets
-    from andor.reduction.enumeration import count_solutions, solutions
+    from andor.reduction.enumeration import solutions
     from andor.reduction.explanation import explain
     from andor.reduction.gbf_star import gbf_star
     from andor.reduction.lao_star import lao_star
@@ -115,8 +116,9 @@ _HOMES = {
     "dynamic_astar focal greedy ida_star iterative_deepening uniform_cost",
     "prepared": "Prepared prepare",
     "reduction.ao_star": "ao_star",
+    "reduction.counting": "count_solutions",
     "reduction.cut_sets": "minimal_sets",
-    "reduction.enumeration": "count_solutions solutions",
+    "reduction.enumeration": "solutions",
     "reduction.explanation": "explain",
     "reduction.gbf_star": "gbf_star",
     "reduction.lao_star": "lao_star",

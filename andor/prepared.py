@@ -111,7 +111,7 @@ def prepare(
     if stated == "expected":
         view.measure = "sum"  # keep the outcomes that never happen, for other measures
     try:
-        index = index_of(view, starts)
+        index = index_of(view, starts, past_goals=True)
         index.measure = stated and check_measure(stated)
         index.freeze()
         if index.has_and:

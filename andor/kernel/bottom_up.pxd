@@ -14,7 +14,7 @@ cdef class BottomUp:
     cdef public Pacer pacer
     cdef public set banned
     cdef public list revised
-    cdef public bint counts_expansions
+    cdef public bint counts_expansions, settles_all
     cdef readonly bint met_cycle, base_has_floats, base_has_tips
     cdef bint custom, by_max, has_query, overflowed
     cdef list exact, exact_heap
@@ -120,6 +120,15 @@ cdef class BottomUp:
 
     @cython.locals(index=Index, nodes=list, node=int, link=int, child=int)
     cpdef list base_nodes(self, int start)
+
+    @cython.locals(index=Index, link=int, value=double)
+    cpdef next_best(self, int node)
+
+    @cython.locals(node=int)
+    cpdef list free_choices(self, list nodes)
+
+    @cython.final
+    cdef bint is_banned(self, int link) except -1
 
     cdef typed(self, double value, bint is_float)
     cpdef value_of(self, int node, bint is_float)

@@ -54,6 +54,7 @@ class BottomUp:
         self.overflowed = False
         self.met_cycle = False
         self.counts_expansions = False
+        self.settles_all = False  # go on after the start is settled
         self.banned: Any = None  # links that may not be chosen
         self.revised: Any = None  # a list, to note every node that is settled
         self.store: dict[str, Any] = {}
@@ -84,6 +85,8 @@ class BottomUp:
             self.state = state = buffers.octets(store, "state", size)
             for node in range(old, size):
                 state[node] = 0
+        if self.exact is None and self.index.exact:
+            self.widen()
         if self.exact is not None:
             self.exact.extend([None] * (self.capacity - len(self.exact)))
         return 0
@@ -103,6 +106,8 @@ class BottomUp:
         """Take a node in, and return its state. Goals get their value."""
         index = self.index
         state = (index.flags[node] & (AND | GOAL | TIP)) | MET
+        if index.first[node] < 0:
+            state |= TIP
         if self.has_query:
             self.pacer.tick()
             view, name = self.view, index.ids.nodes[node]
@@ -157,12 +162,14 @@ class BottomUp:
     def solve(self, start: int, trust_tips: bool) -> int:
         """Value the start. Unexpanded tips cost the least that they could, or are dead ends."""
         index = self.index
+        self.make_room()
         for at in range(self.region_size):
             self.state[self.region[at]] = 0
         self.region[0] = start
         self.region_size = 1
         self.ready_size = 0
         self.conflicts = {}
+        self.met_cycle = False
         self.meet(start)
         at = 0
         while at < self.region_size:
@@ -185,7 +192,7 @@ class BottomUp:
                     self.region_size += 1
         self.pacer.generated = self.region_size
         self.overflowed = False
-        self.settle(start if self.is_superior() else -1)
+        self.settle(start if self.is_superior() and not self.settles_all else -1)
         if self.overflowed:
             self.pacer.expanded = 0
             self.widen()
@@ -342,7 +349,7 @@ class BottomUp:
         index = self.index
         child = index.child[link]
         value = index.cost[node] + (index.weight[link] + self.value[child])
-        if not value < INF or (self.banned is not None and link in self.banned):
+        if not value < INF or self.is_banned(link):
             return False
         if self.exact is None:
             cheaper = value < self.value[node]
@@ -521,6 +528,30 @@ class BottomUp:
                     self.mark[child] = self.stamp
                     nodes.append(child)
         return nodes
+
+    def next_best(self, node: int) -> Any:
+        """Return the least value that an OR node could have by another link, or None."""
+        index = self.index
+        best = None
+        for link in range(index.first[node], index.last[node]):
+            value = index.cost[node] + (index.weight[link] + self.value[index.child[link]])
+            if link == self.choice[node] or not value < INF or self.is_banned(link):
+                continue
+            offer = value if self.exact is None else self.exact_value(node, link, link + 1)
+            if best is None or offer < best:
+                best = offer
+        return best
+
+    def free_choices(self, nodes: list[int]) -> list[tuple[int, int]]:
+        """Return (node, chosen link) for those OR nodes of a base that could choose otherwise."""
+        return [
+            (node, self.choice[node])
+            for node in nodes
+            if self.choice[node] >= 0 and self.next_best(node) is not None
+        ]
+
+    def is_banned(self, link: int) -> bool:
+        return self.banned is not None and link in self.banned
 
     def typed(self, value: float, is_float: bool) -> Any:
         if is_float or not -DOUBLE_LIMIT < value < DOUBLE_LIMIT or value != int(value):

@@ -53,8 +53,7 @@ cdef class Index:
     @cython.locals(first=int, links=dict, children=list)
     cpdef int open(self, int node) except -1
 
-    @cython.locals(node=int)
-    cpdef int open_all(self, Pacer pacer) except -1
+    cpdef int open_some(self, Pacer pacer, int node, long long most, bint past_goals=*) except -1
 
     @cython.locals(
         nodes=dict, adjacency=dict, directed=bint, reader=Reader, parts=list, usual=bint,

@@ -161,14 +161,17 @@ class Index:
             self.add_link(node, child, link["weight"], link.get(name, 1), link)
         return self.close_links(node, first)
 
-    def open_all(self, pacer: Pacer) -> int:
-        """Open every node, those that opening adds included."""
-        node = 0
-        while node < self.size:
+    def open_some(self, pacer: Pacer, node: int, most: int, past_goals: bool = False) -> int:
+        """Open nodes from ``node`` on, with those that this adds; return the first one left."""
+        while node < self.size and most != 0:
             pacer.tick()
-            self.open(node)
+            if past_goals or not self.flags[node] & GOAL:
+                self.open(node)
+            else:
+                self.close_links(node, self.link_count)
             node += 1
-        return 0
+            most -= 1
+        return node
 
     def read_graph(self, pacer: Pacer) -> int:
         """Index a networkx graph of plain dicts. What is unusual is left to :meth:`open`."""
@@ -211,7 +214,7 @@ class Index:
             data: dict[Any, Any] = given
             weight = data.get(name) if data or name != "weight" else 1
             count: Any = 1
-            if under_and and (len(data) > 1 or self.by_p):
+            if under_and and (len(data) > 1 or self.by_p or name not in data):
                 count = data.get("count", 1)
                 if self.by_p or "p" in data or not 0 < buffers.plain(count) < DOUBLE_LIMIT:
                     break

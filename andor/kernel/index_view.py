@@ -86,7 +86,7 @@ class IndexView(View):
         return self.distances.typed(landmarks.estimate(self.id_of(node)))
 
 
-def index_of(view: View, starts: Iterable[Node] = ()) -> Index:
+def index_of(view: View, starts: Iterable[Node] = (), past_goals: bool = False) -> Index:
     """Check and index all of a listed view, or else all that its start and ``starts`` can reach."""
     graph = view.graph if isinstance(view, GraphView) else None
     index = Index(view, 0 if graph is None else len(graph))
@@ -103,7 +103,7 @@ def index_of(view: View, starts: Iterable[Node] = ()) -> Index:
         for node in nodes:
             pacer.tick()
             index.add_node(view.require(node, "start"))
-    index.open_all(pacer)
+    index.open_some(pacer, 0, -1, past_goals or view.listed)
     return index
 
 

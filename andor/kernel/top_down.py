@@ -45,7 +45,7 @@ class TopDown(BottomUp):
             return 0
         self.state[node] = state | TIP
         h = None
-        if self.informed and (state & TIP or not self.index.flags[node] & RULE):
+        if self.informed and self.index.flags[node] & (RULE | TIP) != RULE:
             name = self.index.ids.nodes[node]
             h = self.view.estimate(name, self.index.node_attributes(node), None)
         if h is not None:
@@ -144,8 +144,6 @@ class TopDown(BottomUp):
         index = self.index
         index.open(node)
         self.make_room()
-        if index.exact and self.exact is None:
-            self.widen()
         for link in range(index.first[node], index.last[node]):
             self.generate(index.child[link])
         return 0

@@ -126,12 +126,16 @@ class View:
         """Return h at a node that is no goal. A function is not asked about rule nodes."""
         h = self.h
         if isinstance(h, str):
-            value = missing if h not in attributes or self._own_h_misleads else attributes[h]
-        elif callable(h):
-            value = missing if isinstance(node, RuleNode) else h(node)
-        else:
-            value = h.get(node, missing)
-        return value if value is missing else self.check_estimate(node, value)
+            if h not in attributes or self._own_h_misleads:
+                return missing
+            return self.check_estimate(node, attributes[h])
+        if callable(h):
+            return missing if isinstance(node, RuleNode) else self.check_estimate(node, h(node))
+        try:
+            value = h[node]  # not get, which passes over a defaultdict's default
+        except KeyError:
+            return missing
+        return self.check_estimate(node, value)
 
     @cached_property
     def _own_h_misleads(self) -> bool:
