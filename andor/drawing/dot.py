@@ -1,5 +1,6 @@
 """A scene as DOT: to be laid out, with every position fixed, or plain for any Graphviz."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 import attrs
@@ -12,7 +13,7 @@ from andor.drawing.scene import Box, Branch, Scene, Way, rankdir
 from andor.drawing.text import extent, lines_of, markup, plain_label
 
 _POINTS = 72  # to the inch
-_CAPTION_WIDTH = 72
+_CAPTION_WIDTH = 66
 _STEP_CAPTION = complex(450, 90)
 
 
@@ -38,11 +39,7 @@ class Layout:
     boxes: dict[str, Rectangle] = attrs.Factory(dict)
     lines: dict[str, str] = attrs.Factory(dict)
     labels: dict[str, complex] = attrs.Factory(dict)
-
-    def corner(self) -> complex:
-        """Return about how far the picture reaches from its origin."""
-        reach = [0j, *(box.centre + box.size / 2 for box in self.boxes.values())]
-        return complex(max(point.real for point in reach), max(point.imag for point in reach))
+    size: complex = 0j
 
 
 def point_text(point: complex) -> str:
@@ -63,7 +60,7 @@ def cautious_plan(scene: Scene) -> Plan:
 def plain_dot(scene: Scene) -> graphviz.Digraph:
     """Return a graph that any Graphviz lays out by itself. AND nodes are boxes that say so."""
     plan = cautious_plan(scene)
-    dot = _start(scene, plan, _caption(scene))
+    dot = _start(scene, plan, _caption(scene, "AND"))
     round = looks.is_round(scene)
     for box in scene.boxes:
         ink = looks.box_shape(
@@ -88,7 +85,7 @@ def plain_dot(scene: Scene) -> graphviz.Digraph:
     if scene.style.get("legend"):
         with dot.subgraph(name="cluster_legend") as legend:
             legend.attr(label="Legend", color=looks.GREY, penwidth="0.5")
-            for box in looks.legend_of(scene)[0]:
+            for box in looks.legend_boxes(scene):
                 legend.node(box.id, **as_strings(_sample(box)))
     return dot
 
@@ -115,7 +112,7 @@ def layout_dot(scene: Scene, plan: Plan) -> str:
 
 def fixed_dot(scene: Scene, layout: Layout) -> graphviz.Digraph:
     """Return the finished picture, for the engine that moves nothing."""
-    dot = _start(scene, layout.plan, _caption(scene))
+    dot = _start(scene, layout.plan, _caption(scene, "Arc"))
     arcless = frozenset(way.id for way in scene.fans() if arc_id(way) not in layout.lines)
     plan = attrs.evolve(layout.plan, worded=arcless)  # where the arc did fit, it says enough
     round, worded = looks.is_round(scene), _worded_boxes(scene, plan)
@@ -148,7 +145,7 @@ def fixed_dot(scene: Scene, layout: Layout) -> graphviz.Digraph:
             # An arc is a loop on the last box, since Graphviz draws that one's lines on top.
             last = scene.boxes[-1].id
             ink = {"id": arc_id(way), "dir": "none", "class": "arc"}
-            line(way, last, last, ink | _users_link(scene, way, None), looks.on_white(way.label))
+            line(way, last, last, ink | _users_link(scene, way, None), looks.arc_label(way.label))
     if scene.style.get("legend"):
         _add_legend(dot, scene, layout)
     return dot
@@ -168,10 +165,10 @@ def _start(scene: Scene, plan: Plan, caption: list[str]) -> graphviz.Digraph:
     style = scene.style
     direction = rankdir(style)
     labelled = any(way.label or branch.label for way, branch in scene.branches())
-    widest = max((len(way.branches) for way in scene.ways), default=0)
-    between_ranks = (0.72 if labelled else 0.55 if widest > 1 else 0.42) + 0.06 * min(
-        max(widest - 3, 0), 12
-    )
+    between_ranks = 0.72 if labelled else 0.55 if scene.fans() else 0.42
+    # The more links leave one node, the longer they need to come apart.
+    widest = max(Counter(hub_of(way, plan) for way, _ in scene.branches()).values(), default=0)
+    between_ranks += 0.06 * min(max(widest - 3, 0), 16)
     between_ranks *= (1.35 if direction in ("LR", "RL") else 1) * (0.62 if plan.junctions else 1)
     graph: Ink = {
         "rankdir": direction,
@@ -206,11 +203,11 @@ def _start(scene: Scene, plan: Plan, caption: list[str]) -> graphviz.Digraph:
     )
 
 
-def _caption(scene: Scene) -> list[str]:
+def _caption(scene: Scene, and_mark: str) -> list[str]:
     title = scene.style.get("title")
     said = scene.caption if title is None else [title]
     if scene.style.get("legend"):
-        said = looks.legend_of(scene)[1] + said
+        said = [looks.legend_words(scene, and_mark), *said]
     texts = [text for text in [*said, scene.left_out] if text]
     return [line for text in texts for line in lines_of(text, _CAPTION_WIDTH, 4 * _CAPTION_WIDTH)]
 
@@ -275,7 +272,7 @@ def _add_legend(dot: graphviz.Digraph, scene: Scene, layout: Layout) -> None:
     bottom = min((box.centre.imag - box.size.imag / 2 for box in boxes), default=0)
     left = min((box.centre.real - box.size.real / 2 for box in boxes), default=0)
     right = max((box.centre.real + box.size.real / 2 for box in boxes), default=0)
-    samples = looks.legend_of(scene)[0]
+    samples = looks.legend_boxes(scene)
     widths = [max(extent(box.name, looks.NOTE_SIZE).real, 20) + 30 for box in samples]
     x = (left + right - sum(widths)) / 2
     for box, width in zip(samples, widths, strict=True):

@@ -31,6 +31,10 @@ class Room:
     around: float = 50
     tangle: float = 85
 
+    def halved(self) -> "Room":
+        """Return half the room."""
+        return Room(*(limit // 2 for limit in attrs.astuple(self)))
+
     @classmethod
     def for_nodes(cls, most: int | None) -> "Room":
         """Return the room that the user's ``max_nodes`` asks for."""
@@ -42,7 +46,7 @@ class Excerpt:
     """The nodes to show, each with the children to show of it.
 
     ``leap`` is the last node before, and the first after, the middle of a long path, with the
-    number of nodes between them.
+    number of problems between them. ``leapt`` holds that middle.
     """
 
     entries: Entries
@@ -50,6 +54,7 @@ class Excerpt:
     link_room: float
     kept: dict[Node, dict[Node, None]] = attrs.Factory(dict)
     leap: tuple[Node, Node, int] | None = None
+    leapt: frozenset[Node] = frozenset()
 
     def size_of(self, node: Node) -> int:
         """Return how many boxes a node would add. A rule with parts folds into its links."""
@@ -69,11 +74,11 @@ class Excerpt:
         parts = []
         if isinstance(child, RuleNode) and child not in self.kept:
             parts = list(islice(self.entries[child][1], _WIDEST_FAN))
-        if sum(map(self.size_of, [child, *parts])) > self.room or self.link_room < len(
-            parts or "1"
-        ):
+        lines = len(parts) or parent not in self.kept.get(child, ())  # mirror images share one
+        boxes = sum(map(self.size_of, [child, *parts]))
+        if boxes > max(self.room, 0) or lines > max(self.link_room, 0) or child in self.leapt:
             return False
-        self.link_room -= len(parts) or 1
+        self.link_room -= lines
         for node in [child, *parts]:
             self.add(node)
         self.kept[parent][child] = None
@@ -88,12 +93,14 @@ def excerpt_of(subject: Subject, room: Room) -> Excerpt:
         return Excerpt(entries, 0, 0, _everything(entries, subject.start))
     excerpt = Excerpt(entries, room.nodes, room.links)
     roots = [_root(subject)]
-    whole = _fits(marked, attrs.evolve(room, tangle=INF))
+    if subject.expansions is not None:
+        return _as_it_grew(excerpt, roots[0], marked, subject.expansions)
+    whole = _fits(marked, room)
     path = None if whole else _as_path(marked, roots[0])
-    if path is not None and room.nodes >= _WIDEST_FAN and not subject.growing:
+    if path is not None and room.nodes >= _WIDEST_FAN:
         marked, roots = _shorten(excerpt, path, marked, int(room.around) // 6 + 1)
     elif not whole:
-        excerpt.room = room.around
+        excerpt.room, excerpt.link_room = room.around, room.around * room.links / room.nodes
     _follow(excerpt, roots, marked, None if whole else _WIDEST_FAN)
     # Surroundings should frame what is marked, not bury it.
     framing = bool(marked) and room.around < room.nodes
@@ -104,7 +111,7 @@ def excerpt_of(subject: Subject, room: Room) -> Excerpt:
     else:
         _surround(excerpt)
     for node in entries if subject.start is None else ():
-        if excerpt.room < 1:
+        if excerpt.room < 1 or excerpt.link_room < 1:
             break
         if node not in excerpt.kept and not isinstance(node, RuleNode):
             excerpt.add(node)
@@ -113,6 +120,20 @@ def excerpt_of(subject: Subject, room: Room) -> Excerpt:
         for child in list(children):
             if node in entries[child][1] and not isinstance(node, RuleNode):
                 excerpt.kept[child][node] = None
+    return excerpt
+
+
+def _as_it_grew(
+    excerpt: Excerpt, start: Node, marked: Mapping[Node, Collection[Node]], expansions: list[Node]
+) -> Excerpt:
+    """Show the top of the solution in up to half the room, and the first steps in the rest."""
+    saved = excerpt.room // 2
+    excerpt.room -= saved
+    _follow(excerpt, [start], marked, _WIDEST_FAN)
+    excerpt.room += saved
+    for node in expansions:
+        for child in _hidden(excerpt, node) if node in excerpt.kept else ():
+            excerpt.link(node, child)
     return excerpt
 
 
@@ -163,7 +184,8 @@ def _shorten(
         return marked, path[:1]
     last, first = problems[each_end - 1], problems[-each_end]
     excerpt.leap = (last, first, len(problems) - 2 * each_end)
-    ends = [*path[: path.index(last)], *path[path.index(first) :]]
+    before, after = path.index(last), path.index(first)
+    ends, excerpt.leapt = path[:before] + path[after:], frozenset(path[before + 1 : after])
     return {node: marked[node] for node in ends}, [path[0], first]
 
 
@@ -185,9 +207,11 @@ def _hidden(excerpt: Excerpt, node: Node) -> Iterator[Node]:
     """Yield the children that a node might show besides those that it does."""
     attributes, links = excerpt.entries[node]
     shown = excerpt.kept[node]
-    if attributes["goal"] or (excerpt.leap is not None and node is excerpt.leap[0]):
-        return iter(())
-    return (child for child in links if len(shown) < _WIDEST_FAN and child not in shown)
+    for child in () if attributes["goal"] else links:
+        if len(shown) >= _WIDEST_FAN:
+            return
+        if child not in shown and child not in excerpt.leapt:
+            yield child
 
 
 def _surround(excerpt: Excerpt) -> None:

@@ -84,8 +84,8 @@ class Film:
         self.scene.caption = [lead + frame.sentence]
         return self.scene
 
-    def _stage(self, subject: Subject) -> None:
-        subject.bold, subject.growing, subject.partial = False, True, True
+    def _stage(self, subject: Subject, expansions: list[Node]) -> None:
+        subject.bold, subject.expansions, subject.partial = False, expansions, True
         self.scene = compose(subject, self.style, _ROOM)
         self.scene.is_step = True
 
@@ -100,6 +100,8 @@ class Film:
 
     def _cut(self, marked_from: Node, focus: Node, sentence: str, panel: Any) -> None:
         boxes = self.scene.boxes_by_node
+        if focus is not None and focus not in boxes:
+            sentence += " This step lies outside the picture."
         self.frames.append(
             Frame(self._changes, boxes.get(marked_from), boxes.get(focus), sentence, panel)
         )
@@ -149,12 +151,9 @@ class PathFilm(Film):
         path = [steps[-1].selected.place]
         while parents[path[-1]] is not None and len(path) < len(parents):
             path.append(parents[path[-1]])
-        means = "on the pointer-path"
-        self._stage(
-            Subject(
-                self.entries, path[-1], [], chain(path[::-1]), marked_means=means, pointers=True
-            )
-        )
+        subject = Subject(self.entries, path[-1], marked=chain(path[::-1]), pointers=True)
+        subject.marked_means = "on the pointer-path"
+        self._stage(subject, [step.selected.place for step in steps])
         self._informed = any(each.h != 0 or each.f != each.g for each in arrivals)
         self._number = {place: number for number, place in enumerate(self.entries)}
         self.names = list(map(self._name, self.entries))
@@ -255,20 +254,21 @@ class PathFilm(Film):
         said += [
             text.format(self._listed(group, len(group))) for text, group in groups.items() if group
         ]
-        return " ".join(said if len(said) > 1 else [*said, "It adds nothing to OPEN."])
+        if len(said) == 1 and step.index + 1 < len(self.trace):  # the last may have been cut short
+            said.append("It adds nothing to OPEN.")
+        return " ".join(said)
 
 
 class BaseFilm(Film):
-    """An AND-OR graph grows. A panel has [f1, tips] for the selected base, then for its rivals."""
+    """An AND-OR graph grows. A panel has [f1, a description] for the selected base, then for its rivals."""
 
     def __init__(self, trace: Trace, style: Style) -> None:
         super().__init__(trace, style)
         last: Base = trace[-1].base
-        self.entries = dict(trace.explored())
-        for node, entry in last.listing.items():
-            self.entries.setdefault(node, entry)
+        self.entries = trace.explored()
         marked = {node: links for node, (_, links) in last.listing.items()}
-        self._stage(Subject(self.entries, last.start, [], marked, marked_means="in the base"))
+        subject = Subject(self.entries, last.start, marked=marked, marked_means="in the base")
+        self._stage(subject, [node for step in trace for node in step.expanded])
         self._ways: dict[Box, list[Any]] = {}
         for way in self.scene.ways:
             self._ways.setdefault(way.tail, []).append(way)
@@ -307,16 +307,24 @@ class BaseFilm(Film):
                 self._set(
                     box.id, leads_to=tuple(ways[node, c].id for c in children if (node, c) in ways)
                 )
+        bases = [base, *step.rivals]
         for box in self._revised:
             if box in self._expanded and self.entries[box.node][1]:
-                value = base.values.get(box.node, LOWEST)
-                name = "estimate" if base.estimates else "cost"
+                value = next((b.values[box.node] for b in bases if box.node in b.values), LOWEST)
+                name = "cost" if box.node in base.values and not base.estimates else "estimate"
                 self._set(box.id, note="" if value is LOWEST else f"{name} {figure(value)}")
-        panel = [
-            [figure(each.value), self._listed(each.estimates, len(each.estimates))]
-            for each in [base, *step.rivals]
-        ]
+        panel = [[figure(each.value), self._describe(each, base)] for each in bases]
         self._cut(base.start, None if step.solved else step.node, self._sentence(step), panel)
+
+    def _describe(self, base: Base, selected: Base) -> str:
+        """Name a base by its tips, and a rival also by where it first chooses otherwise."""
+        tips = self._listed(base.estimates, len(base.estimates))
+        said = f"tips: {tips}" if tips else "a solution"
+        for node, (attributes, links) in base.listing.items() if base is not selected else ():
+            chosen = selected.listing[node][1] if node in selected.listing else links
+            if attributes["kind"] == "or" and links and links.keys() != chosen.keys():
+                return f"{self._name(node)} → {self._option(next(iter(links)))}; {said}"
+        return said
 
     def _expand(self, step: BaseStep) -> None:
         for node in step.expanded:
@@ -337,10 +345,10 @@ class BaseFilm(Film):
         said = f"The best base has f1 = {figure(step.f)}"
         if step.rivals:
             said += f", its nearest rival {figure(step.rivals[0].value)}"
+        if not step.expanded:
+            return f"{said}. Its tip {self._name(step.node)} is next."
         said += f". Expanding its tip {self._name(step.node)}"
         attributes, links = self.entries[step.node]
-        if not step.expanded:
-            return f"{said} is left undone."
         if not links:
             return f"{said} shows a dead end."
         if attributes["kind"] == "and":

@@ -20,13 +20,17 @@ from andor.model.trees import Occurrence
 _LABEL_WIDTH = 16
 _SHORT_LABEL = 12
 _MOST_PARALLEL = 3
+_MOST_EFFORT = 800
 
 
 def compose(subject: Subject, style: Style, room: Room | None = None) -> Scene:
     """Choose what to show of a subject, and word it."""
     if "max_nodes" in style:
-        room = Room.for_nodes(style["max_nodes"])
-    return _Folding(subject, style, room or Room()).scene
+        return _Folding(subject, style, Room.for_nodes(style["max_nodes"])).scene
+    room = room or Room()
+    while (scene := _Folding(subject, style, room).scene).effort > _MOST_EFFORT:
+        room = room.halved()
+    return scene
 
 
 def name_of(node: Node, attributes: Attributes, style: Style) -> object:
@@ -40,13 +44,16 @@ def name_of(node: Node, attributes: Attributes, style: Style) -> object:
         name = labels.get(node)
     elif labels is not None and not isinstance(node, RuleNode):
         name = labels(node)
-    return node if name is None else name
+    if name is None:
+        return repr(node) if isinstance(node, str) and not node.strip() else node
+    return name
 
 
 class _Folding:
     def __init__(self, subject: Subject, style: Style, room: Room) -> None:
         self.subject, self.entries = subject, subject.entries
         self.scene = Scene(style, caption=subject.caption, marked_means=subject.marked_means)
+        self.scene.pointers = subject.pointers
         self.excerpt = excerpt_of(subject, room)
         self.kept = self.excerpt.kept
         self.numbers = count()
@@ -69,7 +76,7 @@ class _Folding:
             else:
                 self._add_options(box)
         self._note_what_is_left_out()
-        self._find_upward_links()
+        _find_levels(self.scene)
 
     def _foldable_rules(self) -> set[Node]:
         parents = Counter(child for children in self.kept.values() for child in children)
@@ -99,7 +106,7 @@ class _Folding:
         attributes, links = self.entries[node]
         name = name_of(node, attributes, self.scene.style)
         box = self.boxes[node] = self._new_box(node, lines_of(name), self._is_marked(node))
-        box.kind, box.goal = attributes["kind"], attributes["goal"]
+        box.kind, box.goal = attributes["kind"], attributes["goal"] or node == self.subject.end
         label = attributes.get("label")
         if label is not None and str(label) != str(name):
             box.notes += lines_of(label)
@@ -116,7 +123,7 @@ class _Folding:
             look = "dead"
             said = ["dead end" if note == "unsolvable" else note for note in said] or ["dead end"]
         box.notes += said
-        box.look = self.subject.looks.get(node) or look
+        box.look = look if node == self.subject.end else self.subject.looks.get(node) or look
 
     def _cost_notes(self, node: Node, attributes: Attributes) -> list[str]:
         if self.subject.pointers:
@@ -134,7 +141,7 @@ class _Folding:
         if node in values and (self.weighted or self.has_and or name != "g"):
             if name == "g":
                 return [f"g = {figure(values[node])}", *notes]
-            if not attributes["goal"] and any(values.values()):
+            if not attributes["goal"] and values[node] != 0:
                 return [f"{name} {figure(values[node])}", *notes]
         return notes
 
@@ -269,8 +276,9 @@ class _Folding:
         lines = [] if link.get("label") is None else lines_of(link["label"], _LABEL_WIDTH, 40)
         lines += map(one_line, link.get(TYPED, ()))
         facts = []
-        if self.weighted and (link["weight"] or not self.has_and) and TYPED not in link:
-            plus = "+" if self.has_and and 0 < link["weight"] < INF else ""
+        alone = not (self.has_and or lines)  # nothing else that a bare number could be taken for
+        if self.weighted and (link["weight"] or alone) and TYPED not in link:
+            plus = "+" if not alone and 0 < link["weight"] < INF else ""
             facts.append(plus + figure(link["weight"]))
         if under_and and self.subject.counts and link.get("count", 1) != 1:
             facts.append(TIMES + figure(link["count"]))
@@ -287,7 +295,9 @@ class _Folding:
         cut = sum(
             len(self.entries[node][1]) - len(children) for node, children in self.kept.items()
         )
-        if missing:
+        if missing and self.subject.cut_short:
+            self.scene.left_out = f"Not shown: at least {plural(missing, 'node')}"
+        elif missing:
             self.scene.left_out = f"Not shown: {missing:,} of {plural(missing + shown, 'node')}"
             unseen = problems(marked) - sum(node in marked for node in self.boxes)
             if unseen > 0 and self.subject.bold:
@@ -295,14 +305,21 @@ class _Folding:
         elif cut:
             self.scene.left_out = f"Not shown: {plural(cut, 'link')}"
 
-    def _find_upward_links(self) -> None:
-        """Within a cycle, a link to a node that was met earlier points up."""
-        below: dict[Box, list[Box]] = {box: [] for box in self.scene.boxes}
-        for way, branch in self.scene.branches():
-            below[way.tail].append(branch.head)
-        order = {box: position for position, box in enumerate(self.scene.boxes)}
-        cycles = components(below, below.__getitem__, nothing)
-        cycle_of = {box: number for number, boxes in enumerate(cycles) for box in boxes}
-        for way, branch in self.scene.branches():
-            if cycle_of[way.tail] == cycle_of[branch.head]:
-                branch.upward = order[branch.head] < order[way.tail]
+
+def _find_levels(scene: Scene) -> None:
+    """Find which links point up, to an earlier node of their cycle, and how far all reach."""
+    below: dict[Box, list[Branch]] = {box: [] for box in scene.boxes}
+    for way, branch in scene.branches():
+        below[way.tail].append(branch)
+    met = {box: position for position, box in enumerate(scene.boxes)}
+    cycles = list(components(below, lambda box: [each.head for each in below[box]], nothing))
+    order = [box for cycle in reversed(cycles) for box in sorted(cycle, key=met.__getitem__)]
+    place = {box: position for position, box in enumerate(order)}
+    level = dict.fromkeys(order, 0)
+    for box in order:
+        for branch in below[box]:
+            branch.upward = place[branch.head] < place[box]
+            if place[branch.head] > place[box]:
+                level[branch.head] = max(level[branch.head], level[box] + 1)
+    spans = (abs(level[branch.head] - level[way.tail]) for way, branch in scene.branches())
+    scene.effort = sum(max(span, 1) for span in spans)

@@ -15,6 +15,7 @@ _STEP = 3.0  # between the samples of a line
 _ARC_GAP = 15.0  # between a node and its arc
 _ARC_REACH = 90
 _LEAST_ARC = 20.0
+_WIDEST, _WIDEST_ALONE = 172, 235  # degrees
 _ALONG = (0.55, 0.65, 0.45, 0.75, 0.35, 0.85, 0.25, 0.93, 0.15)
 
 Bounds: TypeAlias = tuple[float, float, float, float]
@@ -86,12 +87,14 @@ def sample(controls: list[complex]) -> list[complex]:
 
 
 def fit_arc(
-    page: Page, tail: Rectangle, lines: list[list[complex]], widest: float, may_cross: Set[str]
+    page: Page, tail: Rectangle, lines: list[list[complex]], alone: bool, may_cross: Set[str]
 ) -> list[complex] | None:
     """Return the spline of an arc across ``lines`` that touches only the owners in ``may_cross``.
 
-    It is a circle round the node they leave, or else an ellipse, of at most ``widest`` degrees.
+    It is a circle round the node they leave, or else an ellipse. Unless they are ``alone`` in
+    leaving it, the arc must neither reach far round nor be cramped.
     """
+    widest, least = (_WIDEST_ALONE, _LEAST_ARC / 3) if alone else (_WIDEST, _LEAST_ARC * 0.6)
     flat = (tail.size.real + 4 * _ARC_GAP) / (tail.size.imag + 4 * _ARC_GAP)
     reach = int((abs(tail.size) + 2 * _ARC_REACH) / _STEP * 2)
     short = None
@@ -111,13 +114,14 @@ def fit_arc(
             gaps = [(b - a, b) for a, b in pairwise([angles[-1] - math.tau, *angles])]
             gap, first = max(gaps)
             sweep = math.tau - gap
-            if sweep > math.radians(widest) or radius * sweep < _LEAST_ARC / 3:
+            if sweep > math.radians(widest) or radius * sweep < least:
                 continue
             arc = [tail.centre + _stretched(p, stretch) for p in _circle(radius, first, sweep)]
             if all(page.is_free(Rectangle(point), 4, may_cross) for point in sample(arc)):
                 if radius * sweep >= _LEAST_ARC and radius * min(gaps)[0] >= 4:
                     return arc
-                if short is None or 0 <= extra <= _ARC_REACH / 3:
+                apart = alone or radius * min(gaps)[0] >= 2
+                if apart and (short is None or 0 <= extra <= _ARC_REACH / 3):
                     short = arc
         if short is not None:
             break
@@ -171,11 +175,12 @@ def fit_arc_label(
 ) -> Rectangle | None:
     """Find a place for a rule's label: between its links, or beside its arc and far from others."""
     beside = [
-        _beside(end + outward * (end - centre) / abs(end - centre), end - before, size, 4)
-        for outward in (0, -6, 6, 12)
+        _beside(end + outward * (end - centre) / abs(end - centre), end - before, size, gap)
+        for gap in (4, 9)
+        for outward in (0, -6, 6, 12, 18)
         for end, before in ((arc[-1], arc[-2]), (arc[0], arc[1]))
     ]
-    for places, margin in ((_under(arc, centre, size, 32), 2.5), (beside, 14), (beside, 8)):
+    for places, margin in ((_under(arc, centre, size, 40), 2.5), (beside, 14), (beside, 8)):
         for place in places:
             if page.is_free(place, margin, own) and page.is_free(place, 2):
                 return place

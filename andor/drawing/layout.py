@@ -29,19 +29,16 @@ from andor.drawing.text import extent
 from andor.model.limits import Budget
 from andor.model.numbers import INF
 
-_CROWDED = 60  # links
-_WIDE = 1.3
-_MOST_ATTEMPTS = 6
-_LINKS_IN_ALL_ATTEMPTS = 450
-_WIDEST_FOLDED = 172  # degrees; a wider arc would seem to join links that point up
-_WIDEST_OWN = 235
+_CROWDED = 100
+_WIDE, _WIDEST = 1.3, 1.75  # times the usual spacing
+_MOST_ATTEMPTS = 7
+_EFFORT_OF_ALL_ATTEMPTS = 1000
 
 
 def lay_out(scene: Scene, budget: Budget) -> Layout:
     """Give everything its place. The same scene always gets the same layout."""
-    links = sum(len(way.branches) for way in scene.ways)
-    plan = Plan(junctions=_tangled(scene), spacing=1 if links < _CROWDED else _WIDE)
-    for _ in range(min(_MOST_ATTEMPTS, _LINKS_IN_ALL_ATTEMPTS // (links + 1))):
+    plan = Plan(junctions=_tangled(scene), spacing=1 if scene.effort < _CROWDED else _WIDE)
+    for _ in range(min(_MOST_ATTEMPTS, _EFFORT_OF_ALL_ATTEMPTS // (scene.effort + 1))):
         tried = _Attempt(scene, plan, budget)
         better = _give_way(scene, plan, tried.no_arc, tried.no_label)
         if better == plan:
@@ -72,6 +69,8 @@ def _give_way(scene: Scene, plan: Plan, arcs: set[str], labels: set[str]) -> Pla
     """Answer the fans that found no room for an arc, and the ids that found none for a label."""
     if plan.spacing == 1 and (arcs or labels):
         return attrs.evolve(plan, spacing=_WIDE)
+    if plan.spacing == _WIDE and labels and scene.effort < _CROWDED / 2:
+        return attrs.evolve(plan, spacing=_WIDEST)
     foldable = {way.id for way in scene.fans() if way.tail.kind != "and"} - plan.junctions
     if plan.reserved and labels - foldable:
         labels = labels | cautious_plan(scene).reserved  # each new layout was crowding others
@@ -104,23 +103,25 @@ class _Attempt:
         self.no_arc: set[str] = set()
         self.no_label: set[str] = set()
         self.branches = {branch.id: branch for _, branch in scene.branches()}
+        self.options = Counter(way.tail for way in scene.ways)
         self.lines: dict[str, list[complex]] = {}
         self.lines_at: defaultdict[str, set[str]] = defaultdict(set)
+        self.reserved: dict[str, Rectangle] = {}
         self.sizes: dict[str, complex] = {}  # of the labels of links
         engine = scene.style.get("engine") or "dot"
         self._read(_positions(_Request(layout_dot(scene, plan), engine, seconds_left(budget))))
         arcs = {way: self._add_arc(way) for way in scene.fans()}
+        for id, place in self.reserved.items():
+            self.page.add(place, id)
         for way, arc in arcs.items():
             if arc is not None and way.label and way.id not in plan.junctions:
                 self._settle(arc_id(way), way.id, self._fit_rule_label(way, arc))
-        for id, size in self.sizes.items():
-            if id not in self.layout.labels:
-                self._settle(
-                    id, id, fit_link_label(self.page, self.lines[id], size, {id, _tip(id)})
-                )
+        for id in self.sizes:
+            self._settle(id, id, self._fit_link_label(id))
 
     def _read(self, found: Any) -> None:
         layout, page = self.layout, self.page
+        layout.size = _point(found.get("bb", "0,0"))
         for node in found.get("objects", ()):
             size = complex(float(node["width"]), float(node["height"])) * 72
             layout.boxes[node["name"]] = Rectangle(_point(node["pos"]), size)
@@ -140,13 +141,13 @@ class _Attempt:
             if branch is not None and branch.label:
                 self.sizes[id] = extent(branch.label, float(edge["fontsize"]))
                 if id in layout.plan.reserved and "lp" in edge:
-                    self._settle(id, id, Rectangle(_point(edge["lp"]), self.sizes[id]))
+                    self.reserved[id] = Rectangle(_point(edge["lp"]), self.sizes[id])
 
     def _add_arc(self, way: Way) -> list[complex] | None:
         hub = hub_of(way, self.layout.plan)
-        widest = _WIDEST_OWN if hub == way.id or way.tail.kind == "and" else _WIDEST_FOLDED
+        alone = hub == way.id or self.options[way.tail] == 1
         members = {branch.id: self.lines[branch.id] for branch in way.branches}
-        fit = partial(fit_arc, self.page, self.layout.boxes[hub], list(members.values()), widest)
+        fit = partial(fit_arc, self.page, self.layout.boxes[hub], list(members.values()), alone)
         arc = fit(members.keys())
         if arc is None and self.layout.plan.spacing > 1:
             # A link that only passes by cannot be taken for one of the fan's.
@@ -168,6 +169,12 @@ class _Attempt:
             return place
         outer = self.page.owners(Rectangle(arc[0]), 2) | self.page.owners(Rectangle(arc[-1]), 2)
         return fit_over_links(self.page, arc, centre, size, set(links) - outer)
+
+    def _fit_link_label(self, id: str) -> Rectangle | None:
+        own, reserved = {id, _tip(id)}, self.reserved.get(id)
+        if reserved is not None and self.page.is_free(reserved, 1, own):
+            return reserved  # Graphviz keeps it clear of nodes and labels, but not of other links
+        return fit_link_label(self.page, self.lines[id], self.sizes[id], own) or reserved
 
     def _settle(self, id: str, owner: str, place: Rectangle | None) -> None:
         if place is None:

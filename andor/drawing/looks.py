@@ -73,7 +73,12 @@ def box_shape(box: Box, notes: list[str], round: bool) -> Ink:
     if box.kind == "price":
         ink |= {"fontsize": NOTE_SIZE, "height": 0.28, "margin": "0.08,0.04"}
     elif box.kind == "or" and round:
-        ink |= {"shape": "ellipse", "margin": "0.04,0.02", "height": 0.45}
+        ink |= {
+            "shape": "ellipse",
+            "margin": "0.04,0.02",
+            "height": 0.45,
+            "width": 0.65 if notes else 0.45,
+        }
     if len(box.name) > 1 and len(set(map(len, box.name))) == 1:
         ink["fontname"] = "Courier,monospace"  # a board, whose columns should line up
     if box.goal:
@@ -107,9 +112,11 @@ def junction_shape(lines: list[str]) -> Ink:
     return size | {"label": plain_label(lines), "fontsize": NOTE_SIZE if lines else 1}
 
 
-def on_white(lines: list[str]) -> str:
-    """Return a label that stays legible where it lies over lines."""
-    cell = f'<TD BGCOLOR="white" CELLPADDING="0">{"<BR/>".join(map(markup, lines))}</TD>'
+def arc_label(lines: list[str]) -> str:
+    """Return an arc's label, which differs from a link's and stays legible over lines."""
+    cell = (
+        f'<TD BGCOLOR="white" CELLPADDING="0"><I>{"<BR/>".join(map(markup, lines)) or " "}</I></TD>'
+    )
     return f'<<TABLE BORDER="0" CELLSPACING="0"><TR>{cell}</TR></TABLE>>'
 
 
@@ -129,25 +136,31 @@ def as_strings(ink: Mapping[str, Any]) -> dict[str, str]:
     return {key: value if isinstance(value, str) else str(value) for key, value in ink.items()}
 
 
-def legend_of(scene: Scene) -> tuple[list[Box], list[str]]:
-    """Return a sample of each kind of box in the scene, and a word on its lines."""
-    looks = {box.look for box in scene.boxes}
-    pointers = any(way.arrow == "back" for way in scene.ways) and "closed" in looks
+def legend_boxes(scene: Scene) -> list[Box]:
+    """Return a sample of each kind of box in the scene."""
+    looks, pointers = {box.look for box in scene.boxes}, scene.pointers
+    if scene.is_step:  # every step gets the same legend
+        looks = {"open", "closed"} if pointers else {"open"}
     samples: list[tuple[bool, str, dict[str, Any]]] = [
-        (any(box.marked for box in scene.boxes), scene.marked_means, {"marked": True}),
+        (scene.is_step or any(box.marked for box in scene.boxes), scene.marked_means, {"marked": True}),
         (any(box.kind == "and" for box in scene.boxes), "AND node", {"kind": "and"}),
         (any(box.goal for box in scene.boxes), "goal", {"goal": True}),
         ("open" in looks, "OPEN" if pointers else "open", {"look": "open"}),
+        (scene.is_step, "selected", {"look": "focus"}),
         ("closed" in looks, "CLOSED", {"look": "closed"}),
         ("dead" in looks, "dropped" if pointers else "unsolvable", {"look": "dead"}),
     ]
-    boxes = [
+    return [
         Box(f"key{number}", None, [meaning], **fields)
         for number, (present, meaning, fields) in enumerate(samples)
         if present
     ]
+
+
+def legend_words(scene: Scene, and_mark: str) -> str:
+    """Explain the signs that the scene's lines carry."""
     labels = [line for way, branch in scene.branches() for line in way.label + branch.label]
     signs = {"+": "+c: a cost.", TIMES: f"{TIMES}n: a quantity."}
-    words = ["Arc: all parts are needed."] if scene.fans() else []
+    words = [f"{and_mark}: all parts are needed."] if scene.fans() else []
     words += [meaning for sign, meaning in signs.items() if any(sign in line for line in labels)]
-    return boxes, ["  ".join(words)] if words else []
+    return "  ".join(words)

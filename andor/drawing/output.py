@@ -19,14 +19,14 @@ from andor.drawing.subjects import subject_of
 from andor.model.errors import ProblemError, quote, suggest
 from andor.model.limits import Budget
 from andor.model.results import Result
-from andor.model.trace import Step, Trace
+from andor.model.trace import BaseStep, Step, Trace
 from andor.model.writing import replace_file
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
 EXTENSIONS = (".svg", ".png", ".pdf", ".dot", ".gv", ".html")
 _PNG_DPI = 144
-_MOST_PIXELS = 40e6
+_MOST_PIXELS = 20e6
 
 
 @attrs.frozen(repr=False)
@@ -148,6 +148,8 @@ def _format_of(path: PathLike) -> str:
 
 
 def _scene_of(thing: object, style: Style) -> Scene:
+    if isinstance(thing, BaseStep) and not thing.trace.explored():
+        thing = thing.base  # seen from on_step, before the run has listed what it explored
     if isinstance(thing, Step):
         return film_of(thing.trace, style).still(thing.index)
     if isinstance(thing, Trace):
@@ -192,7 +194,7 @@ def _image(scene: Scene, format: str, budget: Budget) -> bytes:
     layout = lay_out(scene, budget)
     dot = fixed_dot(scene, layout)
     if format == "png":
-        corner = layout.corner() / 72 + (1 + 1j)
+        corner = layout.size / 72 + (1 + 1j)
         dpi = min(_PNG_DPI, (_MOST_PIXELS / (corner.real * corner.imag)) ** 0.5)
         dot.graph_attr.setdefault("dpi", f"{dpi:.0f}")
     return run_graphviz(dot.source, format, "nop2", seconds_left(budget))

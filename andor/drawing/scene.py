@@ -126,6 +126,8 @@ class Scene:
     caption: list[str] = attrs.Factory(list)
     left_out: str = ""
     marked_means: str = "in the solution"
+    pointers: bool = False  # the links are back-pointers
+    effort: int = 0  # how many levels the links span in all, which is what takes Graphviz time
     is_step: bool = False  # one of a series, whose pages must all have one size
     boxes_by_node: dict[Node, Box] = attrs.Factory(dict)
     ways_by_link: dict[tuple[Node, Node], Way] = attrs.Factory(dict)

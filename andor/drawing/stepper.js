@@ -48,7 +48,7 @@ function paint([, markedFrom, focus]) {
     group.toggleAttribute("data-marked", marked.has(id));
   }
   for (const [id, note] of notes) note.textContent = states[id]?.[1] ?? "";
-  svg.querySelector(`g.${focus ?? markedFrom}`)?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  svg.querySelector(`g.${focus ?? markedFrom}`)?.scrollIntoView({ block: "nearest", inline: "center" });
 }
 
 function list(id, heading, rows, total, firstIsSelected) {
@@ -76,7 +76,7 @@ function pathLists([selected]) {
 }
 
 function baseLists(bases) {
-  const rows = bases.map(([f1, tips]) => [tips ? `tips: ${tips}` : "a solution", `f1 = ${f1}`]);
+  const rows = bases.map(([f1, description]) => [description, `f1 = ${f1}`]);
   return [
     ...list("base", "Selected base", rows.slice(0, 1), 0, true),
     ...list("rivals", rows.length > 1 ? "Its rivals" : "No rivals", rows.slice(1), 0),

@@ -29,7 +29,6 @@ from andor.model.views import Snapshot
 
 _MOST_LISTED = 1000
 _MOST_CAUSES = 5
-_STATUS_LOOKS: dict[str, Look] = {"solved": "plain", "unsolvable": "dead", "open": "open"}
 _TREE_LOOKS: dict[str, Look] = {"open": "open", "closed": "closed", "dropped": "dead"}
 
 
@@ -45,6 +44,7 @@ class Subject:
     caption: list[str] = attrs.Factory(list)
     marked: Mapping[Node, Collection[Node]] = attrs.Factory(dict)
     values: Mapping[Node, Any] = attrs.Factory(dict)
+    end: Node = None  # a goal that the graph does not call one
     value_name: str = "cost"
     notes: Mapping[Node, list[str]] = attrs.Factory(dict)
     looks: Mapping[Node, Look] = attrs.Factory(dict)
@@ -53,8 +53,14 @@ class Subject:
     counts: bool = True
     directed: bool = True
     pointers: bool = False  # the links are back-pointers
-    growing: bool = False  # the graph is the stage of a whole run, so nothing may be merged
+    expansions: list[Node] | None = None  # in order, if the graph is the stage of a whole run
+    cut_short: bool = False  # the problem has more nodes than were listed
     partial: bool = False  # a leaf may have links that the picture does not know of
+
+    @property
+    def growing(self) -> bool:
+        """Whether nodes and links appear step by step, so that none may be merged."""
+        return self.expansions is not None
 
 
 def subject_of(thing: object, style: Style) -> Subject:
@@ -62,7 +68,7 @@ def subject_of(thing: object, style: Style) -> Subject:
     status = style.get("status")
     if isinstance(thing, Result):
         subject = _result(thing, style)
-        status = not thing.solved and not subject.pointers if status is None else status
+        status = thing.status == "unsolvable" and not subject.pointers if status is None else status
     elif isinstance(thing, Base):
         subject = _base(thing, style)
     elif isinstance(thing, TraversalTree):
@@ -86,7 +92,8 @@ def subject_of(thing: object, style: Style) -> Subject:
 def ranking_note(g: Any, h: Any, f: Any, informed: bool) -> str:
     """Say how a path search ranks a node."""
     parts = [("g", g), ("h", h), ("f", f)] if informed else [("g", g)]
-    return "  ".join(f"{name}={figure(value)}" for name, value in parts)
+    rounded = [(name, round(v, 2) if isinstance(v, float) and v > 1 else v) for name, v in parts]
+    return "  ".join(f"{name}={figure(value)}" for name, value in rounded)
 
 
 def chain(path: list[Node]) -> dict[Node, list[Node]]:
@@ -95,16 +102,19 @@ def chain(path: list[Node]) -> dict[Node, list[Node]]:
 
 
 def _graph(problem: Any, style: Style) -> Subject:
+    cut_short = False
     if not isinstance(problem, nx.Graph):
         # A problem given by callbacks may be infinite. Rule nodes count here, so list a few more.
         most = style.get("max_nodes", 0)
-        listed = isinstance(problem, Snapshot) or most is None
-        problem = explore(problem) if listed else explore(problem, 2 * (most or 0) + _MOST_LISTED)
+        problem = explore(problem) if most is None else explore(problem, 2 * most + _MOST_LISTED)
+        cut_short = any(tip for _, tip in problem.nodes(data="unexpanded"))
     start = problem.graph.get("start")
     return Subject(
         GraphEntries(problem),
         start if start in problem else None,
+        [] if problem else ["An empty graph"],
         directed=problem.is_directed(),
+        cut_short=cut_short,
     )
 
 
@@ -141,6 +151,7 @@ def _result(result: Result, style: Style) -> Subject:
             result.pointer_path(result.start)  # raises the error that says which runs have a tree
         subject = _tree(result.tree)
         subject.caption.insert(0, headline)
+        subject.end = result.tree.graph.get("end") if result.tree and result.solved else None
         return subject
     alone = show == "solution" or style.get("within") is not None
     around = None if alone and result.base is not None else result.findings.explored()
@@ -173,11 +184,10 @@ def _headline(result: Result) -> str:
         return f"{one_line(result.start)} has no solution"
     if not result.solved:
         return f"Stopped without a solution ({result.reason})"
-    cost = {"sum": "cost", "max": "max cost", "custom": "value"}.get(
-        measure_name(result.measure), f"{result.measure} cost"
-    )
-    text = f"{'Optimal solution' if result.optimal else 'A solution'}: {cost} {figure(result.cost)}"
-    return text + (", each part paid once" if result.measure == "shared" else "")
+    measure = measure_name(result.measure)
+    cost = f"{'expected cost' if measure == 'expected' else 'cost'} {figure(result.cost)}"
+    ending = {"max": " (measure max)", "shared": ", each part paid once"}.get(measure, "")
+    return f"{'Optimal solution' if result.optimal else 'A solution'}: {cost}{ending}"
 
 
 def _base(base: Base, style: Style, around: Entries | None = None) -> Subject:
@@ -235,14 +245,16 @@ def _verdict(verdict: Verdict, style: Style) -> Subject:
 
 def _explanation(explanation: Explanation) -> Subject:
     entries, start = GraphEntries(explanation.graph), explanation.start
-    sentences = str(explanation).splitlines()
-    fixes = " ".join(line for line in sentences if line.startswith("To solve"))
-    fixes += ";".join(line[1:] for line in sentences if line.startswith("  ") and "..." not in line)
-    subject = Subject(entries, start if entries else None, [sentences[0], fixes], partial=True)
     notes = {node: ["circular"] for cycle in explanation.cycles for node in cycle}
     notes |= {node: ["missing"] for node in explanation.dead_ends}
     notes |= {node: ["unavailable"] for node in explanation.unavailable}
-    subject.notes, subject.looks = notes, dict.fromkeys(explanation.dead_ends, "focus")
+    looks: dict[Node, Look] = dict.fromkeys(notes, "focus")
+    sentences = str(explanation).splitlines()
+    fixes = " ".join(line for line in sentences if line.startswith("To solve"))
+    fixes += ";".join(line[1:] for line in sentences if line.startswith("  ") and "..." not in line)
+    caption = [sentences[0] + " Solved parts are not shown." * bool(entries), fixes]
+    subject = Subject(entries, start if entries else None, caption, partial=True)
+    subject.notes, subject.looks, subject.bold = notes, looks, False
     # The chains down to the first few causes are what a large picture must keep.
     walks = [explanation.chain(node) for node in explanation.dead_ends[:_MOST_CAUSES]]
     walks += [explanation.chain(c[0]) + c[1:] + c[:1] for c in explanation.cycles[:_MOST_CAUSES]]
@@ -256,7 +268,7 @@ def _explanation(explanation: Explanation) -> Subject:
             [problem, part] if part in options else [problem, next(rules), part]
         ):
             marked.setdefault(parent, {})[child] = None
-    subject.marked, subject.marked_means = marked, "on a chain to a cause"
+    subject.marked = marked
     return subject
 
 
@@ -264,7 +276,7 @@ def _add_status(subject: Subject) -> None:
     labels = label_listing(dict(subject.entries))
     notes = {node: [*said, labels[node]] for node, said in subject.notes.items() if node in labels}
     subject.notes = _first_of(notes, Derived(labels, lambda label: [label]))
-    subject.looks = _first_of(subject.looks, Derived(labels, _STATUS_LOOKS.get))
+    subject.looks = _first_of(subject.looks, Derived(labels, {"unsolvable": "dead"}.get))
 
 
 def _first_of(*mappings: Any) -> Mapping[Node, Any]:

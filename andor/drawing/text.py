@@ -1,6 +1,7 @@
 """The user's text in a picture: kept as typed, cut to size, and never read as markup."""
 
 import html
+import math
 import textwrap
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -32,8 +33,11 @@ def lines_of(value: object, width: int = 24, most: int = 66) -> list[str]:
     for each in typed:
         line = shorten(printable(shorten(each, most)), most)
         # A name a little too long reads better whole than with a stump on a second line.
-        fits = len(line) <= width or (len(line) <= width * 3 // 2 and " " not in line)
-        lines += [line] if fits else textwrap.wrap(line, width, break_on_hyphens=False)
+        if len(line) <= width * (1.15 if " " in line else 1.5):
+            lines.append(line)
+        else:
+            even = min(width, len(line) // math.ceil(len(line) / width) + 5)
+            lines += textwrap.wrap(line, even, break_on_hyphens=False)
     return lines
 
 
