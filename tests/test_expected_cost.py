@@ -206,6 +206,18 @@ def test_lao_star_does_not_take_zero_for_a_bound_among_negative_costs():
     graph.add_or("s", {"far": 1})
     graph.add_or("far", {"t": -9})
     assert andor.lao_star(as_callbacks(graph), h={}).cost == -8
+    graph.nodes[andor.RuleNode("s", 0)]["cost"] = 0
+    assert andor.lao_star(graph).cost == -8
+
+
+def test_free_loops_do_not_stall_lao_star():
+    graph = nx.grid_2d_graph(25, 25)
+    rng = random.Random(0)
+    nx.set_edge_attributes(graph, {link: rng.randint(0, 3) for link in graph.edges}, "weight")
+    result = andor.lao_star(graph, (0, 0), (24, 24))
+    assert result.cost == nx.dijkstra_path_length(graph, (0, 0), (24, 24))
+    for step in andor.lao_star(graph, (0, 0), (6, 6), trace=True).trace[:-1]:
+        assert step.node in step.base.tips
 
 
 def slippery_line(length, p=Fraction(3, 4)):

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from andor.model.attributes import Node
+from andor.model.collector import collection_paused
 from andor.model.components import components
 from andor.model.errors import ProblemError, quote
 from andor.model.explanations import Sets
@@ -25,6 +26,7 @@ from andor.reduction.solvability import (
 # Work is counted in steps on families, so that every process does the same.
 _WORK_PER_LINK = 4
 _WORK_AT_ONCE = 10_000
+_LARGE_RING = 1_000  # gates, whose sets are never few
 _MET = 0  # the gate of whatever is solved already
 
 
@@ -149,7 +151,8 @@ class Circuit:
 
         families = Families(check)
         linear = _WORK_PER_LINK * sum(map(len, self.inputs))
-        allowed = linear + _WORK_AT_ONCE
+        tangled = any(len(block) > _LARGE_RING for block in self.blocks)
+        allowed = 0 if tangled else linear + _WORK_AT_ONCE
         try:
             whole = self._family(families, UNLIMITED)
         except _Enough:
@@ -172,6 +175,7 @@ class Circuit:
             stride = 2 * stride if this_round < 2 * last_round and size > 1 else 1
             smallest, size, last_round = size + 1, size + stride, this_round
 
+    @collection_paused()
     def _family(self, families: Families, size: int) -> int:
         """Return the root's minimal sets of at most ``size`` elements."""
         values = [NONE] * len(self.inputs)
@@ -260,6 +264,7 @@ def _goal_circuit(view: View) -> Circuit | None:
     return Circuit(listing, needs, elements, rings, retries, check)
 
 
+@collection_paused()
 def minimal_sets(
     graph: AnyProblem,
     start: Node = None,

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
 from andor.model.attributes import Attributes, Links, Node, is_available
+from andor.model.collector import collection_paused
 from andor.model.components import components, shortest_cycle
 from andor.model.explanations import Explanation, Fixes, Sets
 from andor.model.graphs import Listing
@@ -27,6 +28,7 @@ _CYCLE_SEARCH_LINKS = 100_000  # further cycles of a ring are sought until this 
 _PRINTING_PATIENCE = 200_000
 
 
+@collection_paused()
 def explain(
     graph: AnyProblem,
     start: Node = None,

@@ -1,15 +1,17 @@
 """The explored part of a problem, as a listing that grows one expansion at a time."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Any, TypeAlias
 
+from andor.kernel.index_view import indexed
 from andor.model.attributes import Attributes, Node
 from andor.model.bases import Base
 from andor.model.graphs import Listing
 from andor.model.lazy import Lazy
 from andor.model.limits import Stop
 from andor.model.numbers import INF
-from andor.model.query import Options
+from andor.model.query import Options, is_observed
 from andor.model.results import Findings, Result, Status
 from andor.model.rules import RuleNode
 from andor.model.trace import BaseStep, Trace
@@ -34,9 +36,10 @@ class Frontier:
         self.estimates: dict[Node, Any] = {}  # also of the nodes that are tips no longer
         self.closed_off: set[Node] = set()
         self.listing: Listing = {}
+        self._negative = False
         self._keeps_trace = bool(options.get("trace"))
         self._on_step = options.get("on_step")
-        self.observed = self._keeps_trace or self._on_step is not None
+        self.observed = is_observed(options)
         self.trace = Trace(algorithm, explored=self.explored)
         self._add({view.start: (self._read(view.start), {})})
 
@@ -55,12 +58,22 @@ class Frontier:
 
     def _add(self, entries: Listing) -> None:
         self.listing.update(entries)
-        for node, (attributes, _) in entries.items():
+        for node, (attributes, links) in entries.items():
+            if attributes["cost"] < 0 or any([link["weight"] < 0 for link in links.values()]):
+                self._negative = True
             if is_tip(attributes):
                 self.tips[node] = self.estimates.get(node)
             else:
                 self.tips.pop(node, None)
         self.view.budget.generated = len(self.listing)
+
+    def has_negative_cost(self) -> bool:
+        """Say whether the run has met a negative cost, or a listed problem has one anywhere."""
+        return self._negative or self._listed_negative
+
+    @cached_property
+    def _listed_negative(self) -> bool:
+        return self.view.listed and indexed(self.view).index.negative
 
     def expand(self, tip: Node, base: Lazy[Base] | None = None) -> Listing:
         """Give a tip and its rules their links, and return those and the new nodes, tip first.

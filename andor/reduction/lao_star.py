@@ -6,24 +6,25 @@ what the search reports comes from solving the explored graph exactly.
 
 from collections.abc import Iterable
 from functools import partial
-from typing import Any, Unpack
+from heapq import heappop, heappush
+from typing import Any, TypeAlias, Unpack
 
 import attrs
 
 from andor.model.attributes import Node
 from andor.model.bases import Base
+from andor.model.collector import collection_paused
 from andor.model.graphs import Listing
 from andor.model.limits import Stop
 from andor.model.numbers import INF, to_float
-from andor.model.query import Goal, Options, read_options
+from andor.model.query import Goal, Options, no_estimate, read_options
 from andor.model.results import Result
-from andor.model.views import AnyProblem, view_of
+from andor.model.views import AnyProblem, View, view_of
 from andor.reduction.frontier import Frontier
 from andor.reduction.policies import (
     Policy,
     base_of,
     conclude,
-    has_negative_cost,
     lower_bound,
     optimistic_policy,
     stopped,
@@ -47,44 +48,51 @@ class _State:
     last_pass: int = 0
 
 
+_Route: TypeAlias = "tuple[_State, _Route | None]"  # a state, and the way to its parent
+
+
 class _Search:
     def __init__(self, graph: Frontier) -> None:
         self.graph = graph
         self.check = graph.view.budget.check
         self.states: dict[Node, _State] = {}
         self.passes = 0
-        self.has_negative = False
         self.marks: list[tuple[Node, list[_State]]] = []  # every change, if the run is observed
         self.policy: Policy | None = None  # the last exact one, and what it proved
         self.bound: Any = -INF
         self._take_in(graph.listing)
         self.start = self.states[graph.view.start]
 
-    def run(self) -> None:
+    def run(self) -> Policy:
         """Search until the optimistic policy has no tip left to expand, or costs too much."""
-        max_cost = self.graph.view.budget.max_cost
+        budget = self.graph.view.budget
+        max_cost = budget.max_cost
         visits = solved_size = 0
         while True:
             inner, tips = self._walk()
             size = len(self.states)
             visits += len(inner)
             too_dear = max_cost is not None and self.start.value > max_cost
-            if tips and size < _GROWTH * solved_size and not too_dear:
-                self._expand(tips, visits // _VISITS_PER_EXPANSION)
-                self._revise(inner)
-                visits = 0
-            elif tips or too_dear or visits > _IDLE_PASSES * size or not self._revise(inner):
-                self.solve()
+            stalled = not tips
+            if stalled and visits < _IDLE_PASSES * size and not too_dear and self._revise(inner):
+                continue
+            if stalled or too_dear or size >= _GROWTH * solved_size:
+                policy = self.solve()
                 if self.bound == INF or (max_cost is not None and self.bound > max_cost):
-                    return
+                    return policy
                 inner, tips = self._walk()
-                if self.has_negative:  # then a tip without an h may hide any gain
+                if self.bound == -INF:  # among negative costs, a tip without an h may hide any gain
                     tips += self._guessed()
                 if not tips:
-                    return
-                self._expand(tips, (visits + size) // _VISITS_PER_EXPANSION)
-                self._revise(inner)
-                visits, solved_size = 0, size
+                    return policy
+                solved_size = size
+            if stalled:
+                # Cheap loops hide the tips from the passes, so this exact solution must pay off.
+                self._expand([self.start, *tips], len(tips) + budget.expanded // 4, INF)
+            else:
+                self._expand(tips, max(len(tips), visits // _VISITS_PER_EXPANSION), 0.0)
+            self._revise(inner)
+            visits = 0
 
     def _guessed(self) -> list[_State]:
         tips = [self.states[tip] for tip, h in self.graph.tips.items() if h is None]
@@ -157,26 +165,44 @@ class _Search:
             self.marks.append((state.node, children))
         state.marked = children
 
-    def _expand(self, tips: Iterable[_State], at_least: int) -> None:
-        """Expand the tips, and then the tips that they lead to, up to a number."""
-        queue = list(tips)
-        given = len(queue)
-        expanded: list[_State] = []
-        for count, tip in enumerate(queue):
-            if count >= max(given, at_least):
-                break
-            if tip.is_open:
-                base = partial(self._base, len(self.marks)) if self.graph.observed else None
-                fresh = self._take_in(self.graph.expand(tip.node, base))
-                expanded += fresh[::-1]
-                below = [each for child in tip.marked if child in fresh for each in child.marked]
-                queue += [each for each in tip.marked + below if each.is_open and each.value < INF]
-        self._revise(reversed(expanded))
+    def _expand(self, roots: list[_State], most: int, reach: float) -> None:
+        """Expand up to ``most`` tips, from ``roots`` down, by how little they add to the estimate.
+
+        Those that add more than ``reach`` are left, though it grows as estimates rise. Unless it
+        is infinite, only new ground is crossed.
+        """
+        heap: list[tuple[float, int, _Route]] = [
+            (0.0, order, (root, None)) for order, root in enumerate(roots)
+        ]
+        order, seen = len(heap), set()
+        goes_deeper = most > sum([root.is_open for root in roots])
+        fresh: dict[_State, None] = {}
+        while heap and most > 0 and heap[0][0] <= reach:
+            self.check()
+            excess, _, route = heappop(heap)
+            state = route[0]
+            if state in seen:
+                continue
+            seen.add(state)
+            if state.is_open:
+                most -= 1
+                estimate = state.value
+                base = partial(self._base, len(self.marks), route) if self.graph.observed else None
+                inner = self._take_in(self.graph.expand(state.node, base))
+                fresh.update(dict.fromkeys(reversed(inner)))
+                excess += max(state.value - estimate, 0)
+                reach = max(reach, excess)
+            if goes_deeper and (state in fresh or reach == INF):
+                for child, weight in state.links:
+                    regret = 0 if state.is_and else weight + child.value + state.cost - state.value
+                    if child.value < INF and child not in seen:
+                        order += 1
+                        heappush(heap, (excess + max(regret, 0), order, (child, route)))
+        self._revise(reversed(fresh))
 
     def _take_in(self, entries: Listing) -> list[_State]:
         """Make states of new and newly expanded nodes, and return those with links, tip last."""
         graph, states = self.graph, self.states
-        self.has_negative = self.has_negative or has_negative_cost(entries)
         for node, (attributes, _) in entries.items():
             if node not in states:
                 cost = to_float(attributes["cost"])
@@ -203,8 +229,13 @@ class _Search:
         self._revise(inner)
         return inner
 
-    def _base(self, changes: int) -> Base:
+    def _base(self, changes: int, route: _Route) -> Base:
+        """Return the policy that was marked after so many changes, turned to follow a route."""
         marks = dict(self.marks[:changes])
+        while route[1] is not None:
+            child, route = route[0], route[1]
+            if not route[0].is_and:
+                marks[route[0].node] = [child]
 
         def chosen(node: Node) -> list[Node] | None:
             if node in marks:
@@ -230,20 +261,20 @@ def lao_star(
     2.0
     """
     query, budget = read_options(start, goal, options, "expected")
-    with budget:
-        graph = Frontier(view_of(problem, query, budget), "lao_star", options)
-        search = None
+    return run_lao_star(view_of(problem, query, budget), options)
+
+
+@collection_paused()
+def run_lao_star(view: View, options: Options) -> Result:
+    """Run LAO* on a view whose measure is expected cost."""
+    search = _Search(Frontier(view, "lao_star", options, view.query.h is not no_estimate))
+    with view.budget:
         try:
-            search = _Search(graph)
             try:
-                search.run()
+                return conclude(search.graph, search.run(), "unexpanded")
             except Stop as stop:
                 if stop.reason != "max_expansions":
                     raise
-                return conclude(graph, search.solve(), stop.reason)
-            assert search.policy is not None
-            return conclude(graph, search.policy, "unexpanded")
+                return conclude(search.graph, search.solve(), stop.reason)
         except Stop as stop:
-            if search is None:
-                return stopped(graph, None, -INF, stop.reason)
-            return stopped(graph, search.policy, search.bound, stop.reason)
+            return stopped(search.graph, search.policy, search.bound, stop.reason)

@@ -13,7 +13,7 @@ from andor.reduction.solvability import Check
 Row: TypeAlias = dict[int, Any]  # the probability of each next state
 
 _FIRST_TURN = 5_000  # products in the elimination
-_SWEEP_ADVANTAGE = 100 if COMPILED else 2  # how many times cheaper a product is in a sweep
+_SWEEP_ADVANTAGE = 200 if COMPILED else 2  # how many times cheaper a product is in a sweep
 _LEAST_ESCAPE = 1e-280  # stands in for a chance too small for a float
 
 

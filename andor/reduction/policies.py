@@ -10,6 +10,7 @@ import attrs
 
 from andor.model.attributes import Node
 from andor.model.bases import Base
+from andor.model.collector import collection_paused
 from andor.model.components import components
 from andor.model.errors import ProblemError, cycle_name
 from andor.model.graphs import Listing
@@ -161,14 +162,6 @@ def base_of(graph: Frontier, chosen: Chosen) -> Base:
     return base
 
 
-def has_negative_cost(listing: Listing) -> bool:
-    """Say whether a node or a link costs less than nothing."""
-    return any(
-        attributes["cost"] < 0 or any(link["weight"] < 0 for link in links.values())
-        for attributes, links in listing.values()
-    )
-
-
 def optimistic_policy(graph: Frontier) -> Policy:
     """Solve the explored graph with h at its tips."""
     tips = {tip: h or 0 for tip, h in graph.tips.items() if h != INF}
@@ -179,7 +172,7 @@ def lower_bound(graph: Frontier, policy: Policy) -> Any:
     """Return what an optimistic policy proves. Among negative costs, 0 is no safe estimate."""
     bound = policy.values.get(graph.view.start, INF)
     guessed = any(h is None and tip in policy.values for tip, h in graph.tips.items())
-    return -INF if guessed and has_negative_cost(graph.listing) else bound
+    return -INF if guessed and graph.has_negative_cost() else bound
 
 
 def conclude(graph: Frontier, policy: Policy, reason: str) -> Result:
@@ -222,6 +215,7 @@ def stopped(graph: Frontier, policy: Policy | None, bound: Any, reason: str) -> 
     return graph.result("stopped", Findings(base=base), lower_bound=bound, reason=reason)
 
 
+@collection_paused()
 def solve_expected(view: View) -> Result:
     """Find the cheapest policy of a finite problem by listing all of it, whatever h says."""
     graph = Frontier(view, "solve", {}, informed=False)
