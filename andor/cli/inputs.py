@@ -112,7 +112,7 @@ def _grid_question(asked: Asked, extension: str, needs_start: bool) -> Question:
         return Question(None, {}, floor)
     with at(asked.file):
         problem = floor.problem(asked.start, asked.goal[0] if asked.goal else None)
-        blocked = [floor.problem(text, text).start for text in asked.without or ()]
+        blocked = [floor.cell(text, "--without") for text in asked.without or ()]
     if asked.measure is not None:
         problem = attrs.evolve(problem, measure=check_measure(asked.measure))
     return Question(problem, {"without": blocked} if blocked else {}, floor)

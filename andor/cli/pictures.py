@@ -90,10 +90,10 @@ def demo(
     say(text)
     path = Path(f"{chosen}.svg")
     try:
-        andor.draw(thing, path)
+        andor.draw(thing, path, **DEMOS[chosen].style)
     except ImportError as error:
         path = path.with_suffix(".dot")
-        andor.draw(thing, path)
+        andor.draw(thing, path, **DEMOS[chosen].style)
         complain(error)
     say(f"The picture is in {printable(path)}")
     return YES

@@ -1,8 +1,5 @@
 """Reading a problem from a file, in the format that its extension names."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from andor.formats import dimacs, egraph, graphml, node_link, open_psa, saved, table, toml
@@ -18,6 +15,7 @@ from andor.formats.files import (
 )
 from andor.formats.spelling import number_in
 from andor.formats.values import check_nesting, parse_json
+from andor.model.collector import collection_paused
 from andor.model.errors import ProblemError, link_name
 from andor.model.exploration import check_graph
 from andor.model.graphs import Graph
@@ -101,15 +99,3 @@ def _take_weights(graph: Graph, name: str | None) -> None:
         if isinstance(weight, str):
             weight = number_in(weight, f"{link_name(parent, child)}: {name}")
         link["weight"] = weight
-
-
-@contextmanager
-def collection_paused() -> Iterator[None]:
-    """Hold off the cycle collector, which takes half the time of building a large graph."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()

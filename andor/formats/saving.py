@@ -4,9 +4,9 @@ import networkx as nx
 
 from andor.formats.files import PathLike, at, check_extension, write_bytes
 from andor.formats.graphml import write_graphml
-from andor.formats.loading import collection_paused
 from andor.formats.node_link import write_node_link
 from andor.formats.saved import document_of
+from andor.model.collector import collection_paused
 from andor.model.errors import ProblemError, quote
 from andor.model.graphs import Graph
 
