@@ -284,6 +284,14 @@ def test_a_time_limit_leaves_the_best_so_far(hard):
     assert pickle.loads(pickle.dumps(result)).choices == result.choices
 
 
+def test_no_thread_outlives_a_stopped_run(hard):
+    before = set(threading.enumerate())
+    assert shared(hard, progress=lambda _: threading.active_count() > len(before), time_limit=20)
+    for thread in set(threading.enumerate()) - before:
+        thread.join(5)
+        assert not thread.is_alive()
+
+
 def test_progress_can_stop_it(hard):
     assert shared(hard, progress=lambda stats: stats.seconds > 0.3).reason == "progress"
 

@@ -53,7 +53,7 @@ class Sharing(BottomUp):
                     self.parents[index.child[link]] += 1
             self.mark[node] = -1
             self.done += 1
-        return self.done == self.region_size  # type: ignore[no-any-return]
+        return self.done == self.region_size
 
     def reach(self, node: int) -> int:
         if self.meet(node) & TIP:
@@ -146,7 +146,7 @@ class Sharing(BottomUp):
 
     def is_waiting(self, node: int) -> bool:
         """Say whether a node that was met is still to be expanded."""
-        return self.mark[node] == 0 and not self.state[node] & LEAF  # type: ignore[no-any-return]
+        return self.mark[node] == 0 and not self.state[node] & LEAF
 
     def choose(self, plan: Mapping[int, Any]) -> list[int]:
         """Take over the choices of a plan, and return the nodes of its base."""

@@ -4,14 +4,18 @@ A plan picks one option for the root and for each item that a picked option need
 All costs here are integers.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from heapq import heapify, heappop, heappush
-from typing import TypeAlias
+from itertools import chain, islice
+from typing import TypeAlias, TypeVar
 
 import attrs
 
 from andor.model.components import components
 from andor.model.limits import Budget
+
+T = TypeVar("T")
+_BATCH = 256
 
 ROOT = -1  # the item above the start; it has one option, and nothing needs it
 
@@ -30,9 +34,20 @@ Core: TypeAlias = dict[int, list[Option]]
 Plan: TypeAlias = dict[int, Option]
 
 
+def paced(things: Iterable[T], budget: Budget) -> Iterator[T]:
+    """Iterate, and check the budget now and then."""
+    rest = iter(things)
+
+    def batch() -> list[T]:
+        budget.check()
+        return list(islice(rest, _BATCH))
+
+    return chain.from_iterable(iter(batch, []))
+
+
 def users_of(core: Core, budget: Budget) -> dict[int, list[Option]]:
     """Return the options that need each item."""
-    users: dict[int, list[Option]] = {item: [] for item in core}
+    users: dict[int, list[Option]] = {item: [] for item in paced(core, budget)}
     for options in core.values():
         for option in options:
             budget.check()
@@ -77,11 +92,7 @@ def cheapest_trees(core: Core, budget: Budget) -> tuple[Plan, dict[int, int]]:
 def attainable(core: Core, budget: Budget) -> Core:
     """Return a core without the items that cannot be had and the options that need them."""
     items = set(cheapest_trees(core, budget)[0])
-    kept: Core = {}
-    for item in items:
-        budget.check()
-        kept[item] = [option for option in core[item] if option.needs <= items]
-    return kept
+    return {item: [o for o in core[item] if o.needs <= items] for item in paced(items, budget)}
 
 
 def rings_of(core: Core, budget: Budget) -> dict[int, int]:
@@ -97,7 +108,7 @@ def rewarding(core: Core, budget: Budget) -> set[int]:
     """Return the items with a negative cost at or below them: needing one may be an advantage."""
     found = {
         item
-        for item, options in core.items()
+        for item, options in paced(core.items(), budget)
         for option in options
         if option.cost < 0 and item != ROOT
     }
@@ -133,8 +144,7 @@ def cost_of(plan: Plan) -> int:
 def floor_of(core: Core, budget: Budget) -> int:
     """Return a plain lower bound: the root's cost, and every negative cost that could be had."""
     floor = core[ROOT][0].cost
-    for item, options in core.items():
-        budget.check()
+    for item, options in paced(core.items(), budget):
         if item != ROOT:
             floor += min([0, *[option.cost for option in options]])
     return floor

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import count, pairwise
+from typing import TYPE_CHECKING
 
 from andor.kernel.horn import Horn
 from andor.model.limits import Budget
-from andor.reduction.shared.core import ROOT, Core, Option, rings_of
+from andor.reduction.shared.core import ROOT, Core, Option, Plan, paced, rings_of
+
+if TYPE_CHECKING:
+    from clingo import Model
 
 
 class Encoding:
@@ -20,7 +24,7 @@ class Encoding:
         self.budget = budget
         self.ring = rings_of(core, budget)
         self.fresh = count(1)
-        self.used = {item: next(self.fresh) for item in reversed(self.ring)}
+        self.used = {item: next(self.fresh) for item in paced(reversed(self.ring), budget)}
         self.picked: dict[Option, int] = {}
         self.steps: dict[int, dict[int, int]] = {}  # per item, the atom "pays at least this"
         self.fees: dict[int, int] = {}
@@ -46,7 +50,7 @@ class Encoding:
         paid, had = atoms, 2 * atoms
         heads: list[int] = []
         sizes: list[int] = []
-        watchers: list[list[int]] = [[] for _ in range(3 * atoms)]
+        watchers: list[list[int]] = [[] for _ in paced(range(3 * atoms), self.budget)]
 
         def add(head: int, body: list[int]) -> None:
             self.budget.check()
@@ -66,10 +70,7 @@ class Encoding:
         return Horn(heads, sizes, watchers, had + self.used[ROOT], self.budget.check)
 
     def rules(self) -> Iterator[tuple[list[int], list[int]]]:
-        """Yield (head, body): one head atom follows, several may, and none forbids the body.
-
-        At most one of several may be true, which is left to the caller to say.
-        """
+        """Yield (head, body): one head atom follows, one of several may, none forbids the body."""
         yield [self.used[ROOT]], []
         founded = {item: next(self.fresh) for item in self.used if self._on_cycle(item)}
         for item, used in self.used.items():
@@ -93,6 +94,15 @@ class Encoding:
                     yield [founded[item]], [pick, *inside]
             if item in founded:
                 yield [], [used, -founded[item]]
+
+    def read(self, plan: Plan, model: "Model") -> None:
+        """Fill in the plan that a stable model stands for."""
+        stack = [ROOT]
+        while stack:
+            item = stack.pop()
+            if item not in plan:
+                plan[item] = next(o for o in self.core[item] if model.is_true(self.picked[o]))
+                stack.extend(plan[item].needs)
 
     def _on_cycle(self, item: int) -> bool:
         self.budget.check()

@@ -7,7 +7,7 @@ from typing import Any
 
 from andor.kernel.annealing import Annealer
 from andor.model.limits import Budget
-from andor.reduction.shared.core import ROOT, Core, Option, Plan, cost_of, floor_of, used_by
+from andor.reduction.shared.core import ROOT, Core, Option, Plan, cost_of, floor_of, paced, used_by
 from andor.reduction.shared.prover import Prover
 
 _HOT, _COLD = 1.0, 0.05  # temperatures, as shares of a typical cost
@@ -19,7 +19,7 @@ _ANNEALED_BITS = 60  # costs are cut to this size, which a float can hold
 
 def split(core: Core, budget: Budget) -> list[Core]:
     """Return the pieces that only the root connects, each with a free root, smallest first."""
-    neighbours: dict[int, list[int]] = {item: [] for item in core}
+    neighbours: dict[int, list[int]] = {item: [] for item in paced(core, budget)}
     for item, options in core.items():
         for option in options if item != ROOT else ():
             budget.check()
@@ -93,7 +93,7 @@ class Part:
 
     def _anneal(self, ring: dict[int, int], effort: int) -> None:
         core = self.core
-        place = {item: k for k, item in enumerate(core)}
+        place = {item: k for k, item in paced(enumerate(core), self.budget)}
         options = [option for each in core.values() for option in each]
         excess = max(max(abs(option.cost) for option in options).bit_length() - _ANNEALED_BITS, 0)
         costs, needs, number = [], [], {}

@@ -5,16 +5,15 @@ goes into the bound and comes off each, and is charged again for a second one pa
 on. The sums are done here, in Python's integers, so the solver's 32-bit weights round nothing.
 """
 
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from andor.model.limits import Budget
 from andor.model.numbers import INF
-from andor.reduction.shared.core import ROOT, Core, Plan
+from andor.reduction.shared.core import Core, Plan
 from andor.reduction.shared.encoding import Encoding
 
 if TYPE_CHECKING:
-    from clingo import Model
-
     from andor.reduction.shared.solver import Solver
 
 Count: TypeAlias = tuple[tuple[int, ...], int]  # "of these literals, at least so many are true"
@@ -69,10 +68,11 @@ class Prover:
         fees = self.fees
         if self._stratum == INF:
             self._lower_stratum()
-        dear = sorted([f for f in fees if fees[f] >= self._stratum], key=lambda f: -fees[f])
+        dear = [literal for literal, fee in fees.items() if fee >= self._stratum]
+        dear.sort(key=fees.__getitem__, reverse=True)
         plan: Plan = {}
         answer = self.solver.ask(
-            [-literal for literal in dear], self.patience, lambda model: self._read(model, plan)
+            [-literal for literal in dear], self.patience, partial(self.encoding.read, plan)
         )
         self.stalled = answer.possible is None
         if answer.possible:
@@ -140,16 +140,7 @@ class Prover:
             literal = doubtful.pop()
             answer = self.solver.ask(vital + doubtful, _CONFLICTS_TO_MINIMISE)
             if answer.possible is False:
-                doubtful = [each for each in doubtful if each in answer.clash]
+                doubtful = list(filter(set(answer.clash).__contains__, doubtful))
             else:
                 vital.append(literal)
         return vital + doubtful
-
-    def _read(self, model: "Model", plan: Plan) -> None:
-        core, picked = self.encoding.core, self.encoding.picked
-        stack = [ROOT]
-        while stack:
-            item = stack.pop()
-            if item not in plan:
-                plan[item] = next(option for option in core[item] if model.is_true(picked[option]))
-                stack.extend(plan[item].needs)

@@ -73,11 +73,15 @@ class _Run:
         """Return the best solution that the limits allow."""
         try:
             self._read()
-            with collection_paused():
-                self._optimise(tolerance)
         except Stop as stop:
             return self._result(stop.reason)
-        return self._result(None)
+        # The core is freed before the collector is back, which would else walk all of it.
+        with collection_paused():
+            try:
+                self._optimise(tolerance)
+            except Stop as stop:
+                return self._result(stop.reason)
+            return self._result(None)
 
     def every(self, first: Result) -> Iterator[Result]:
         """Yield the best solution, and then the others in order."""
@@ -123,18 +127,17 @@ class _Run:
 
     def _optimise(self, tolerance: Fraction | int) -> None:
         """Find the best solution or that there is none, or else raise :class:`Stop`."""
-        started = perf_counter()
         if self.graph.has_tips:
             self._adopt_trees()
             tolerance = 0  # which would hide a tie with a tip
+        started = perf_counter()
         translation = Translation(self.graph, self.budget, hopeful=True)
+        # Handing back a result and freeing the core take about as long as building it did.
+        self.budget.deadline -= max(perf_counter() - started - _GRACE_SECONDS, 0)
         slack = tolerance * translation.scale if translation.inexact else 0
         search = Search(translation.core, self.budget, slack)
         try:
-            for step, _ in enumerate(search.steps()):
-                if step == 0:
-                    # Handing back a result and freeing the core take about as long as this did.
-                    self.budget.deadline -= max(perf_counter() - started - _GRACE_SECONDS, 0)
+            for _ in search.steps():
                 if self.budget.max_cost is not None:
                     self._check_cost(translation.bound(search.bound))
         except Stop:

@@ -6,7 +6,7 @@ from typing import Any
 
 from andor.model.limits import Budget
 from andor.model.numbers import INF
-from andor.reduction.shared.core import ROOT, Core, Plan, cost_of, floor_of, used_by
+from andor.reduction.shared.core import ROOT, Core, Plan, cost_of, floor_of, paced, used_by
 from andor.reduction.shared.parts import Part, split
 from andor.reduction.shared.simplify import Simplifier
 
@@ -55,8 +55,7 @@ class Search:
 
     def _is_path(self) -> bool:
         """Say whether nothing can be shared, which makes the cheapest tree the cheapest plan."""
-        for item, options in self.core.items():
-            self.budget.check()
+        for item, options in paced(self.core.items(), self.budget):
             if any(len(o.needs) > 1 or (o.cost < 0 and item != ROOT) for o in options):
                 return False
         return True

@@ -6,6 +6,7 @@ items that were settled on the way get their one remaining option.
 
 from collections import deque
 from collections.abc import Iterator
+from itertools import chain
 
 from andor.model.limits import Budget
 from andor.model.numbers import INF
@@ -15,6 +16,7 @@ from andor.reduction.shared.core import (
     Option,
     Plan,
     cheapest_trees,
+    paced,
     rewarding,
     rings_of,
     users_of,
@@ -53,11 +55,8 @@ class Simplifier:
             size, before = self._size(), size
 
     def _size(self) -> int:
-        size = 0
-        for options in self.core.values():
-            self.budget.check()
-            size += sum([1 + len(option.needs) for option in options])
-        return size
+        every = chain.from_iterable(self.core.values())
+        return sum([1 + len(option.needs) for option in paced(every, self.budget)])
 
     def _drop_dear(self, plan: Plan, price: dict[int, int]) -> None:
         """Drop options that cannot be had, or that alone cost as much as a whole plan for the item.
@@ -66,15 +65,15 @@ class Simplifier:
         """
         core = self.core
         rewards = rewarding(core, self.budget)
-        free = {item for item in plan if not price[item] and item not in rewards} - {ROOT}
+        free = {item for item in paced(plan, self.budget) if not price[item]} - rewards - {ROOT}
         available = set(plan)
-        for item, options in list(core.items()):
+        for item in paced(list(core), self.budget):
             if item in free:
                 self.settled[item] = plan[item]
             if item in free or item not in plan:
                 del core[item]
                 continue
-            core[item] = kept = []
+            options, core[item] = core[item], []
             for option in options:
                 self.budget.check()
                 if option is plan[item] or (
@@ -84,15 +83,16 @@ class Simplifier:
                 ):
                     if not free.isdisjoint(option.needs):
                         option.needs = option.needs - free
-                    kept.append(option)
+                    core[item].append(option)
 
     def _merge(self) -> None:
         """Move costs up towards the root, and fold items without a choice into their users."""
         core = self.core
         ring = rings_of(core, self.budget)
-        for item in [item for item in core if item not in ring]:
+        for item in paced(core.keys() - ring.keys(), self.budget):
             del core[item]
-        users = {item: dict.fromkeys(each) for item, each in users_of(core, self.budget).items()}
+        listed = users_of(core, self.budget)
+        users = {item: dict.fromkeys(listed.pop(item)) for item in paced(core, self.budget)}
         top = core[ROOT][0]
         for item in self._required():
             # It is there anyway, so a need for it matters only where it could close a cycle.
@@ -155,7 +155,9 @@ class Simplifier:
         core = self.core
         plan, price = cheapest_trees(core, self.budget)
         rewards = rewarding(core, self.budget)
-        bit = {item: 1 << k if len(plan) <= _MOST_BITS else 0 for k, item in enumerate(plan)}
+        bit = dict.fromkeys(plan, 0)
+        if len(plan) <= _MOST_BITS:
+            bit = {item: 1 << k for k, item in enumerate(plan)}
         implied = self._implied(plan, bit)
         for item in plan:
             survivors: list[Option] = []
@@ -189,7 +191,7 @@ class Simplifier:
                             listed.append(option)
             core[item] = survivors
         top = core[ROOT][0]
-        top.needs.update(item for item in plan if implied[ROOT] & bit[item] and item != ROOT)
+        top.needs |= {i for i in paced(plan, self.budget) if implied[ROOT] & bit[i]} - {ROOT}
 
     def _implied(self, plan: Plan, bit: dict[int, int]) -> dict[int, int]:
         """Return, as bits, the items that every plan for each item has."""
