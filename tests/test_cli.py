@@ -236,15 +236,15 @@ def test_without_a_renderer(run, monkeypatch):
     ("line", "message"),
     [
         ("solve", "FILE"),
-        ("solv trip.toml", "solv"),
+        ("solv trip.toml", "did you mean 'solve'"),
         ("solve absent.toml", "absent.toml: there is no such file"),
         ("solve trip.tml", "did you mean '.toml'"),
-        ("solve trip.toml --nonsense", "--nonsense"),
+        ("solve trip.toml --mesure max", "did you mean '--measure'"),
         ("solve trip.toml --start hme", "did you mean 'home'"),
         ("solve trip.toml --measure shard", "did you mean 'shared'"),
         ("solve trip.toml --weight wieght", "did you mean 'weight'"),
         ("solve trip.toml -a astar --h guess", "no node has the attribute"),
-        ("solve trip.toml -a a_star", "did you mean 'astar'"),
+        ("solve trip.toml -a astr", "did you mean 'astar'"),
         ("solve trip.toml -a beam", "width"),
         ("solve trip.toml -a beam -o widht=2", "did you mean 'width'"),
         ("solve trip.toml -a beam -o width=wide", "width must be"),
@@ -271,6 +271,13 @@ def test_bad_input_is_one_line(run, line, message):
     done = run(line)
     assert (done.status, done.out, done.err.count("\n")) == (2, "", 1)
     assert message in done.err
+
+
+@pytest.mark.parametrize("command", ["", "solve", "check", "draw", "compare", "sets", "demo"])
+def test_help(capsys, command):
+    with pytest.raises(SystemExit, match="0"):
+        sys.exit(main([*command.split(), "--help"]))
+    assert capsys.readouterr().out.startswith(f"usage: andor {command}")
 
 
 def test_advice_names_the_option(run):

@@ -1,52 +1,81 @@
-"""The table of commands."""
+"""The commands, whose signatures declare their options."""
 
-from typing import Annotated
-
-import typer
+import argparse
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
 
 from andor.cli import pictures, questions, solving
-from andor.cli.options import option, takes_asked
-from andor.cli.terminal import say
+from andor.cli.options import Asked
+from andor.cli.terminal import BAD_INPUT, YES, say
+from andor.model.errors import ProblemError, quote, suggest
 
-# Plain help keeps Rich from being imported.
-app = typer.Typer(
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["--help", "-h"]},
-)
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        from andor.kernel import COMPILED
-
-        say(f"andor {version('andor-search')}, {'compiled' if COMPILED else 'not compiled'}")
-        raise typer.Exit
+_COMMANDS: dict[str, Callable[..., int]] = {
+    "solve": solving.solve,
+    "check": questions.check,
+    "draw": pictures.draw,
+    "compare": solving.compare,
+    "explain": questions.explain,
+    "sets": questions.sets,
+    "count": questions.count,
+    "demo": pictures.demo,
+}
 
 
-@app.callback()
-def _andor(
-    _: Annotated[
-        bool, option(None, "Show the version.", "--version", callback=_show_version, is_eager=True)
-    ] = False,
-) -> None:
-    """Solve, check and draw AND-OR graphs and state spaces.
-
-    Exit status: 0 solved or holds, 1 unsolvable or violated, 2 bad input, 3 stopped.
-    """
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ProblemError(message)
 
 
-for command in (
-    solving.solve,
-    questions.check,
-    pictures.draw,
-    solving.compare,
-    questions.explain,
-    questions.sets,
-    questions.count,
-):
-    app.command()(takes_asked(command))
-app.command()(pictures.demo)
+def run(arguments: Sequence[str]) -> int:
+    """Run the command that the first argument names."""
+    if not arguments or arguments[0] in ("-h", "--help"):
+        say(_overview())
+        return YES if arguments else BAD_INPUT
+    name, *rest = arguments
+    if name == "--version":
+        say(_version())
+        return YES
+    if name not in _COMMANDS:
+        hint = suggest(name, _COMMANDS) or f"; the commands are {', '.join(_COMMANDS)}"
+        raise ProblemError(f"there is no command {quote(name)}{hint}")
+    command = _COMMANDS[name]
+    own = dict(inspect.signature(command).parameters)
+    shared = dict(inspect.signature(Asked).parameters) if own.pop("asked", None) else {}
+    parser = _Parser(f"andor {name}", description=command.__doc__, allow_abbrev=False)
+    names = [flag for each in (shared | own).values() for flag in _declare(parser, each)]
+    given, unknown = parser.parse_known_args(rest)
+    if unknown:
+        hint = suggest(unknown[0].partition("=")[0], names) if unknown[0].startswith("-") else ""
+        raise ProblemError(f"{name} takes no {quote(unknown[0])}{hint}")
+    values = vars(given)
+    if shared:
+        values["asked"] = Asked(**{key: values.pop(key) for key in shared})
+    return command(**values)
+
+
+def _declare(parser: argparse.ArgumentParser, parameter: inspect.Parameter) -> Sequence[str]:
+    """Add an annotated parameter to the parser, and return its flags."""
+    flags, settings = parameter.annotation.__metadata__[0]
+    if flags is None:
+        return parser.add_argument(parameter.name, **settings).option_strings
+    flags = flags or ["--" + parameter.name.replace("_", "-")]
+    more: dict[str, Any] = {"dest": parameter.name, "default": parameter.default}
+    return parser.add_argument(*flags, **settings, **more).option_strings
+
+
+def _overview() -> str:
+    commands = "\n".join(f"  {name:<9}{each.__doc__}" for name, each in _COMMANDS.items())
+    return (
+        "usage: andor COMMAND [OPTIONS], or andor COMMAND --help, or andor --version\n\n"
+        f"Solve, check and draw AND-OR graphs and state spaces.\n\n{commands}\n\n"
+        "Exit status: 0 solved or holds, 1 unsolvable or violated, 2 bad input, 3 stopped."
+    )
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    from andor.kernel import COMPILED
+
+    return f"andor {version('andor-search')}, {'compiled' if COMPILED else 'not compiled'}"

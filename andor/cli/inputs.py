@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from andor.cli.options import Asked
+from andor.comparison import Search, compare
 from andor.formats import load
 from andor.formats.files import at, check_extension, decode, extension_of, read_bytes
 from andor.formats.loading import EXTENSIONS
@@ -15,6 +16,7 @@ from andor.formats.spelling import Names, as_node, listed
 from andor.model.attributes import Node
 from andor.model.errors import ProblemError
 from andor.model.measures import check_measure
+from andor.model.results import Result
 
 if TYPE_CHECKING:
     from andor.domains.grid import Grid, Scenario
@@ -29,6 +31,11 @@ class Question:
     problem: Any
     arguments: dict[str, Any]
     grid: "Grid | None" = None
+
+    def run(self, search: Search, options: dict[str, Any]) -> Result:
+        """Run one search, through compare, which names an option that it needs and lacks."""
+        (result,) = compare(self.problem, [search], **self.arguments, **options).values()
+        return result
 
 
 def is_batch(asked: Asked) -> bool:
@@ -66,7 +73,7 @@ def read_question(asked: Asked, needs_start: bool = True) -> Question:
 def refuse(asked: Asked, names: str, why: str) -> None:
     """Refuse any of these options, which would have no effect."""
     for name in names.split():
-        if getattr(asked, name) not in (getattr(attrs.fields(Asked), name).default, []):
+        if getattr(asked, name) != getattr(attrs.fields(Asked), name).default:
             raise ProblemError(f"--{name} {why}")
 
 

@@ -1,70 +1,95 @@
 """The options that commands share, and what their texts mean."""
 
-import functools
 import inspect
-from collections.abc import Callable, Iterable
+import sys
+from argparse import ArgumentTypeError
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any
+from time import perf_counter
+from typing import Annotated, Any, TypeAlias
 
 import attrs
-from typer import Argument, Option
 
 from andor.formats.spelling import readings
 from andor.model.errors import ProblemError, quote, suggest
+from andor.model.numbers import check_at_least
 from andor.model.query import Options
 
+Declaration: TypeAlias = tuple[tuple[str, ...] | None, dict[str, Any]]  # for add_argument
 
-def option(metavar: str | None, help: str, *names: str, **settings: Any) -> Any:
-    """Declare an option."""
-    return Option(*names, metavar=metavar, help=help, show_default=False, **settings)
+
+def argument(metavar: str, help: str, **settings: Any) -> Declaration:
+    """Declare a positional argument."""
+    return None, {"metavar": metavar, "help": help, **settings}
+
+
+def option(metavar: str, help: str, *flags: str, **settings: Any) -> Declaration:
+    """Declare an option with a value. Without ``flags``, it is named after its parameter."""
+    return flags, {"metavar": metavar, "help": help, **settings}
+
+
+def switch(help: str, *flags: str) -> Declaration:
+    """Declare an option without a value."""
+    return flags, {"action": "store_true", "help": help}
+
+
+def positive(text: str) -> int:
+    """Read a whole number from 1."""
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"must be a whole number from 1, not {quote(text)}")
+    return min(int(text), sys.maxsize)
 
 
 @attrs.frozen
 class Asked:
     """A file and the question put to it, as every command that reads one takes them."""
 
-    file: Annotated[Path, Argument(metavar="FILE", help="The problem.", show_default=False)]
+    file: Annotated[Path, argument("FILE", "The problem.", type=Path)]
     start: Annotated[str | None, option("NODE", "Start here, not at the file's start.")] = None
     goal: Annotated[
-        list[str] | None, option("NODE", "A goal in place of the file's own. Repeatable.")
+        list[str] | None,
+        option("NODE", "A goal in place of the file's own. Repeatable.", action="append"),
     ] = None
-    without: Annotated[list[str] | None, option("NODE", "An unavailable node. Repeatable.")] = None
+    without: Annotated[
+        list[str] | None, option("NODE", "An unavailable node. Repeatable.", action="append")
+    ] = None
     measure: Annotated[str | None, option("NAME", "sum, max, expected or shared.")] = None
     weight: Annotated[
         str, option("NAME", "The link attribute that is the weight; none for 1 each.")
     ] = "weight"
     time_limit: Annotated[
-        float | None, option("SECONDS", "Stop the search after this long.", min=0)
-    ] = None
+        float | None, option("SECONDS", "Stop the search after this long.", type=float)
+    ] = attrs.field(default=None)
     encoding: Annotated[str | None, option("NAME", "The file's encoding, if not UTF-8.")] = None
-    moves: Annotated[int | None, option("4|8", "On a grid, the moves from a cell.")] = None
-    query: Annotated[int | None, option("N", "Of a .scen, query N alone.", min=1)] = None
-    map: Annotated[Path | None, option("FILE", "The map of a .scen.")] = None
+    moves: Annotated[int | None, option("4|8", "On a grid, the moves from a cell.", type=int)] = (
+        None
+    )
+    query: Annotated[int | None, option("N", "Of a .scen, query N alone.", type=positive)] = None
+    map: Annotated[Path | None, option("FILE", "The map of a .scen.", type=Path)] = None
+
+    @time_limit.validator
+    def _check_time_limit(self, _: object, seconds: float | None) -> None:
+        check_at_least(seconds or 0, 0, "--time-limit")
+
+    def time_left(self, started: float) -> dict[str, Any]:
+        """Return the option for what remains of the time limit."""
+        if self.time_limit is None:
+            return {}
+        return {"time_limit": max(self.time_limit - (perf_counter() - started), 0)}
 
 
-def takes_asked(command: Callable[..., int]) -> Callable[..., int]:
-    """Show Typer the fields of :class:`Asked` in place of a command's first parameter."""
-    keyword = inspect.Parameter.KEYWORD_ONLY
-    file, *shared = inspect.signature(Asked).parameters.values()
-    _, *own = inspect.signature(command).parameters.values()
-    parameters = [each.replace(kind=keyword) for each in (file, *own, *shared)]
-
-    @functools.wraps(command)
-    def wrapper(**given: Any) -> int:
-        asked = Asked(**{each.name: given.pop(each.name) for each in (file, *shared)})
-        return command(asked, **given)
-
-    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    wrapper.__annotations__ = {each.name: each.annotation for each in parameters}
-    return wrapper
-
-
-Json = Annotated[bool, option(None, "Print one JSON object.", "--json")]
-Heuristic = Annotated[str | None, option("NAME", "The node attribute that is h.", "--h")]
-MaxExpansions = Annotated[int | None, option("N", "Stop after N expansions.", min=0)]
+Json = Annotated[bool, switch("Print one JSON object.", "--json")]
+Heuristic = Annotated[str | None, option("NAME", "The node attribute that is h.")]
+MaxExpansions = Annotated[int | None, option("N", "Stop after N expansions.", type=int)]
 SearchOptions = Annotated[
     list[str] | None,
-    option("NAME=VALUE", "An option of the search, such as width=3. Repeatable.", "--option", "-o"),
+    option(
+        "NAME=VALUE",
+        "An option of the search, such as width=3. Repeatable.",
+        "--option",
+        "-o",
+        action="append",
+    ),
 ]
 
 _WORDS = {"true": True, "false": False}

@@ -3,11 +3,9 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument
-
 import andor
 from andor.cli.inputs import Question, read_question
-from andor.cli.options import Asked, option
+from andor.cli.options import Asked, argument, option, switch
 from andor.cli.terminal import STATUSES, YES, Watch, complain, say
 from andor.formats.spelling import listed
 from andor.model.errors import ProblemError, printable, quote, suggest
@@ -47,9 +45,9 @@ def draw_result(question: Question, result: Result, path: Path, **looks: Any) ->
 
 def draw(
     asked: Asked,
-    out: Annotated[Path, Argument(metavar="OUT", help="A .svg, .png, .pdf, .dot or .html.")],
-    solution: Annotated[bool, option(None, "Solve, and mark the solution.", "--solution")] = False,
-    legend: Annotated[bool, option(None, "Add a legend.", "--legend")] = False,
+    out: Annotated[Path, argument("OUT", "A .svg, .png, .pdf, .dot or .html.", type=Path)],
+    solution: Annotated[bool, switch("Solve, and mark the solution.")] = False,
+    legend: Annotated[bool, switch("Add a legend.")] = False,
     direction: Annotated[str | None, option("WAY", "TB (top to bottom), LR, BT or RL.")] = None,
 ) -> int:
     """Draw a problem; to .html, the steps of its search."""
@@ -65,14 +63,14 @@ def draw(
         return YES
     with Watch() as watch:
         options = {"time_limit": asked.time_limit, "trace": is_stepper(out), "progress": watch}
-        result = andor.solve(question.problem, **question.arguments, **options)
+        result = question.run(andor.solve, options)
     draw_result(question, result, out, **looks)
     return STATUSES[result.status]
 
 
 def demo(
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="Which demo.")] = None,
-    show_list: Annotated[bool, option(None, "List the demos.", "--list")] = False,
+    name: Annotated[str | None, argument("NAME", "Which demo.", nargs="?")] = None,
+    show_list: Annotated[bool, switch("List the demos.", "--list")] = False,
 ) -> int:
     """Solve a small bundled problem, print the plan, and write NAME.svg in this folder."""
     from andor.domains.demos import DEMOS

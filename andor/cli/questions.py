@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import andor
 from andor.cli.inputs import read_question, refuse
-from andor.cli.options import Asked, Heuristic, Json, option
+from andor.cli.options import Asked, Heuristic, Json, option, positive
 from andor.cli.pictures import check_picture, write_picture
 from andor.cli.reports import explanation_report, json_text, verdict_report
 from andor.cli.terminal import NO, STATUSES, STOPPED, YES, complain, say, worst
@@ -19,7 +19,7 @@ _VERDICTS = {"held": YES, "not applicable": YES, "violated": NO, "undecided": ST
 def check(
     asked: Asked,
     h: Heuristic = None,
-    draw: Annotated[Path | None, option("OUT", "Draw the first counterexample.")] = None,
+    draw: Annotated[Path | None, option("OUT", "Draw the first counterexample.", type=Path)] = None,
     as_json: Json = False,
 ) -> int:
     """Prove or refute that the heuristic is admissible and consistent."""
@@ -44,7 +44,7 @@ def check(
 
 def explain(
     asked: Asked,
-    draw: Annotated[Path | None, option("OUT", "Draw the explanation.")] = None,
+    draw: Annotated[Path | None, option("OUT", "Draw the explanation.", type=Path)] = None,
     as_json: Json = False,
 ) -> int:
     """Say why a problem has no solution, and what would give it one."""
@@ -60,7 +60,7 @@ def explain(
 
 def sets(
     asked: Asked,
-    top: Annotated[int | None, option("K", "Only the K smallest.", min=1)] = None,
+    top: Annotated[int | None, option("K", "Only the K smallest.", type=positive)] = None,
     as_json: Json = False,
 ) -> int:
     """List the minimal sets of goals that suffice, smallest first: a fault tree's cut sets."""
@@ -69,7 +69,7 @@ def sets(
     kept: list[list[Any]] = []
     status, reason = "unsolvable", None
     try:
-        for goals in islice(found, top and min(top, 2**62)):
+        for goals in islice(found, top):
             status = "solved"
             members = sorted(goals, key=str)
             if as_json:
@@ -87,7 +87,9 @@ def sets(
 
 def count(
     asked: Asked,
-    limit: Annotated[int, option("N", "The most to count by listing [100000].", min=0)] = 100_000,
+    limit: Annotated[
+        int, option("N", "The most to count by listing [100000].", type=int)
+    ] = 100_000,
     as_json: Json = False,
 ) -> int:
     """Count the solution graphs."""

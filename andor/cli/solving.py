@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import Annotated, Any
 
 import andor
-from andor.cli.inputs import Question, is_batch, read_batch, read_question, refuse
+from andor.cli.inputs import Question, is_batch, read_question
 from andor.cli.options import (
     Asked,
     Heuristic,
@@ -15,19 +15,19 @@ from andor.cli.options import (
     MaxExpansions,
     SearchOptions,
     option,
+    positive,
     search_options,
+    switch,
 )
 from andor.cli.pictures import check_picture, draw_result, is_stepper
 from andor.cli.reports import explanation_report, json_text, result_report, summary
-from andor.cli.terminal import NO, STATUSES, STOPPED, YES, Watch, say, worst
+from andor.cli.scenarios import solve_all
+from andor.cli.terminal import STATUSES, Watch, complain, say
 from andor.comparison import SEARCHES, search_named
 from andor.model.errors import ProblemError, nearest, quote
-from andor.model.numbers import number_text
 from andor.model.results import Result
 
 _MOST_HINTS = 3
-_PUBLISHED_PRECISION = 0.01  # some .scen files give two decimals
-_QUERIES_FOR_LANDMARKS = 50
 
 
 def solve(
@@ -36,10 +36,11 @@ def solve(
         str, option("NAME", f"One of: {', '.join(SEARCHES)}.", "--algorithm", "-a")
     ] = "solve",
     options: SearchOptions = None,
-    top: Annotated[int | None, option("K", "The K cheapest solutions.", min=1)] = None,
-    trace: Annotated[bool, option(None, "Print each step of the search.", "--trace")] = False,
+    top: Annotated[int | None, option("K", "The K cheapest solutions.", type=positive)] = None,
+    trace: Annotated[bool, switch("Print each step of the search.")] = False,
     draw: Annotated[
-        Path | None, option("OUT", "Draw to .svg, .png, .pdf or .dot; the steps to .html.")
+        Path | None,
+        option("OUT", "Draw to .svg, .png, .pdf, .dot; steps to .html.", type=Path),
     ] = None,
     as_json: Json = False,
     h: Heuristic = None,
@@ -54,14 +55,14 @@ def solve(
     if is_batch(asked):
         if top is not None or traced or draw is not None:
             raise ProblemError("--top, --trace and --draw take one query of a .scen; pass --query")
-        return _solve_batch(asked, search, given, as_json)
+        return solve_all(asked, search, given, as_json)
     if top is not None and (search is not andor.solve or traced):
         raise ProblemError("--top has a search of its own, and takes no --algorithm or trace")
     question = read_question(asked)
     started = perf_counter()
     if top is None:
         with Watch() as watch:
-            results = [_run(question, search, given | {"trace": traced, "progress": watch})]
+            results = [question.run(search, given | {"trace": traced, "progress": watch})]
         if not as_json:
             if trace and results[0].trace is not None:
                 say(results[0].trace.table() + "\n")
@@ -73,7 +74,7 @@ def solve(
         report["solutions"] = [result_report(result) for result in results if result]
         report["reason"] = results[-1].reason
     if results[0].status == "unsolvable" and question.grid is None:
-        why = andor.explain(question.problem, **question.arguments, **_time_left(asked, started))
+        why = andor.explain(question.problem, **question.arguments, **asked.time_left(started))
         report["explanation"] = explanation_report(why)
         if not as_json:
             say("\n".join([*str(why).splitlines()[1:], *_hints(question, why.dead_ends)]))
@@ -92,33 +93,24 @@ def _given(asked: Asked, texts: list[str] | None, searches: Any, **more: Any) ->
     return search_options(texts, searches) | {k: v for k, v in more.items() if v is not None}
 
 
-def _time_left(asked: Asked, started: float) -> dict[str, Any]:
-    if asked.time_limit is None:
-        return {}
-    return {"time_limit": max(asked.time_limit - (perf_counter() - started), 0)}
-
-
-def _run(question: Question, search: Any, given: dict[str, Any]) -> Result:
-    # compare names an option that the search needs and did not get.
-    (result,) = andor.compare(question.problem, [search], **question.arguments, **given).values()
-    return result
-
-
 def _cheapest(question: Question, top: int, given: dict[str, Any], quiet: bool) -> Iterator[Result]:
     """Yield up to ``top`` solutions, printing each as it is found; or else why there is none."""
     number = 0
     with Watch() as watch:
         found = andor.solutions(question.problem, **question.arguments, **given, progress=watch)
-        for number, result in enumerate(islice(found, min(top, 2**62)), 1):
+        for number, result in enumerate(islice(found, top), 1):
             watch.show("")
             if not quiet:
                 heading = f"Solution {number}" if result else "The list was cut short"
                 say(f"\n{heading}\n{result}".removeprefix("\n" if number == 1 else ""))
             yield result
-            if watch.interrupted or not result:
+            if not result:
+                return
+            if watch.interrupted:
+                complain("interrupted; there may be more solutions")
                 return
         if not number:
-            result = _run(question, andor.solve, given | {"progress": watch})
+            result = question.run(andor.solve, given | {"progress": watch})
             if not quiet:
                 say(result)
             yield result
@@ -135,61 +127,17 @@ def _hints(question: Question, dead_ends: list[Any]) -> Iterator[str]:
             yield f"By {quote(node)}, did you mean {quote(meant)}?"
 
 
-def _solve_batch(asked: Asked, search: Any, given: dict[str, Any], as_json: bool) -> int:
-    """Solve each query of a .scen, and hold what is called optimal to its published length."""
-    refuse(asked, "without measure weight", "takes one query of a .scen; pass --query")
-    floor, scenarios = read_batch(asked)
-    started = perf_counter()
-    prepared = None
-    if search is andor.solve and len(scenarios) >= _QUERIES_FOR_LANDMARKS and not given:
-        prepared, search = floor.prepare(), andor.astar
-    rows, statuses = [], []
-    line = "{:>5}  {:>9}  {:>9}  {:>12}  {:>12}  {:>9}  {}"
-    if not as_json:
-        say(line.format("query", "start", "goal", "cost", "published", "expanded", "").rstrip())
-    with Watch() as watch:
-        for number, each in enumerate(scenarios, 1):
-            if prepared is None:
-                question = Question(floor.problem(each.start, each.goal), {})
-            else:
-                question = Question(prepared, {"start": each.start, "goal": each.goal})
-            result = _run(
-                question, search, given | _time_left(asked, started) | {"progress": watch}
-            )
-            published = each.length if floor.moves == 8 else None
-            gap = 0 if published is None else abs(result.cost - published)
-            differs = bool(result and result.optimal and gap > _PUBLISHED_PRECISION)
-            statuses.append(NO if differs else STATUSES[result.status])
-            rows.append({"start": each.start, "goal": each.goal, "published": published})
-            rows[-1] |= summary(result)
-            watch.show(f"query {number:,} of {len(scenarios):,}" if as_json else "")
-            if not as_json:
-                cells = [f"{x},{y}" for x, y in (each.start, each.goal)]
-                cells += ["-" if n is None else f"{n:.4f}" for n in (result.cost, published)]
-                note = "differs" if differs else "" if result else result.status
-                say(line.format(number, *cells, f"{result.stats.expanded:,}", note).rstrip())
-            if watch.interrupted or result.reason == "time_limit":
-                break
-    status = worst([*statuses, YES if len(rows) == len(scenarios) else STOPPED])
-    if as_json:
-        outcomes = {row["status"] for row in rows}
-        finished = len(rows) == len(scenarios) and "stopped" not in outcomes
-        outcome = "unsolvable" if "unsolvable" in outcomes else "solved" if finished else "stopped"
-        cost = sum(row["cost"] for row in rows) if outcome == "solved" else None
-        optimal = outcome == "solved" and all(row["optimal"] for row in rows)
-        report = {"status": outcome, "cost": cost, "optimal": optimal, "solution": None}
-        say(json_text(report | {"queries": rows}))
-    else:
-        seconds = number_text(round(perf_counter() - started, 2))
-        say(f"Solved {statuses.count(YES):,} of {len(scenarios):,} queries in {seconds} s.")
-    return status
-
-
 def compare(
     asked: Asked,
     algorithms: Annotated[
         list[str] | None,
-        option("NAMES", "Searches, with commas between. Repeatable.", "--algorithm", "-a"),
+        option(
+            "NAMES",
+            "Searches, with commas between. Repeatable.",
+            "--algorithm",
+            "-a",
+            action="append",
+        ),
     ] = None,
     options: SearchOptions = None,
     as_json: Json = False,

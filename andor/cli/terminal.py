@@ -1,20 +1,16 @@
 """Output, exit statuses, progress and Ctrl-C."""
 
-import os
 import signal
 import sys
 import threading
 from collections.abc import Iterable
 from typing import Any, Self
 
-import typer
-
 from andor.model.errors import printable
 from andor.model.limits import Stats
 
 YES, NO, BAD_INPUT, STOPPED = range(4)
 STATUSES = {"solved": YES, "unsolvable": NO, "stopped": STOPPED}
-_CLOSED_PIPE = 141  # as a shell reports SIGPIPE
 _QUIET_SECONDS = 0.25  # a quicker run shows no progress
 
 
@@ -25,12 +21,7 @@ def worst(statuses: Iterable[int]) -> int:
 
 def say(text: object) -> None:
     """Print a part of the answer."""
-    try:
-        print(text, flush=True)
-    except BrokenPipeError:
-        # Else Python's own flush at exit would fail too, and say so.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise typer.Exit(_CLOSED_PIPE) from None
+    print(text, flush=True)
 
 
 def complain(message: object) -> None:
