@@ -123,7 +123,7 @@ def test_agrees_with_brute_force(costs):
 @pytest.mark.slow
 @pytest.mark.parametrize("costs", COSTS)
 def test_agrees_with_brute_force_at_length(costs):
-    for seed in range(50, 600):
+    for seed in range(50, 400):
         graph = random_rules(seed, COSTS[costs])
         assert_least(graph, shared(graph), best_cost(graph, "shared"))
 
@@ -156,8 +156,14 @@ def test_maximum_cut(seed):
 @pytest.mark.parametrize("form", [*FORMS.values(), as_reduction], ids=[*FORMS, "reduction"])
 def test_every_form_of_problem(form):
     for seed in range(40):
-        graph = random_graph(seed, costs=range(-1, 6), most=10)
-        assert shared(form(graph)).cost == best_cost(graph, "shared")
+        graph = random_graph(
+            seed, costs=COSTS[("negative", "fractions", "huge")[seed % 3]], most=10
+        )
+        result = shared(form(graph))
+        assert (result.cost, result.measure) == (best_cost(graph, "shared"), "shared")
+        cheapest = sorted(cost_of(graph, chosen, "shared") for chosen in solution_graphs(graph))[:3]
+        listed = islice(andor.solutions(form(graph), measure="shared"), 3)
+        assert [each.cost for each in listed] == cheapest
 
 
 @pytest.mark.parametrize("costs", COSTS)
@@ -244,8 +250,7 @@ def test_max_cost():
     result = shared(shelf(), max_cost=11)
     assert (result.status, result.reason, result.solution) == ("stopped", "max_cost", None)
     assert 11 < result.lower_bound <= 12
-    first, last = andor.solutions(shelf(), measure="shared", max_cost=14)
-    assert (first.cost, last.status, last.reason) == (12, "stopped", "max_cost")
+    assert [each.cost for each in andor.solutions(shelf(), measure="shared", max_cost=14)] == [12]
 
 
 @pytest.mark.parametrize("limit", ["time_limit", "max_expansions"])

@@ -21,7 +21,6 @@ class Sharing(BottomUp):
 
     def __init__(self, view: Any, pacer: Pacer) -> None:
         super().__init__(view, pacer)
-        self.exact = None  # no values are worked out here
         self.amounts: set[Any] = {0}  # every cost and weight that was met
         self.kinds: set[type] = set()  # their types, int aside
         self.has_tips = False
@@ -56,7 +55,10 @@ class Sharing(BottomUp):
         return self.done == self.region_size
 
     def reach(self, node: int) -> int:
-        if self.meet(node) & TIP:
+        self.meet(node)
+        if not self.index.flags[node] & TIP:
+            self.state[node] &= ~TIP  # it is only unread, and will be read
+        elif self.state[node] & TIP:
             self.has_tips = True
         self.note(self.own_cost(node), self.index.flags[node])
         self.parents[node] = 0

@@ -38,7 +38,10 @@ def solve_shared(view: View) -> Result:
 
 
 def shared_solutions(view: View) -> Iterator[Result]:
-    """Yield every solution graph once, cheapest first. If a limit ends it, the last is stopped."""
+    """Yield every solution graph once, cheapest first.
+
+    If a limit other than ``max_cost`` ends the series, its last result is "stopped".
+    """
     bound: Number = -INF
     try:
         with view.budget:
@@ -53,9 +56,11 @@ def shared_solutions(view: View) -> Iterator[Result]:
                 result = next(results, None)
             if result is None:
                 return
+            result.algorithm = "solutions"
             yield result
     except Stop as stop:
-        yield empty_result("solve", view, stop.reason, bound)
+        if stop.reason != "max_cost":
+            yield empty_result("solutions", view, stop.reason, bound)
 
 
 class _Run:
@@ -186,7 +191,6 @@ class _Run:
 
     def _result(self, reason: str | None) -> Result:
         result = empty_result("solve", self.view, reason, self.bound)
-        result.measure = "shared"
         result.findings.explored = self._explored
         result.findings.dead_ends = self.graph.expanded_in_vain
         if self.nodes is not None and not self._too_dear(self.cost):
