@@ -60,11 +60,12 @@ def assert_best(graph, result):
 
 
 @pytest.mark.parametrize("costs", [range(6), [0, 0, 0, 1]], ids=["costs", "free loops"])
-def test_agrees_with_brute_force(search, costs):
+def test_agrees_with_brute_force(costs):
     for seed in range(150):
         graph = with_admissible_h(chancy(seed, costs=costs), seed)
-        assert_best(graph, search(graph))
-        assert search(in_floats(graph)).cost == pytest.approx(best_expected_cost(graph), rel=1e-12)
+        for search in (whole, andor.lao_star):
+            assert_best(graph, exact := search(graph))
+            assert search(in_floats(graph)).cost == pytest.approx(exact.cost, rel=1e-12)
 
 
 def test_the_methods_for_large_rings_agree_with_brute_force(monkeypatch):
@@ -302,6 +303,31 @@ def test_a_large_ring_satisfies_bellmans_equation(search, side, p):
     result = search(graph)
     assert result.cost == pytest.approx(values[0, 0], rel=1e-9)
     assert result.shopping_list == {(side - 1, side - 1): pytest.approx(1)}
+
+
+def uphill(length, p):
+    graph = andor.AndOrGraph(start=0, measure="expected")
+    graph.add_goal(length)
+    for place in range(length):
+        graph.add_rule(place, {place + 1: {"p": p}, max(place - 1, 0): {"p": 1 - p}}, cost=1)
+    return graph
+
+
+def test_a_cost_beyond_floats_is_refused_in_floats_and_exact_in_fractions():
+    step = total = 0
+    for _ in range(200):
+        step = 100 + 99 * step  # the expected time to get one place further
+        total += step
+    assert whole(uphill(200, Fraction(1, 100))).cost == total
+    with pytest.raises(andor.ProblemError, match="too large for floats"):
+        whole(uphill(200, 0.01))
+
+
+def test_a_cheap_looking_policy_beyond_floats_is_left_behind():
+    graph = uphill(400, 0.01)
+    for place in range(400):
+        graph.add_rule(place, {place + 1: {"p": 1}}, cost=10**6)
+    assert whole(graph).cost == pytest.approx(100 + 10_000 + 990_100 + 397 * 10**6, rel=1e-12)
 
 
 def test_a_long_random_walk_keeps_its_precision():

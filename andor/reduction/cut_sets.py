@@ -21,6 +21,7 @@ from andor.reduction.solvability import (
     list_below_start,
     solved_nodes,
     usable_children,
+    without_collector,
 )
 
 # Work is counted in steps on families, so that every process does the same.
@@ -264,7 +265,6 @@ def _goal_circuit(view: View) -> Circuit | None:
     return Circuit(listing, needs, elements, rings, retries, check)
 
 
-@collection_paused()
 def minimal_sets(
     graph: AnyProblem,
     start: Node = None,
@@ -293,7 +293,8 @@ def minimal_sets(
     budget = Budget(time_limit, max_memory=max_memory)
     view = view_of(graph, Query(start, goal, None, weight, without, measure), budget)
     try:
-        circuit = _goal_circuit(view)
+        with without_collector(view):
+            circuit = _goal_circuit(view)
     except Stop as stop:
         return failing(stop.reason)
     return iter(()) if circuit is None else circuit.sets(budget)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
 from andor.model.attributes import Attributes, Links, Node, is_available
-from andor.model.collector import collection_paused
 from andor.model.components import components, shortest_cycle
 from andor.model.explanations import Explanation, Fixes, Sets
 from andor.model.graphs import Listing
@@ -20,6 +19,7 @@ from andor.reduction.solvability import (
     list_below_start,
     solved_nodes,
     usable_children,
+    without_collector,
 )
 
 _FIRST_LISTING = 1_000  # nodes of a problem that may be infinite
@@ -28,7 +28,6 @@ _CYCLE_SEARCH_LINKS = 100_000  # further cycles of a ring are sought until this 
 _PRINTING_PATIENCE = 200_000
 
 
-@collection_paused()
 def explain(
     graph: AnyProblem,
     start: Node = None,
@@ -58,7 +57,8 @@ def explain(
     budget = Budget(time_limit, max_memory=max_memory)
     view = view_of(graph, Query(start, goal, None, weight, without, measure), budget)
     try:
-        return _explain(view, partial(Budget, time_limit, max_memory=max_memory))
+        with without_collector(view):
+            return _explain(view, partial(Budget, time_limit, max_memory=max_memory))
     except Stop as stop:
         unknown = partial(failing, stop.reason)
         return Explanation(view.start, "stopped", Fixes(unknown), unknown, stop.reason)

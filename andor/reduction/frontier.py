@@ -40,7 +40,8 @@ class Frontier:
         self._keeps_trace = bool(options.get("trace"))
         self._on_step = options.get("on_step")
         self.observed = is_observed(options)
-        self.trace = Trace(algorithm, explored=self.explored)
+        # Unobserved, the frontier is in no reference cycle, and is freed with its result.
+        self.trace = Trace(algorithm, explored=self.explored if self.observed else dict)
         self._add({view.start: (self._read(view.start), {})})
 
     def _read(self, node: Node) -> Attributes:
@@ -59,7 +60,7 @@ class Frontier:
     def _add(self, entries: Listing) -> None:
         self.listing.update(entries)
         for node, (attributes, links) in entries.items():
-            if attributes["cost"] < 0 or any([link["weight"] < 0 for link in links.values()]):
+            if attributes["cost"] < 0 or any(link["weight"] < 0 for link in links.values()):
                 self._negative = True
             if is_tip(attributes):
                 self.tips[node] = self.estimates.get(node)
@@ -75,7 +76,9 @@ class Frontier:
     def _listed_negative(self) -> bool:
         return self.view.listed and indexed(self.view).index.negative
 
-    def expand(self, tip: Node, base: Lazy[Base] | None = None) -> Listing:
+    def expand(
+        self, tip: Node, base: Lazy[Base] | None = None, rivals: Lazy[list[Base]] = list
+    ) -> Listing:
         """Give a tip and its rules their links, and return those and the new nodes, tip first.
 
         ``base`` builds the base that the tip was chosen from. A limit leaves the graph as it was.
@@ -83,7 +86,7 @@ class Frontier:
         view, budget = self.view, self.view.budget
         if budget.expanded >= budget.max_expansions:
             raise Stop("max_expansions")
-        expanded = [] if base is None else self.step(tip, base).expanded
+        expanded = [] if base is None else self.step(tip, base, rivals=rivals).expanded
         budget.count_expansion()
         entries: Listing = {tip: (dict(self.listing[tip][0]), {})}
         queue = [tip]
@@ -102,9 +105,11 @@ class Frontier:
         expanded += queue
         return entries
 
-    def step(self, node: Node, base: Lazy[Base], solved: bool = False) -> BaseStep:
+    def step(
+        self, node: Node, base: Lazy[Base], solved: bool = False, rivals: Lazy[list[Base]] = list
+    ) -> BaseStep:
         """Record a selection. ``on_step`` may end the run, unless it is over."""
-        step = BaseStep(self.trace, len(self.trace), node, solved, base, list)
+        step = BaseStep(self.trace, len(self.trace), node, solved, base, rivals)
         self.trace.steps.append(step)
         if self._on_step is not None and self._on_step(step) and not solved:
             raise Stop("on_step")

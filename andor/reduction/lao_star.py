@@ -13,7 +13,6 @@ import attrs
 
 from andor.model.attributes import Node
 from andor.model.bases import Base
-from andor.model.collector import collection_paused
 from andor.model.graphs import Listing
 from andor.model.limits import Stop
 from andor.model.numbers import INF, to_float
@@ -29,7 +28,7 @@ from andor.reduction.policies import (
     optimistic_policy,
     stopped,
 )
-from andor.reduction.solvability import usable_children
+from andor.reduction.solvability import usable_children, without_collector
 
 _VISITS_PER_EXPANSION = 24  # a longer pass expands below its tips too, or depth would be quadratic
 _IDLE_PASSES = 10  # over the whole graph, without a tip, that cost about one exact solution
@@ -216,6 +215,7 @@ class _Search:
             state = states[node]
             state.is_open = False
             for child in usable_children(attributes, links):
+                self.check()
                 factor = to_float(links[child]["p" if state.is_and else "weight"])
                 state.links.append((states[child], factor))
                 if state.is_and:
@@ -264,11 +264,10 @@ def lao_star(
     return run_lao_star(view_of(problem, query, budget), options)
 
 
-@collection_paused()
 def run_lao_star(view: View, options: Options) -> Result:
     """Run LAO* on a view whose measure is expected cost."""
     search = _Search(Frontier(view, "lao_star", options, view.query.h is not no_estimate))
-    with view.budget:
+    with view.budget, without_collector(view):
         try:
             try:
                 return conclude(search.graph, search.run(), "unexpanded")

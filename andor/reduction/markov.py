@@ -14,7 +14,8 @@ Row: TypeAlias = dict[int, Any]  # the probability of each next state
 
 _FIRST_TURN = 5_000  # products in the elimination
 _SWEEP_ADVANTAGE = 200 if COMPILED else 2  # how many times cheaper a product is in a sweep
-_LEAST_ESCAPE = 1e-280  # stands in for a chance too small for a float
+_LEAST_ESCAPE = 1e-305  # stands in for a chance too small for a float
+LARGEST_FLOAT = 1e280  # a total beyond this may rest on that stand-in
 
 
 class Chain:

@@ -12,7 +12,7 @@ from andor.model.attributes import Node
 from andor.model.bases import Base
 from andor.model.collector import collection_paused
 from andor.model.components import components
-from andor.model.errors import ProblemError, cycle_name
+from andor.model.errors import ProblemError, cycle_name, quote
 from andor.model.graphs import Listing
 from andor.model.lazy import nothing
 from andor.model.limits import Stop
@@ -21,7 +21,7 @@ from andor.model.numbers import INF, add, exceeds, to_float
 from andor.model.results import Findings, Result
 from andor.model.views import View
 from andor.reduction.frontier import Chosen, Frontier
-from andor.reduction.markov import Chain
+from andor.reduction.markov import LARGEST_FLOAT, Chain
 from andor.reduction.policy_iteration import Action, NegativeCycle, Ring
 from andor.reduction.solvability import Check, solved_nodes, usable_children
 
@@ -43,6 +43,7 @@ class Policy:
         return [self.choices[node]] if node in self.choices else self.listing[node][1]
 
 
+@collection_paused()
 def best_policy(listing: Listing, start: Node, tips: Mapping[Node, Any], check: Check) -> Policy:
     """Solve a listing exactly. ``tips`` gives the open tips that may be used, with their costs."""
     policy = Policy(listing, tips, solved_nodes(listing, True, check, tips))
@@ -131,6 +132,10 @@ def _solve_ring(
             "expected cost, so going round it more often is always cheaper"
         ) from None
     for node, place, cost in zip(ring, places, costs, strict=True):
+        if float in kinds and not abs(cost) < LARGEST_FLOAT:
+            raise ProblemError(
+                f"node {quote(node)}: its expected cost is too large for floats; use Fractions"
+            )
         values[node] = give(cost)
         if listing[node][0]["kind"] == "or":
             policy.choices[node] = options[node][place]

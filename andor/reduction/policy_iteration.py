@@ -14,6 +14,7 @@ from andor.reduction.solvability import Check
 
 _SMALL = 24  # states; so few need no estimate to begin from
 _MOST_SWEEPS = 1_000 if COMPILED else 50
+_ROUNDS_PER_GUESS = 3
 _REAL_GAIN = 1e-13  # relatively; less may be rounding
 _HUGE = 1e150  # what an exact number counts as at most, where floats only guide
 
@@ -40,6 +41,7 @@ class Ring:
         self.actions = actions
         self.in_floats = in_floats
         self.check = check
+        self._sweeper: Sweeper | None = None  # for a large ring in floats
 
     def solve(self) -> tuple[list[int], Sequence[Any]]:
         """Return each state's best action, by its place, and its expected cost.
@@ -60,18 +62,21 @@ class Ring:
         policy, distances = self._shortest([[a.cost for a in each] for each in self.actions])
         if len(self.actions) <= _SMALL or not self.in_floats:
             return policy
-        # Value iteration from the luckiest outcomes up comes close to the answer cheaply.
-        sweeper, values = Sweeper(), array("d", [0.0]) * len(policy)
-        for state, distance in distances.items():
+        self._sweeper = Sweeper()
+        for state in distances:
             self.check()
-            values[state] = distance
-            sweeper.add(state, [action[:2] for action in self.actions[state]])
+            self._sweeper.add(state, [action[:2] for action in self.actions[state]])
+        return self._guess(self._sweeper, [distances[state] for state in range(len(policy))])
+
+    def _guess(self, sweeper: Sweeper, estimates: Sequence[float]) -> list[int]:
+        """Return the policy that value iteration points to, or the nearest one that leaves."""
+        values = array("d", estimates)
         for _ in range(_MOST_SWEEPS):
             self.check()
             if not sweeper.sweep(values, _REAL_GAIN):
                 break
         regrets = []
-        for state in range(len(policy)):
+        for state in range(len(values)):
             prices = self._prices(state, values)
             least = min(prices)
             regrets.append([price - least for price in prices])
@@ -126,7 +131,7 @@ class Ring:
         return chain.costs([each.cost for each in taken])
 
     def _improve(self, policy: list[int]) -> tuple[list[int], Sequence[Any]]:
-        values = self._evaluate(policy)
+        values, rounds = self._evaluate(policy), 0
         while True:
             better = self._better_policy(policy, list(values))
             if better == policy:
@@ -134,7 +139,13 @@ class Ring:
             new_values = self._evaluate(better)
             if self.in_floats and not any(map(_gained, values, new_values)):
                 return policy, values
-            policy, values = better, new_values
+            policy, values, rounds = better, new_values, rounds + 1
+            if self._sweeper is not None and not rounds % _ROUNDS_PER_GUESS:
+                # From a poor policy, gains may creep on by one state a round.
+                guess = self._guess(self._sweeper, values)
+                new_values = self._evaluate(guess)
+                if not any(map(_gained, new_values, values)):
+                    policy, values = guess, new_values
 
     def _better_policy(self, policy: list[int], values: list[Any]) -> list[int]:
         """Switch wherever that is strictly cheaper, passing each gain on to the dearer states."""

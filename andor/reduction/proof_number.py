@@ -16,7 +16,6 @@ import attrs
 
 from andor.model.attributes import Node
 from andor.model.bases import Base
-from andor.model.collector import collection_paused
 from andor.model.errors import ProblemError, quote
 from andor.model.graphs import Listing
 from andor.model.limits import UNLIMITED, Stop
@@ -26,11 +25,11 @@ from andor.model.query import Goal, Options, read_options
 from andor.model.results import Findings, Result
 from andor.model.views import AnyProblem, view_of
 from andor.reduction.frontier import Frontier
-from andor.reduction.solvability import usable_children
+from andor.reduction.solvability import usable_children, without_collector
 
 # A tip counts 16 and each level 1, so that no endless line of forced moves starves the others.
 _TIP = 16
-_VISITS_PER_EXPANSION = 4
+_VISITS_PER_EXPANSION = 8
 
 
 @attrs.define(eq=False, repr=False)
@@ -58,8 +57,6 @@ class _Visit:
     position: _Position
     above: "_Visit | None"
     limits: tuple[int, int]
-    began: int  # expansions by then
-    number: int  # visits by then
     place: int
     waits_for: int  # the earliest place in the waiting list that it depends on
     options: list[tuple[int, int, int, _Position]] = attrs.Factory(list)  # own, other, order
@@ -75,8 +72,7 @@ class _Search:
         self.check = graph.view.budget.check
         self.positions: dict[Node, _Position] = {}
         self.waiting: list[_Position] = []  # the current path, and what was set aside along it
-        self.visits = 0
-        self.expansions: list[int] = []  # the visits by each
+        self.visits = self.expansions = 0
         self.unwind_to = UNLIMITED  # the earliest place on the path that has been settled
         self.on_cycle: Node = None
         self.root = self._position(graph.view.start)
@@ -103,28 +99,21 @@ class _Search:
         numbers = (own + 1, min(visit.total, UNLIMITED // 4))
         visit.position.numbers = numbers[::-1] if is_and else numbers
         own_limit, other_limit = visit.limits[::-1] if is_and else visit.limits
-        if (numbers[0] >= own_limit or numbers[1] >= other_limit) and self._has_paid(visit):
+        # Numbers go stale where lines cross, and could keep the search wandering. So while it has
+        # made too many visits for its expansions, it stays on its line.
+        may_leave = self.visits < _VISITS_PER_EXPANSION * self.expansions
+        if may_leave and (numbers[0] >= own_limit or numbers[1] >= other_limit):
             return self._leave(visit)
         second = min([option[0] for option in options[1:3]], default=UNLIMITED)
         # Staying an eighth longer saves going to and fro between two lines.
         limits = (min(own_limit - 1, second + second // 8 + 1), other_limit - numbers[1] + other)
         return self._enter(child, visit, limits[::-1] if is_and else limits)
 
-    def _has_paid(self, visit: _Visit) -> bool:
-        """Say whether a visit has expanded enough to be worth its first way down to a tip.
-
-        Numbers go stale where lines cross. Without this, the search could wander and do nothing.
-        """
-        made = len(self.expansions) - visit.began
-        return (
-            made > 0 and made * _VISITS_PER_EXPANSION > self.expansions[visit.began] - visit.number
-        )
-
     def _enter(self, position: _Position, above: _Visit | None, limits: tuple[int, int]) -> _Visit:
         place = position.place = len(self.waiting)
         self.waiting.append(position)
         self.visits += 1
-        visit = _Visit(position, above, limits, len(self.expansions), self.visits, place, place)
+        visit = _Visit(position, above, limits, place, place)
         if position.children is None:
             self._expand(visit)
         for order, child in enumerate(position.children or ()):
@@ -187,9 +176,9 @@ class _Search:
     def _expand(self, visit: _Visit) -> None:
         graph, tip = self.graph, visit.position
         if tip.node in graph.tips:
-            base = partial(self.base, visit, visit.began) if graph.observed else None
+            base = partial(self.base, visit, self.expansions) if graph.observed else None
             graph.expand(tip.node, base)
-        self.expansions.append(self.visits)
+        self.expansions += 1
         known = [tip]  # the tip, and its rules
         for position in known:
             position.children = []
@@ -229,7 +218,7 @@ class _Search:
             position, cause = stack.pop()
             if position.solved is not None:
                 continue
-            position.solved, position.settled_at = solved, len(self.expansions)
+            position.solved, position.settled_at = solved, self.expansions
             if solved:
                 position.proof = position.children if position.is_and or not cause else [cause]
             if position.place is not None:
@@ -269,7 +258,7 @@ class _Search:
 
 def _report(graph: Frontier, search: _Search) -> Result:
     view = graph.view
-    base = partial(search.base, None, len(search.expansions))
+    base = partial(search.base, None, search.expansions)
 
     def solution() -> Listing:
         return graph.part(lambda node: [c.node for c in search.positions[node].proof or ()])[0]
@@ -285,7 +274,6 @@ def _report(graph: Frontier, search: _Search) -> Result:
     return graph.result("solved", Findings(solution), cost=cost, value=cost)
 
 
-@collection_paused()
 def proof_number(
     problem: AnyProblem,
     start: Node = None,
@@ -308,8 +296,9 @@ def proof_number(
     (6, False)
     """
     query, budget = read_options(start, goal, options, measure)
-    with budget:
-        graph = Frontier(view_of(problem, query, budget), "proof_number", options)
+    view = view_of(problem, query, budget)
+    with budget, without_collector(view):
+        graph = Frontier(view, "proof_number", options)
         try:
             search = _Search(graph, hopeful=False)
             if search.run():
