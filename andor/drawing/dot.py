@@ -9,7 +9,7 @@ import graphviz
 from andor.drawing import looks
 from andor.drawing.geometry import Rectangle
 from andor.drawing.looks import Ink, as_strings
-from andor.drawing.scene import Box, Branch, Scene, Way, rankdir
+from andor.drawing.scene import Box, Branch, Scene, Way, rankdir, users_node
 from andor.drawing.text import extent, lines_of, markup, plain_label
 
 _POINTS = 72  # to the inch
@@ -39,6 +39,7 @@ class Layout:
     boxes: dict[str, Rectangle] = attrs.Factory(dict)
     lines: dict[str, str] = attrs.Factory(dict)
     labels: dict[str, complex] = attrs.Factory(dict)
+    over_lines: set[str] = attrs.Factory(set)  # the labels that need a white ground
     size: complex = 0j
 
 
@@ -138,14 +139,21 @@ def fixed_dot(scene: Scene, layout: Layout) -> graphviz.Digraph:
         dot.edge(tail, head, **as_strings(looks.way_paint(way) | ink | fixed))
 
     for way, branch, tail, head, ink in _edges(scene, plan):
-        label = plain_label(branch.label if branch else [])
+        write = looks.on_white if ink["id"] in layout.over_lines else plain_label
+        label = write(branch.label if branch else [])
         line(way, tail, head, ink | _users_link(scene, way, branch), label)
     for way in scene.fans():
         if arc_id(way) in layout.lines:
             # An arc is a loop on the last box, since Graphviz draws that one's lines on top.
             last = scene.boxes[-1].id
             ink = {"id": arc_id(way), "dir": "none", "class": "arc"}
-            line(way, last, last, ink | _users_link(scene, way, None), looks.arc_label(way.label))
+            line(
+                way,
+                last,
+                last,
+                ink | _users_link(scene, way, None),
+                looks.on_white(way.label, italic=True),
+            )
     if scene.style.get("legend"):
         _add_legend(dot, scene, layout)
     return dot
@@ -165,16 +173,17 @@ def _start(scene: Scene, plan: Plan, caption: list[str]) -> graphviz.Digraph:
     style = scene.style
     direction = rankdir(style)
     labelled = any(way.label or branch.label for way, branch in scene.branches())
-    between_ranks = 0.72 if labelled else 0.55 if scene.fans() else 0.42
+    between_ranks = 0.72 if labelled else 0.66 if scene.fans() else 0.42
     # The more links leave one node, the longer they need to come apart.
     widest = max(Counter(hub_of(way, plan) for way, _ in scene.branches()).values(), default=0)
     between_ranks += 0.06 * min(max(widest - 3, 0), 16)
-    between_ranks *= (1.35 if direction in ("LR", "RL") else 1) * (0.62 if plan.junctions else 1)
+    between_ranks *= (1.35 if direction in ("LR", "RL") else 1) * (0.7 if plan.junctions else 1)
     graph: Ink = {
         "rankdir": direction,
         "ranksep": f"{between_ranks * plan.spacing:.2f}",
         "nodesep": f"{(0.42 if labelled else 0.3) * plan.spacing:.2f}",
         "pad": 0.15,
+        "margin": 0,
         "fontname": looks.FONT,
         "fontsize": looks.LABEL_SIZE + 1,
         "fontcolor": looks.TEXT,
@@ -249,7 +258,7 @@ def _users_box(scene: Scene, box: Box) -> Ink:
     given = scene.style.get("node_attr") or {}
     if isinstance(given, Mapping):
         return dict(given)
-    return dict(given(box.node) or {}) if box.kind in ("or", "and") else {}
+    return dict(given(users_node(box.node)) or {}) if box.kind in ("or", "and") else {}
 
 
 def _users_link(scene: Scene, way: Way, branch: Branch | None) -> Ink:
@@ -258,7 +267,7 @@ def _users_link(scene: Scene, way: Way, branch: Branch | None) -> Ink:
         return dict(given)
     if branch is None or branch.head.kind not in ("or", "and") or way.tail.kind == "gap":
         return {}
-    return dict(given(way.tail.node, branch.head.node) or {})
+    return dict(given(users_node(way.tail.node), users_node(branch.head.node)) or {})
 
 
 def _sample(box: Box) -> Ink:

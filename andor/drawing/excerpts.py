@@ -12,6 +12,7 @@ from andor.model.attributes import Node
 from andor.model.numbers import INF
 from andor.model.rules import RuleNode
 
+_ROOMY_FAN = 8
 _WIDEST_FAN = 12
 _OPTIONS_A_ROUND = 5
 _FRAMING_ROUNDS = 2
@@ -23,7 +24,7 @@ class Room:
     """How much a picture may hold. Layout time depends on links more than on nodes.
 
     ``around`` limits the unmarked nodes of a graph that does not fit whole, and ``tangle`` is
-    how many more links than nodes a graph may have and still be read whole.
+    how many links a graph may have beyond those of a roomy tree, and still be read whole.
     """
 
     nodes: float = 120
@@ -144,7 +145,9 @@ def _fits(children: Mapping[Node, Collection[Node]], room: Room) -> bool:
     if len(children) - folded > room.nodes:
         return False
     lines = {frozenset((node, child)) for node in children for child in children[node]}
-    return len(lines) - folded <= room.links and len(lines) + folded - len(children) <= room.tangle
+    crowding = sum(max(len(each) - _ROOMY_FAN, 0) for each in children.values())
+    tangle = len(lines) + folded - len(children) + crowding
+    return len(lines) - folded <= room.links and tangle <= room.tangle
 
 
 def _root(subject: Subject) -> Node:

@@ -25,6 +25,7 @@ _ROOM = Room(250, 350, 250, 350)
 _MOST_NAMES = 5  # in a sentence
 # One expansion can revise every ancestor. Following them all would cost steps times nodes.
 _MOST_REVISED = 40
+_MOST_REVISIONS = 2000
 
 
 @attrs.frozen
@@ -136,8 +137,8 @@ class PathFilm(Film):
     def __init__(self, trace: Trace, style: Style) -> None:
         super().__init__(trace, style)
         self.entries = {}
-        self._same: dict[tuple[Node, Node], Node] = {}
-        steps = list(self._overlaid(trace))
+        restarts = any(step.root is not None for step in trace[1:])
+        steps: list[PathStep] = list(self._overlaid(trace)) if restarts else trace[:]
         arrivals = [each for step in steps for each in [step.root, *step.generated] if each]
         parents = {}
         for each in arrivals:
@@ -162,15 +163,17 @@ class PathFilm(Film):
         self._play(steps)
         self._make_room()
 
-    def _overlaid(self, trace: Trace) -> Iterator[PathStep]:
+    @staticmethod
+    def _overlaid(trace: Trace) -> Iterator[PathStep]:
         """Give an occurrence the same place in each round of a deepening search."""
         places: dict[Node, Node] = {}
+        same: dict[tuple[Node, Node], Node] = {}
 
         def moved(arrival: Arrival) -> Arrival:
             parent = places.get(arrival.parent, arrival.parent)
             if isinstance(arrival.place, Occurrence):
-                first = Occurrence(arrival.node, len(self._same))
-                places[arrival.place] = self._same.setdefault((parent, arrival.node), first)
+                first = Occurrence(arrival.node, len(same))
+                places[arrival.place] = same.setdefault((parent, arrival.node), first)
                 return attrs.evolve(arrival, place=places[arrival.place], parent=parent)
             return arrival
 
@@ -260,7 +263,7 @@ class PathFilm(Film):
 
 
 class BaseFilm(Film):
-    """An AND-OR graph grows. A panel has [f1, a description] for the selected base, then for its rivals."""
+    """An AND-OR graph grows. A panel has [f1, a description] for the base and for each rival."""
 
     def __init__(self, trace: Trace, style: Style) -> None:
         super().__init__(trace, style)
@@ -273,7 +276,7 @@ class BaseFilm(Film):
         for way in self.scene.ways:
             self._ways.setdefault(way.tail, []).append(way)
             self._set(way.id, leads_to=tuple(branch.head.id for branch in way.branches))
-        self._revised = self.scene.boxes[:_MOST_REVISED]
+        self._revised = self.scene.boxes[: min(_MOST_REVISED, 1 + _MOST_REVISIONS // len(trace))]
         self._expanded: set[Box] = set()
         self._reveal(self.scene.boxes_by_node[last.start])
         for step in trace:

@@ -6,7 +6,7 @@ from itertools import count
 
 from andor.drawing.excerpts import Room, excerpt_of
 from andor.drawing.reading import PARALLEL, TYPED
-from andor.drawing.scene import Box, Branch, Look, Scene, Style, Way
+from andor.drawing.scene import Box, Branch, Look, Scene, Style, Way, users_node
 from andor.drawing.subjects import Subject
 from andor.drawing.text import TIMES, figure, lines_of, one_line, plural
 from andor.model.attributes import Attributes, Node
@@ -15,7 +15,6 @@ from andor.model.errors import ProblemError, suggest
 from andor.model.lazy import nothing
 from andor.model.numbers import INF, add, as_number
 from andor.model.rules import RuleNode
-from andor.model.trees import Occurrence
 
 _LABEL_WIDTH = 16
 _SHORT_LABEL = 12
@@ -35,7 +34,7 @@ def compose(subject: Subject, style: Style, room: Room | None = None) -> Scene:
 
 def name_of(node: Node, attributes: Attributes, style: Style) -> object:
     """Return what the user wants a node to be called."""
-    node = node.node if isinstance(node, Occurrence) else node
+    node = users_node(node)
     labels = style.get("labels")
     name: object = None
     if isinstance(labels, str):
@@ -119,7 +118,9 @@ class _Folding:
             look = "dead"
         elif attributes.get("unexpanded") and not box.goal:
             look = "open"
-        elif not (links or box.goal or self.subject.partial) and (self.has_goal or said):
+        elif not (links or box.goal or self.subject.partial) and (
+            self.has_goal or "unsolvable" in said
+        ):
             look = "dead"
             said = ["dead end" if note == "unsolvable" else note for note in said] or ["dead end"]
         box.notes += said
@@ -132,7 +133,7 @@ class _Folding:
         if own == INF:
             return ["unavailable"]
         notes = [f"{'cost' if attributes['goal'] else 'own cost'} {figure(own)}"] if own else []
-        h = attributes.get("h")
+        h = attributes.get("h") if self.subject.estimates else None
         is_tip = attributes.get("unexpanded")
         if self.subject.growing:
             return notes
@@ -158,8 +159,7 @@ class _Folding:
             return
         alike: dict[tuple[str, ...], dict[Node, list[Box]]] = {}
         for node, box in self.boxes.items():
-            own = node.node if isinstance(node, Occurrence) else node
-            alike.setdefault(tuple(box.name), {}).setdefault(own, []).append(box)
+            alike.setdefault(tuple(box.name), {}).setdefault(users_node(node), []).append(box)
         for group in alike.values():
             if len(group) > 1:
                 names = [lines_of(repr(node)) for node in group]

@@ -101,7 +101,7 @@ def fit_arc(
     for stretch in (1.0, flat):
         # The last few points of a line belong to its arrowhead.
         near = [
-            [_stretched(p - tail.centre, 1 / stretch) for p in line[:-4][:reach]] for line in lines
+            [_stretched(p - tail.centre, 1 / stretch) for p in line[:-5][:reach]] for line in lines
         ]
         if not all(near):
             return None
@@ -154,19 +154,39 @@ def _beside(point: complex, direction: complex, size: complex, gap: float) -> Re
     return Rectangle(point + unit * (clearance + gap), size)
 
 
-def fit_link_label(
-    page: Page, line: list[complex], size: complex, own: Set[str]
+def _stations(line: list[complex]) -> Iterator[tuple[complex, complex]]:
+    """Yield points of a line, the middle first, each with the line's heading there."""
+    for share in _ALONG:
+        at = min(max(round(share * (len(line) - 1)), 1), len(line) - 1)
+        yield line[at], line[at] - line[at - 1]
+
+
+def fit_beside_link(
+    page: Page, line: list[complex], size: complex, own: Set[str], other_links: Set[str]
 ) -> Rectangle | None:
-    """Find a place beside a link that is clearly nearer to it than to anything else."""
+    """Find a place beside a link that is clearly nearer to it than to any other."""
     for margin in (14, 8, 4.5):
-        for share in _ALONG:
-            at = min(max(round(share * (len(line) - 1)), 1), len(line) - 1)
-            heading = line[at] - line[at - 1]
+        for point, heading in _stations(line):
             # The upper side first: in a fan, that is the outer one.
             for side in sorted((heading * 1j, heading * -1j), key=lambda s: -s.imag - s.real / 50):
-                place = _beside(line[at], side, size, 3)
+                place = _beside(point, side, size, 3)
                 if page.is_free(place, margin, own) and page.is_free(place, 1.5):
-                    return place
+                    beyond = Rectangle(2 * place.centre - point)
+                    reach = max(abs(place.centre - point) * 0.6, 8)
+                    if page.owners(beyond, reach).isdisjoint(other_links):
+                        return place
+    return None
+
+
+def fit_on_link(page: Page, line: list[complex], size: complex, own: Set[str]) -> Rectangle | None:
+    """Find a place where a label can interrupt its own link, well away from both ends."""
+    for point, _ in _stations(line):
+        place = Rectangle(point, size)
+        if (
+            page.is_free(place, 3, own)
+            and min(abs(point - line[0]), abs(point - line[-1])) > size.imag + 8
+        ):
+            return place
     return None
 
 

@@ -19,7 +19,8 @@ from andor.drawing.geometry import (
     Rectangle,
     fit_arc,
     fit_arc_label,
-    fit_link_label,
+    fit_beside_link,
+    fit_on_link,
     fit_over_links,
     sample,
 )
@@ -31,6 +32,7 @@ from andor.model.numbers import INF
 
 _CROWDED = 100
 _WIDE, _WIDEST = 1.3, 1.75  # times the usual spacing
+_WIDE_FAN = 4
 _MOST_ATTEMPTS = 7
 _EFFORT_OF_ALL_ATTEMPTS = 1000
 
@@ -104,6 +106,7 @@ class _Attempt:
         self.no_label: set[str] = set()
         self.branches = {branch.id: branch for _, branch in scene.branches()}
         self.options = Counter(way.tail for way in scene.ways)
+        self.in_wide_fans = {b.id for way, b in scene.branches() if len(way.branches) >= _WIDE_FAN}
         self.lines: dict[str, list[complex]] = {}
         self.lines_at: defaultdict[str, set[str]] = defaultdict(set)
         self.reserved: dict[str, Rectangle] = {}
@@ -171,10 +174,20 @@ class _Attempt:
         return fit_over_links(self.page, arc, centre, size, set(links) - outer)
 
     def _fit_link_label(self, id: str) -> Rectangle | None:
+        page, line, size = self.page, self.lines[id], self.sizes[id]
         own, reserved = {id, _tip(id)}, self.reserved.get(id)
-        if reserved is not None and self.page.is_free(reserved, 1, own):
+        if reserved is not None and page.is_free(reserved, 3, own):
             return reserved  # Graphviz keeps it clear of nodes and labels, but not of other links
-        return fit_link_label(self.page, self.lines[id], self.sizes[id], own) or reserved
+        one_line = len(self.branches[id].label) == 1
+        place = None
+        if not (one_line and id in self.in_wide_fans):  # there, beside one link is beside two
+            place = fit_beside_link(page, line, size, own, self.lines.keys() - own)
+        if place is None and (
+            id in self.in_wide_fans or reserved or (one_line and self.layout.plan.spacing > 1)
+        ):
+            place = fit_on_link(page, line, size, {id})
+            self.layout.over_lines.add(id)
+        return place or reserved
 
     def _settle(self, id: str, owner: str, place: Rectangle | None) -> None:
         if place is None:

@@ -112,11 +112,11 @@ def junction_shape(lines: list[str]) -> Ink:
     return size | {"label": plain_label(lines), "fontsize": NOTE_SIZE if lines else 1}
 
 
-def arc_label(lines: list[str]) -> str:
-    """Return an arc's label, which differs from a link's and stays legible over lines."""
-    cell = (
-        f'<TD BGCOLOR="white" CELLPADDING="0"><I>{"<BR/>".join(map(markup, lines)) or " "}</I></TD>'
-    )
+def on_white(lines: list[str], italic: bool = False) -> str:
+    """Return a label that stays legible where it lies over lines."""
+    text = "<BR/>".join(map(markup, lines or [""]))
+    text, padding = (f"<I>{text}</I>", 0) if italic else (text, 2)
+    cell = f'<TD BGCOLOR="white" CELLPADDING="{padding}">{text}</TD>'
     return f'<<TABLE BORDER="0" CELLSPACING="0"><TR>{cell}</TR></TABLE>>'
 
 
@@ -142,7 +142,11 @@ def legend_boxes(scene: Scene) -> list[Box]:
     if scene.is_step:  # every step gets the same legend
         looks = {"open", "closed"} if pointers else {"open"}
     samples: list[tuple[bool, str, dict[str, Any]]] = [
-        (scene.is_step or any(box.marked for box in scene.boxes), scene.marked_means, {"marked": True}),
+        (
+            scene.is_step or any(box.marked for box in scene.boxes),
+            scene.marked_means,
+            {"marked": True},
+        ),
         (any(box.kind == "and" for box in scene.boxes), "AND node", {"kind": "and"}),
         (any(box.goal for box in scene.boxes), "goal", {"goal": True}),
         ("open" in looks, "OPEN" if pointers else "open", {"look": "open"}),

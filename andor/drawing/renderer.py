@@ -3,6 +3,7 @@
 Graphviz runs in a process of its own, where a time limit and Ctrl-C can reach it.
 """
 
+import re
 import shutil
 import subprocess
 import sys
@@ -57,8 +58,7 @@ def run_graphviz(source: str, format: str, engine: str, time_limit: float | None
         ) from None
     if done.returncode or not done.stdout:
         said = done.stderr.decode(errors="replace").splitlines()
-        cause = next((line for line in said if line.startswith("Error")), said[-1] if said else "")
-        raise ProblemError(
-            f"Graphviz could not draw the picture: {printable(cause) or 'it crashed'}"
-        )
+        errors = (line for line in said if re.match(r"[\w.]*Error", line))
+        cause = printable(next(errors, f"it ended with status {done.returncode}"))
+        raise ProblemError(f"Graphviz could not draw the picture: {cause}")
     return done.stdout

@@ -8,6 +8,7 @@ import attrs
 from andor.model.attributes import Node
 from andor.model.errors import ProblemError, quote, suggest
 from andor.model.numbers import check_whole
+from andor.model.trees import Occurrence
 from andor.model.views import AnyProblem
 
 # "old" is a link that has lost its back-pointer; "focus" is the node that the picture is about.
@@ -65,6 +66,11 @@ def check_style(style: Style) -> None:
             raise ProblemError(
                 f"labels must be a function, a mapping or an attribute name, not {quote(value)}"
             )
+
+
+def users_node(node: Node) -> Node:
+    """Return the node that the user knows, also for one of its occurrences in a tree."""
+    return node.node if isinstance(node, Occurrence) else node
 
 
 def rankdir(style: Style) -> str:

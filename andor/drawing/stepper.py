@@ -69,7 +69,7 @@ def _look_rules() -> str:
         rules += [
             f'{shapes}:not([stroke="none"]){{{stroke};stroke-width:{pen.width}}}',
             f"{group} text{{fill:{pen.text}}}",
-            f"{group}.edge:not(.arc) polygon{{fill:{pen.colour}}}"
+            f'{group}.edge polygon:not([stroke="none"]){{fill:{pen.colour}}}'
             if is_line
             else f'{shapes}:not([fill="none"]){{fill:{pen.fill}}}',
         ]

@@ -28,6 +28,7 @@ from andor.model.verdicts import Verdict
 from andor.model.views import Snapshot
 
 _MOST_LISTED = 1000
+_MOST_EXPLORED = 100_000  # past this, listing the surroundings would take many seconds
 _MOST_CAUSES = 5
 _TREE_LOOKS: dict[str, Look] = {"open": "open", "closed": "closed", "dropped": "dead"}
 
@@ -51,6 +52,7 @@ class Subject:
     marked_means: str = "in the solution"
     bold: bool = True  # False: ``marked`` only says what must not be left out
     counts: bool = True
+    estimates: bool = True
     directed: bool = True
     pointers: bool = False  # the links are back-pointers
     expansions: list[Node] | None = None  # in order, if the graph is the stage of a whole run
@@ -154,14 +156,22 @@ def _result(result: Result, style: Style) -> Subject:
         subject.end = result.tree.graph.get("end") if result.tree and result.solved else None
         return subject
     alone = show == "solution" or style.get("within") is not None
-    around = None if alone and result.base is not None else result.findings.explored()
+    vast = show is None and not alone and result.solved and result.stats.generated > _MOST_EXPLORED
+    has_part = result.solved or (result.status == "stopped" and result.base is not None)
+    around = None if has_part and (alone or vast) else result.findings.explored()
     if result.solved:
         solution = result.findings.solution() or {}
         subject = _marking(solution, result.start, style, around)
-        subject.values = result.values
-        if result.path and all(attributes["kind"] == "or" for attributes, _ in solution.values()):
+        kinds = {attributes["kind"] for attributes, _ in (around or solution).values()}
+        if kinds == {"or"} and result.measure == "sum" and result.path:
             subject.values, subject.value_name = _costs_so_far(result.path, solution), "g"
             subject.marked_means = "on the path"
+        else:
+            subject.values = result.values
+        if vast:
+            subject.caption = [
+                f"Shown without the rest of the {result.stats.generated:,} nodes generated"
+            ]
     elif result.status == "stopped" and result.base is not None:
         subject = _base(result.base, style, around)
     else:
@@ -237,7 +247,10 @@ def _verdict(verdict: Verdict, style: Style) -> Subject:
         best = "best" if fault.h is None else "true cost" if fault.child is None else "allowed"
         notes.append(f"{best} = {figure(fault.true_cost)}")
     subject.caption = caption
-    subject.notes = {fault.node: notes}
+    # The h under test need not be the one that the user's graph holds.
+    h = graph.nodes[fault.child].get("h") if fault.child in graph else None
+    known = {} if h is None else {fault.child: [f"h = {figure(h)}"]}
+    subject.notes, subject.estimates = known | {fault.node: notes}, False
     subject.looks = {fault.node: "focus"}
     subject.marked_means = "in the counterexample"
     return subject

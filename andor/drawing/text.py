@@ -33,7 +33,7 @@ def lines_of(value: object, width: int = 24, most: int = 66) -> list[str]:
     for each in typed:
         line = shorten(printable(shorten(each, most)), most)
         # A name a little too long reads better whole than with a stump on a second line.
-        if len(line) <= width * (1.15 if " " in line else 1.5):
+        if len(line) <= width * (1.15 if " " in line else 2):
             lines.append(line)
         else:
             even = min(width, len(line) // math.ceil(len(line) / width) + 5)
@@ -65,7 +65,8 @@ def plural(count: int, noun: str) -> str:
 
 def plain_label(lines: list[str]) -> str:
     """Return a Graphviz label that shows the lines as they are."""
-    escaped = (graphviz.escape(line.replace("&", "&amp;")) for line in lines)
+    # An empty line among others can crash Graphviz 14.
+    escaped = (graphviz.escape(line.replace("&", "&amp;") or " ") for line in lines)
     label: str = graphviz.nohtml(r"\n".join(escaped))
     return label
 
