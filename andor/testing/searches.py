@@ -1,0 +1,222 @@
+"""Trying a search of the user's on many small graphs, and shrinking the one that it fails on."""
+
+import random
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import permutations
+from typing import Any, NoReturn
+
+import attrs
+import networkx as nx
+
+from andor import verify
+from andor.model.errors import ProblemError, quote
+from andor.model.graphs import DiGraph, StateSpaceGraph
+from andor.model.limits import Budget
+from andor.model.numbers import check_whole
+from andor.model.query import Query
+from andor.model.results import Result
+from andor.testing import generation
+
+_MAX_WEIGHT = 9
+_PATIENCE = 2.0  # seconds of processor time for one tiny graph
+_PATIENCE_IN_SHRINKING = 0.05
+_SHRUNK = 5  # failures; one alone may shrink into a corner
+
+
+@attrs.frozen
+class _Failure:
+    graph: DiGraph
+    message: str
+    error: BaseException | None = None
+
+    def size(self) -> tuple[int, int]:
+        return len(self.graph), self.graph.number_of_edges()
+
+
+class _NoHalt(BaseException):
+    """Interrupts a search that runs on. The search's own ``except Exception`` lets it through."""
+
+
+def check_search(
+    function: Callable[[Any], Any],
+    *,
+    and_or: bool = False,
+    measure: str = "sum",
+    examples: int = 2000,
+    max_nodes: int = 8,
+    seed: int = 0,
+    time_limit: float | None = None,
+) -> None:
+    """Test a search of your own for completeness and admissibility.
+
+    ``function(graph)`` gets seeded random graphs with a ``start``, a ``goal`` node and an
+    admissible ``h``, and returns a result, a path, or None for no solution. With ``and_or`` they
+    are AND-OR graphs under ``measure``, and it may return a solution graph. A wrong answer, an
+    exception or a failure to halt raises AssertionError, whose ``graph`` is the smallest found.
+
+    >>> import andor
+    >>> andor.testing.check_search(andor.astar, examples=50)
+    """
+    __tracebackhide__ = True
+    if not callable(function):
+        raise ProblemError(f"check_search needs a function of the graph, not {quote(function)}")
+    check_whole(max_nodes, 1, "max_nodes")
+    budget, pick = Budget(time_limit), random.Random(seed).randint
+    failures = []
+    for tried in range(check_whole(examples, 1, "examples")):
+        if not budget.remaining():
+            if not failures:
+                raise AssertionError(
+                    f"undecided, since time_limit was reached after {tried} graphs"
+                )
+            break
+        graph: DiGraph
+        if and_or:
+            graph = generation.and_or(pick, max_nodes, _MAX_WEIGHT, True, measure)
+        else:
+            graph = generation.state_space(pick, max_nodes, _MAX_WEIGHT, True)
+        nx.set_node_attributes(graph, generation.admissible_estimates(graph, pick), "h")
+        if failure := _try(function, graph, _PATIENCE):
+            failures.append(_shrink(function, failure, budget))
+            if len(failures) == _SHRUNK or isinstance(failure.error, _NoHalt):
+                break
+    if failures:
+        _report(min(failures, key=_Failure.size))
+
+
+def _try(function: Callable[[Any], Any], graph: DiGraph, patience: float) -> _Failure | None:
+    if isinstance(graph, StateSpaceGraph):
+        graph.graph["goal"] = next(node for node, goal in graph.nodes(data="goal") if goal)
+    try:
+        with _watchdog(patience):
+            answer = function(graph.copy())  # it may write on its graph
+    except _NoHalt as error:
+        return _Failure(graph, "it did not halt", error)
+    except Exception as error:
+        return _Failure(graph, f"it raised {quote(error)}", error)
+    if isinstance(answer, Result):  # judge it on the question that was put, not on its own
+        measure = graph.graph.get("measure", "sum")
+        answer = attrs.evolve(answer, query=Query(), start=graph.graph["start"], measure=measure)
+    verdict = verify.optimal(graph, None if answer == [] else answer)
+    return None if verdict else _Failure(graph, verdict.message)
+
+
+@contextmanager
+def _watchdog(seconds: float) -> Iterator[None]:
+    """Raise :class:`_NoHalt` after so much processor time, where signals are to be had."""
+    if (
+        not hasattr(signal, "setitimer")
+        or threading.current_thread() is not threading.main_thread()
+    ):
+        yield
+        return
+
+    def interrupt(*_: object) -> NoReturn:
+        raise _NoHalt
+
+    previous = signal.signal(signal.SIGVTALRM, interrupt)
+    try:
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)
+
+
+def _shrink(function: Callable[[Any], Any], failure: _Failure, budget: Budget) -> _Failure:
+    """Take simpler graphs for as long as one fails in the same way."""
+    patience = _PATIENCE_IN_SHRINKING if isinstance(failure.error, _NoHalt) else _PATIENCE
+    while True:
+        for graph in _simpler(failure.graph):
+            if not budget.remaining():
+                return failure
+            _keep_admissible(graph)
+            found = _try(function, graph, patience)
+            if found is not None and type(found.error) is type(failure.error):
+                failure = found
+                break
+        else:
+            return failure
+
+
+def _simpler(graph: DiGraph) -> Iterator[DiGraph]:
+    """Yield copies with fewer nodes, fewer links or lower numbers, the boldest first."""
+    start = graph.graph["start"]
+    goals = [node for node, goal in graph.nodes(data="goal") if goal]
+    for node in graph:
+        if node != start and goals != [node]:
+            (copy := graph.copy()).remove_node(node)
+            yield copy
+    for node, child in permutations(graph, 2):
+        if node not in goals and graph.has_edge(node, child):
+            yield _bypassed(graph, node, child)
+    for edge in graph.edges:
+        (copy := graph.copy()).remove_edge(*edge)
+        yield copy
+    if (names := {node: index for index, node in enumerate(graph)}) != {n: n for n in graph}:
+        (copy := nx.relabel_nodes(graph, names)).graph["start"] = names[start]
+        yield copy
+    for edge, link in graph.edges.items():
+        for name, lower in _lowered(link, {"weight": 0, "count": 1}):
+            (copy := graph.copy()).edges[edge][name] = lower
+            yield copy
+    for node, attributes in graph.nodes.items():
+        for name, lower in _lowered(attributes, {"cost": 0} | ({} if node in goals else {"h": 0})):
+            (copy := graph.copy()).nodes[node][name] = lower
+            yield copy
+
+
+def _bypassed(graph: DiGraph, node: int, child: int) -> DiGraph:
+    """Return a copy without ``node``, in which what led to it leads on to ``child``."""
+    copy = graph.copy()
+    for parent, link in graph.pred[node].items():
+        copy.add_edge(parent, child, **link)
+        copy[parent][child]["weight"] += graph[node][child]["weight"]
+    copy.remove_node(node)
+    if graph.graph["start"] == node:
+        copy.graph["start"] = child
+    return copy
+
+
+def _lowered(attributes: dict[str, Any], floors: dict[str, int]) -> Iterator[tuple[str, int]]:
+    for name, floor in floors.items():
+        number = attributes.get(name, floor)
+        for lower in sorted({floor, int(number) // 2, int(number) - 1}):
+            if floor <= lower < number:
+                yield name, lower
+
+
+def _keep_admissible(graph: DiGraph) -> None:
+    """Mend what a simplification broke: probabilities, and estimates that are now too high."""
+    for links in graph.adj.values():
+        total = sum(link.get("p", 0) for link in links.values())
+        for link in links.values():
+            if "p" in link:
+                link["p"] /= total
+    for node, cost in verify.exact(graph).h.items():
+        graph.nodes[node]["h"] = min(graph.nodes[node]["h"], cost)
+
+
+def _report(failure: _Failure) -> NoReturn:
+    __tracebackhide__ = True
+    graph = failure.graph
+
+    def arguments(attributes: dict[str, Any]) -> str:
+        return ", ".join(f"{name}={value!r}" for name, value in attributes.items())
+
+    lines = [f"graph = andor.{type(graph).__name__}({arguments(graph.graph)})"]
+    lines += [f"graph.add_node({n}, {arguments(each)})" for n, each in graph.nodes.items()]
+    lines += [
+        f"graph.add_edge({a}, {b}, {arguments(each)})" for (a, b), each in graph.edges.items()
+    ]
+    error = AssertionError(
+        f"the search fails on a graph of {len(graph)} nodes, where h is admissible\n"
+        + failure.message
+        + "\n\n"
+        + "\n".join(lines)
+    )
+    error.graph = graph  # type: ignore[attr-defined]
+    raise error from failure.error

@@ -1,0 +1,69 @@
+"""The options that all checks share."""
+
+from collections.abc import Iterable
+from typing import TypedDict
+
+import attrs
+
+from andor.model.attributes import Node
+from andor.model.errors import suggest
+from andor.model.limits import UNLIMITED, Budget
+from andor.model.measures import MeasureLike
+from andor.model.numbers import INF, check_whole
+from andor.model.problems import Heuristic
+from andor.model.query import Goal, Query, Weight
+from andor.model.results import Result
+from andor.model.views import AnyProblem, View, view_of
+
+DEFAULT_MAX_NODES = 1_000_000
+
+
+class Reading(TypedDict, total=False):
+    """How to read a problem, as in the searches, and how much of it."""
+
+    weight: Weight
+    without: Iterable[Node]
+    max_nodes: int | None
+    max_expansions: int | None
+    max_memory: int | None
+    time_limit: float | None
+
+
+class Options(Reading, total=False):
+    """The keyword arguments that every check takes."""
+
+    start: Node
+    goal: Goal
+    measure: MeasureLike | None
+
+
+def open_view(
+    problem: AnyProblem,
+    options: Options,
+    h: Heuristic | None = None,
+    result: object = None,
+    needs_start: bool = False,
+) -> View:
+    """Apply a check's options to a problem, over the question that ``result`` answers."""
+    for name in options:
+        if name not in Options.__annotations__:
+            hint = suggest(name, Options.__annotations__)
+            raise TypeError(f"this check has no option {name!r}{hint}")
+    query = Query()
+    if isinstance(result, Result):
+        query = attrs.evolve(result.query, start=result.start, measure=result.measure)
+    for name, value in (dict(options) | {"h": h}).items():
+        if hasattr(query, name) and (value is not None or name == "weight"):
+            setattr(query, name, value)
+    budget = Budget(
+        options.get("time_limit"),
+        options.get("max_expansions"),
+        max_memory=options.get("max_memory"),
+    )
+    return view_of(problem, query, budget, needs_start)
+
+
+def most_nodes(view: View, options: Options) -> int:
+    """Return how many nodes a check may list. By default a graph is read whole."""
+    most = options.get("max_nodes", None if view.listed else DEFAULT_MAX_NODES)
+    return UNLIMITED if most is None or most == INF else check_whole(most, 0, "max_nodes")

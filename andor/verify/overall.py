@@ -1,0 +1,47 @@
+"""All the checks that a problem can be put to by itself."""
+
+from typing import Unpack
+
+from andor.model.attributes import Node
+from andor.model.measures import MeasureLike
+from andor.model.problems import Heuristic
+from andor.model.query import Goal
+from andor.model.verdicts import Verdict
+from andor.model.views import AnyProblem
+from andor.verify.heuristics import admissibility, consistency, estimated_space
+from andor.verify.options import Options, Reading
+from andor.verify.preconditions import monotonicity, positivity
+from andor.verify.reports import within_limits
+
+
+def check(
+    problem: AnyProblem,
+    start: Node = None,
+    goal: Goal = None,
+    *,
+    h: Heuristic | None = None,
+    measure: MeasureLike | None = None,
+    **reading: Unpack[Reading],
+) -> dict[str, Verdict]:
+    """List a problem once, and return by name each verdict that applies to it.
+
+    These are ``prop_g``, ``admissible``, ``consistent`` (not under shared cost) and, under a
+    measure of your own, ``monotone``. With no h and a negative cost, searches use no estimate,
+    so none is judged.
+
+    >>> import andor
+    >>> roads = andor.StateSpaceGraph(start="s")
+    >>> roads.add_move("s", "t", 3)
+    >>> {name: v.holds for name, v in andor.verify.check(roads, goal="t", h={"s": 4}).items()}
+    {'prop_g': True, 'admissible': False, 'consistent': False}
+    """
+    options: Options = {"start": start, "goal": goal, "measure": measure, **reading}
+    space = estimated_space(problem, h, options)
+    verdicts = {"prop_g": positivity(space)}
+    if space.has_estimates or not space.negative:
+        verdicts["admissible"] = within_limits(admissibility)(space)
+        if space.measure != "shared" or not space.ands:
+            verdicts["consistent"] = within_limits(consistency)(space)
+    if not space.built_in:
+        verdicts["monotone"] = within_limits(monotonicity)(space)
+    return verdicts

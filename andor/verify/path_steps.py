@@ -1,0 +1,137 @@
+"""Whether each step of a path search is one that the problem and the algorithm allow."""
+
+from collections.abc import Iterator
+from heapq import heappop, heappush
+from itertools import count
+from typing import Any
+
+from andor.model.attributes import Node
+from andor.model.errors import link_name, quote
+from andor.model.numbers import INF, add, multiply
+from andor.model.numbers import number_text as text
+from andor.model.trace import Lists, PathStep
+from andor.model.trees import Arrival, Occurrence
+from andor.verify.evidence import Breaches, Evidence
+from andor.verify.space import above, differ
+
+_BY_G_PLUS_H = ("astar", "uniform_cost", "bf_star")
+
+
+def inflation(run: Evidence) -> Any:
+    """Return w for a run that ranks by g + w·h, and else None."""
+    if run.trace.algorithm not in _BY_G_PLUS_H or "f" in run.settings:
+        return None
+    return run.settings.get("inflate", 1)
+
+
+def is_astar(run: Evidence) -> bool:
+    """Say whether a run is A*, by whatever name."""
+    textbook = run.settings.get("delayed", True) and run.settings.get("discard", True)
+    return bool(inflation(run) == 1 and textbook)
+
+
+def replay(run: Evidence) -> Iterator[tuple[PathStep, Lists]]:
+    """Yield each step with OPEN and CLOSED as they stand before its selection."""
+    lists = Lists()
+    for step in run.steps():
+        lists.begin(step)
+        yield step, lists
+        lists.apply(step)
+
+
+def was_cut_short(run: Evidence, step: PathStep) -> bool:
+    """Say whether the run may have ended in the middle of this step's expansion."""
+    return step is run.trace[-1] and (run.result.reason is not None or run.result.solved)
+
+
+def legal_path_steps(run: Evidence) -> Breaches:
+    """Each step selects from OPEN, by the least f if it is best-first, and follows real links."""
+    best_first = run.trace.algorithm in (*_BY_G_PLUS_H, "greedy")
+    ranked: list[tuple[Any, int, Arrival]] = []
+    serial, earlier = count(), None
+    for step, lists in replay(run):
+        chosen = step.selected
+        if step.root is not None:
+            if step.root.node != run.view.start or step.root.g != 0:
+                yield step, step.root.node, "the search does not begin at the start, with g = 0"
+            yield from _misvalued(run, step, step.root)
+        if step.node != chosen.node:
+            yield step, step.node, f"it names {quote(step.node)} and selects {quote(chosen.node)}"
+        if run.trace.algorithm == "bidirectional" and (step.solved or _is_backward(chosen)):
+            continue  # the path that joins the two halves is judged as the solution
+        if lists.open.get(chosen.place) != chosen:
+            yield step, step.node, f"{quote(step.node)} is not on OPEN with g = {text(chosen.g)}"
+        if best_first:
+            for each in [step.root] if step.root else earlier.generated if earlier else []:
+                heappush(ranked, (each.f, next(serial), each))
+            while lists.open.get(ranked[0][2].place) is not ranked[0][2]:
+                heappop(ranked)
+            if above(chosen.f, (least := ranked[0][2]).f):
+                rival = f"{quote(least.node)} is OPEN with f = {text(least.f)}"
+                yield step, step.node, f"it selects f = {text(chosen.f)}, while {rival}"
+        yield from _illegal_expansion(run, step, lists)
+        earlier = step
+    if is_astar(run) and run.result.solved:
+        last = run.trace[-1] if run.trace else None
+        if last is None or not last.solved or differ(last.f, run.result.cost):
+            yield last, run.view.start, "the trace does not end by selecting the result's goal"
+
+
+def _is_backward(arrival: Arrival) -> bool:
+    return isinstance(arrival.place, Occurrence) and arrival.place.index == -1
+
+
+def _illegal_expansion(run: Evidence, step: PathStep, lists: Lists) -> Breaches:
+    node, view = step.node, run.view
+    attributes = view.attributes(node)
+    if step.solved and not attributes["goal"]:
+        yield step, node, f"{quote(node)} is taken for a goal"
+    links = view.links(node, attributes)
+    offers = {c: add(add(step.g, attributes["cost"]), x["weight"]) for c, x in links.items()}
+    best: dict[Node, Any] = {}
+    for arrival in step.generated:
+        run.budget.check()
+        if _is_backward(arrival) or arrival.parent != step.selected.place:
+            if run.trace.algorithm != "bidirectional":
+                yield step, arrival.node, f"{quote(arrival.node)} does not point to {quote(node)}"
+        elif arrival.node not in links:
+            yield step, node, f"{link_name(node, arrival.node)} is not in the problem"
+        else:
+            best[arrival.node] = min(arrival.g, best.get(arrival.node, INF))
+            yield from _misvalued(run, step, arrival)
+    for child, g in best.items():
+        # Of parallel links a dearer one may come first, and be all that a step cut short shows.
+        if above(offers[child], g) or (above(g, offers[child]) and not was_cut_short(run, step)):
+            yield step, child, f"{quote(child)} gets g = {text(g)}, not {text(offers[child])}"
+    if is_astar(run) and not was_cut_short(run, step):
+        for child, g in offers.items():
+            known = lists.arrivals[child].g if child in lists.arrivals else INF
+            if child not in best and above(known, g) and _h(run, child) != INF:
+                yield (
+                    step,
+                    child,
+                    f"{quote(child)} is not put on OPEN with its better g = {text(g)}",
+                )
+
+
+def _h(run: Evidence, node: Node) -> Any:
+    run.budget.check()
+    number = run.space.number.get(node)
+    if number is not None:
+        return INF if run.space.cost[number] == INF else run.h(number)
+    attributes = run.view.attributes(node)
+    if attributes["goal"] or attributes["cost"] == INF:
+        return attributes["cost"]
+    return run.view.estimate(node, attributes)
+
+
+def _misvalued(run: Evidence, step: PathStep, arrival: Arrival) -> Breaches:
+    w, node = inflation(run), arrival.node
+    if w is None:
+        return
+    if differ(arrival.h, h := _h(run, node)):
+        yield step, node, f"{quote(node)} gets h = {text(arrival.h)}, not {text(h)}"
+    if differ(arrival.f, f := add(arrival.g, multiply(w, h))) and (
+        w == 1 or not run.view.attributes(node)["goal"]  # a goal's cost need not be inflated
+    ):
+        yield step, node, f"{quote(node)} gets f = {text(arrival.f)}, not {text(f)}"

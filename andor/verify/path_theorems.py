@@ -1,0 +1,199 @@
+"""The theorems about A* and its bounded relatives."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+from andor.model.attributes import Node
+from andor.model.errors import quote
+from andor.model.numbers import INF, add, exceeds, multiply
+from andor.model.numbers import number_text as text
+from andor.verify.evidence import Breaches, Evidence, require
+from andor.verify.heuristics import dominance
+from andor.verify.path_steps import inflation, is_astar, replay
+from andor.verify.space import above, differ
+
+
+def _require_astar(run: Evidence) -> None:
+    require(is_astar(run), "the search is not A*")
+    require(not run.space.negative, "Prop(G) fails: a weight is negative")
+    require(not run.space.ands, "the problem has AND nodes")
+
+
+def bounded_expansion(run: Evidence) -> Breaches:
+    """No expansion has f above M, the largest g + h along any one solution path."""
+    _require_astar(run)
+    run.require_no_negative_h()
+    require(run.space.goals or run.space.doubt, "there is no solution path")
+    highest = max(run.expansions(), key=lambda step: step.f, default=None)
+    if highest is not None and run.space.nodes:
+        below = run.reach(lambda f: above(highest.f, f))
+        if any(run.space.nodes[goal] in below for goal in run.space.goals):
+            fault = f"f = {text(highest.f)} is above the largest g + h along a solution path"
+            yield highest, highest.node, fault
+    run.require_whole()
+
+
+def shallowest_open(run: Evidence) -> Breaches:
+    """Before each selection, the shallowest OPEN node of a cheapest path has g = g*."""
+    _require_astar(run)
+    space, g_star = run.space, run.g_star
+
+    def next_on_cheapest_paths(node: Node) -> list[Node]:
+        parent = space.number[node]
+        paid = add(g_star[node], space.cost[parent])
+        return [
+            child
+            for link in space.links(parent)
+            if g_star[child := space.nodes[space.child[link]]] != INF
+            and run.h(space.child[link]) != INF
+            and not exceeds(add(paid, space.weight[link]), g_star[child], 1e-14)
+        ]
+
+    # The nodes to which a cheapest path leads with no OPEN node before them. Those that are CLOSED
+    # have been looked through, so each step need only look at what it changed.
+    exposed, passed = {run.view.start}, set()
+    changed = [run.view.start]
+    for step, lists in replay(run):
+        for node in changed:
+            if node in lists.open:
+                if differ(g := lists.open[node].g, g_star[node]):
+                    place = f"{quote(node)} is the shallowest OPEN node of a cheapest path"
+                    yield step, node, f"{place}, with g = {text(g)} but g* = {text(g_star[node])}"
+            elif node not in lists.arrivals:
+                yield step, node, f"a cheapest path to {quote(node)} has no node on OPEN"
+            elif node in lists.closed and node not in passed:
+                passed.add(node)
+                changed.extend(following := next_on_cheapest_paths(node))
+                exposed.update(following)
+        touched = [step.node, *(arrival.node for arrival in step.generated)]
+        changed = [node for node in touched if node in exposed]
+
+
+def c_star_bounded_open(run: Evidence) -> Breaches:
+    """Before each selection, some node of an optimal solution path is OPEN with f <= C*."""
+    _require_astar(run)
+    run.require_admissible()
+    require(run.c_star != INF, "there is no solution path")
+    path = run.costs.solution(0)
+    bounded: set[Node] = set()
+    changed = [run.view.start]
+    for step, lists in replay(run):
+        for node in changed:
+            bounded.discard(node)
+            if node in path and node in lists.open and not above(lists.open[node].f, run.c_star):
+                bounded.add(node)
+        if not bounded:
+            fault = f"no node of an optimal path is OPEN with f <= C* = {text(run.c_star)}"
+            yield step, step.node, fault
+        changed = [step.node, *step.dropped, *(arrival.node for arrival in step.generated)]
+
+
+def expansions_within_c_star(run: Evidence) -> Breaches:
+    """Every expansion has f <= C*, and at the end no OPEN node has f < C*."""
+    _require_astar(run)
+    run.require_admissible()
+    c_star, lists = run.c_star, None
+    for step, lists in replay(run):  # noqa: B007
+        if not step.solved and above(step.f, c_star):
+            yield step, step.node, f"it expands f = {text(step.f)}, above C* = {text(c_star)}"
+    if lists is not None and run.result.reason is None:
+        for node, arrival in lists.open.items():
+            if above(c_star, arrival.f):
+                fault = (
+                    f"{quote(node)} is left OPEN with f = {text(arrival.f)} < C* = {text(c_star)}"
+                )
+                yield run.trace[-1], node, fault
+
+
+def _expanded_between(run: Evidence, name: str, nodes: Callable[..., Any]) -> Breaches:
+    """Compare the expanded set with ``nodes(admits)``, the nodes whose figure is admitted."""
+    c_star, allowed = run.c_star, nodes(lambda f: not above(f, run.c_star))
+    expanded = set()
+    for step in run.expansions():
+        expanded.add(step.node)
+        if step.node not in allowed:
+            fault = f"{quote(step.node)} is expanded, with {name} above C* = {text(c_star)}"
+            yield step, step.node, fault
+    for node in nodes(lambda f: above(c_star, f)) if run.result.reason is None else ():
+        if node not in expanded:
+            yield (
+                None,
+                node,
+                f"{quote(node)} is not expanded, with {name} below C* = {text(c_star)}",
+            )
+
+
+def expanded_set(run: Evidence) -> Breaches:
+    """A* expands each node with B < C*, and none with B > C*."""
+    _require_astar(run)
+    run.require_admissible()
+    yield from _expanded_between(run, "B", run.reach)
+
+
+def monotone_selection(run: Evidence) -> Breaches:
+    """g = g* at each expansion, nothing is reopened, and the selected f never falls."""
+    _require_astar(run)
+    run.require_consistent()
+    for step, lists in replay(run):
+        if differ(step.g, g_star := run.g_star.get(step.node, INF)):
+            fault = (
+                f"{quote(step.node)} is selected with g = {text(step.g)}, but g* = {text(g_star)}"
+            )
+            yield step, step.node, fault
+        for arrival in step.generated:
+            if arrival.place in lists.closed:
+                yield step, arrival.node, f"{quote(arrival.node)} is reopened"
+    for earlier, step in pairwise(run.steps()):
+        if above(earlier.f, step.f):
+            yield step, step.node, f"f falls from {text(earlier.f)} to {text(step.f)}"
+
+
+def consistent_expanded_set(run: Evidence) -> Breaches:
+    """A* expands each node with g* + h < C*, and none with g* + h > C*."""
+    _require_astar(run)
+    run.require_consistent()
+    f = {node: add(g, run.h(n)) for n, (node, g) in enumerate(run.g_star.items())}
+    yield from _expanded_between(run, "g* + h", lambda admits: {n: 0 for n in f if admits(f[n])})
+
+
+def dominated_expansion(run: Evidence, weaker: Evidence | None) -> Breaches:
+    """What A* expands under h2 > h1, it also expands under h1."""
+    _require_astar(run)
+    require(weaker, "no run with a weaker h was given as less_informed")
+    assert weaker is not None
+    _require_astar(weaker)
+    weaker.require_ended()
+    for each in (run, weaker):
+        each.require_admissible()
+        each.require_whole()
+    require(run.c_star != INF, "there is no solution path")
+    stronger = dominance(run.space, lambda node, *_: weaker.h(weaker.space.number[node]))
+    require(stronger, "h is not above the weaker h at every non-goal")
+    expanded = {step.node for step in weaker.expansions()}
+    for step in run.expansions():
+        if step.node not in expanded:
+            yield step, step.node, f"{quote(step.node)} is not expanded under the weaker h"
+
+
+def _within_factor(run: Evidence, factor: Any) -> Breaches:
+    require(not run.space.negative, "Prop(G) fails: a weight is negative")
+    require(run.result.solved, "the run has no solution")
+    run.require_admissible()
+    run.require_no_negative_h()
+    if above(run.result.cost, multiply(factor, run.c_star)):
+        bound = f"{text(factor)} times C* = {text(run.c_star)}"
+        yield None, run.view.start, f"the cost {text(run.result.cost)} is above {bound}"
+
+
+def weighted_bound(run: Evidence) -> Breaches:
+    """f = g + w·h costs at most w·C*."""
+    require(inflation(run) not in (None, 1), "the search is not weighted A*")
+    yield from _within_factor(run, inflation(run))
+
+
+def epsilon_bound(run: Evidence) -> Breaches:
+    """Dynamic weighting and focal search cost at most (1 + ε)·C*."""
+    is_bounded = run.trace.algorithm in ("focal", "dynamic_astar")
+    require(is_bounded, "the search is neither focal nor dynamically weighted")
+    yield from _within_factor(run, add(1, run.settings["epsilon"]))

@@ -1,0 +1,199 @@
+"""The true values of a problem: g*, h*, f*, k, C* and the optimal goals."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from heapq import heappop, heappush
+from typing import Any, Unpack
+
+from andor.model.attributes import Node
+from andor.model.errors import ProblemError, cycle_name, quote, suggest
+from andor.model.graphs import AndOrGraph, graph_of
+from andor.model.limits import Budget, Stop
+from andor.model.measures import MeasureLike
+from andor.model.numbers import INF, add, exceeds, number_text
+from andor.model.query import Goal
+from andor.model.views import AnyProblem
+from andor.verify.brute_force import BruteForce
+from andor.verify.costs import Costs
+from andor.verify.options import Options, Reading, most_nodes, open_view
+from andor.verify.reports import doubt_text
+from andor.verify.space import Space, differ, whole_space
+from andor.verify.walks import components, find_cycle, postorder
+
+
+def exact(
+    problem: AnyProblem,
+    start: Node = None,
+    goal: Goal = None,
+    *,
+    measure: MeasureLike | None = None,
+    **reading: Unpack[Reading],
+) -> "Exact":
+    """Work out the true values of a finite problem, or raise ProblemError if a limit prevents it.
+
+    >>> import andor
+    >>> roads = andor.StateSpaceGraph(start="s")
+    >>> roads.add_move("s", "a", 1)
+    >>> roads.add_move("a", "t", 2)
+    >>> true = andor.verify.exact(roads, goal="t")
+    >>> true.cost, true.g["a"], true.h["a"], true.optimal_goals
+    (3, 1, 2, {'t'})
+    """
+    options: Options = {"start": start, "goal": goal, "measure": measure, **reading}
+    view = open_view(problem, options)
+    return Exact(whole_space(view, most_nodes(view, options)), options.get("time_limit"))
+
+
+class Exact:
+    """The true values, by node; ``inf`` where there is no path or solution.
+
+    ``h`` follows the measure. ``g`` and ``k`` add up weights and own costs along a path, whatever
+    the kinds of its nodes; they leave out the last node's cost and never pass through a goal.
+    All but ``h`` are worked out when first read, each within the time limit.
+    """
+
+    def __init__(self, space: Space, time_limit: float | None) -> None:
+        self._space = space
+        self._time_limit = time_limit
+        self._source: tuple[int, list[Any]] | None = None
+        with self._limited(space.budget):
+            if space.doubt:
+                raise Stop(space.doubt)
+            self._costs = Costs(space)
+            if self._costs.doubt:
+                raise Stop(self._costs.doubt)
+        self.h: dict[Node, Any] = dict(zip(space.nodes, self._costs.values, strict=True))
+
+    @contextmanager
+    def _limited(self, budget: Budget | None = None) -> Iterator[None]:
+        self._space.budget = budget or Budget(self._time_limit)
+        try:
+            yield
+        except Stop as stop:
+            why = doubt_text(stop.reason)
+            raise ProblemError(f"the true values cannot be worked out, since {why}") from None
+
+    def _number(self, node: Node) -> int:
+        if node is None:
+            raise ProblemError("the problem has no start; pass start=...")
+        if node not in self.h:
+            raise ProblemError(f"node {quote(node)} is not in the problem{suggest(node, self.h)}")
+        return self._space.number[node]
+
+    def _from(self, node: Node) -> list[Any]:
+        source = self._number(node)
+        if self._source is None or self._source[0] != source:
+            with self._limited():
+                self._source = (source, distances(self._space, source))
+        return self._source[1]
+
+    @property
+    def cost(self) -> Any:
+        """C*, the cost of a cheapest solution for the start."""
+        return self._costs.values[self._number(self._space.view.start)]
+
+    @cached_property
+    def g(self) -> dict[Node, Any]:
+        """g*, the cost of a cheapest path from the start."""
+        return dict(zip(self.h, self._from(self._space.view.start), strict=True))
+
+    @cached_property
+    def f(self) -> dict[Node, Any]:
+        """f* = g* + h*. In a state space it is the cost of a cheapest solution through the node."""
+        if not self._space.built_in:
+            raise ProblemError("f* = g* + h* has no meaning under a measure of your own")
+        return {node: add(g, self.h[node]) for node, g in self.g.items()}
+
+    def k(self, a: Node, b: Node) -> Any:
+        """Return the cost of a cheapest path from ``a`` to ``b``."""
+        return self._from(a)[self._number(b)]
+
+    def solution(self, node: Node = None) -> AndOrGraph | None:
+        """Return a cheapest solution graph for a node, by default the start, if it has one."""
+        node = self._space.view.start if node is None else node
+        number = self._number(node)
+        if self.h[node] is INF:
+            return None
+        with self._limited():
+            return graph_of(self._costs.solution(number), start=node, measure=self._space.measure)
+
+    @cached_property
+    def optimal_goals(self) -> set[Node]:
+        """The goals reached at cost C*: those that only cheapest options lead to."""
+        space, values = self._space, self._costs.values
+        start = self._number(space.view.start)
+
+        def cheapest_children(node: int) -> Iterator[int]:
+            for links in space.options(node):
+                if not differ(space.value(node, links, values), values[node]):
+                    yield from (space.child[link] for link in links)
+
+        if self.cost is INF:
+            return set()
+        with self._limited():
+            if self._costs.by_brute_force:
+                solutions = BruteForce(space).solutions(start)
+                used = {
+                    n for cost, nodes in solutions if not differ(cost, self.cost) for n in nodes
+                }
+            else:
+                used = {space.nodes[n] for n in postorder([start], cheapest_children, space.budget)}
+        return used & {space.nodes[goal] for goal in space.goals}
+
+    def __repr__(self) -> str:
+        cost = "" if self._space.view.start is None else f", C* = {number_text(self.cost)}"
+        return f"<Exact values of {len(self.h):,} nodes{cost}>"
+
+
+def distances(
+    space: Space, source: int, admits: Callable[[int, Any], bool] | None = None
+) -> list[Any]:
+    """Return k(source, n) for each node, over the paths on which ``admits(node, g)`` throughout."""
+    g: list[Any] = [INF] * len(space.nodes)
+    plus, child, weight, cost = space.adder(), space.child, space.weight, space.cost
+    if cost[source] == INF or (admits is not None and not admits(source, 0)):
+        return g
+    g[source] = 0
+    if space.negative:
+        return _with_negative_costs(space, g)
+    waiting = [(0, source)]
+    while waiting:
+        so_far, node = heappop(waiting)
+        if so_far > g[node]:
+            continue
+        space.budget.check()
+        so_far = plus(so_far, cost[node])
+        for link in space.links(node):
+            offer, end = plus(so_far, weight[link]), child[link]
+            if offer < g[end] and cost[end] != INF and (admits is None or admits(end, offer)):
+                g[end] = offer
+                heappush(waiting, (offer, end))
+    return g
+
+
+def _with_negative_costs(space: Space, g: list[Any]) -> list[Any]:
+    """Run Bellman-Ford on one component after another, from the top down."""
+    came_from: dict[int, list[int]] = {}
+    for component, _ in reversed(list(components(space))):
+        members = set(component)
+        changed = {node: None for node in component if g[node] is not INF}
+        rounds = 0
+        while changed:
+            latest, changed = changed, {}
+            for node in latest:
+                space.budget.check()
+                for link in space.links(node):
+                    end = space.child[link]
+                    offer = add(add(g[node], space.cost[node]), space.weight[link])
+                    if exceeds(g[end], offer, 1e-12) and space.cost[end] != INF:
+                        g[end], came_from[end] = offer, [node] if end in members else []
+                        if end in members:
+                            changed[end] = None
+            rounds += 1
+            if rounds.bit_count() == 1 and (
+                cycle := find_cycle(changed, lambda n: came_from.get(n, ()), space.budget)
+            ):
+                name = cycle_name(space.nodes[node] for node in reversed(cycle))
+                raise ProblemError(f"there is no cheapest path: the cycle {name} has negative cost")
+    return g
