@@ -116,14 +116,21 @@ def picture(grid: "Grid", result: andor.Result | None) -> graphviz.Digraph:
     return canvas.finish()
 
 
+def _record(result: andor.Result) -> andor.TraversalTree | None:
+    """Return the tree of all that a run reached. Only a trace has a backward search's part."""
+    if result.algorithm != "bidirectional":
+        return result.tree
+    return result.trace[-1].tree if result.trace else None
+
+
 def _coded_rows(grid: "Grid", result: andor.Result | None) -> list[bytearray]:
     rows = [bytearray(row) for row in grid.rows]
     if result is None:
         return rows
     width, height = grid.width, grid.height
     marks = [(cell, "free") for cell in result.path or [result.start]]
-    if result.tree is not None:
-        marks += [(place["node"], place["status"]) for _, place in result.tree.nodes(data=True)]
+    if (tree := _record(result)) is not None:
+        marks += [(place["node"], place["status"]) for _, place in tree.nodes(data=True)]
     for cell, status in marks:
         match cell:
             case (x, y) if 0 <= x < width and 0 <= y < height and rows[y][x]:
@@ -160,7 +167,7 @@ def _caption(canvas: _Canvas, result: andor.Result) -> None:
     canvas.text(0, 42, f"{result.algorithm}: {outcome}, {result.stats.expanded:,} expanded")
     canvas.path([(0, 18), (18, 18)], 3)
     canvas.text(24, 18, "path")
-    if result.tree is None:
+    if _record(result) is None:
         canvas.text(66, 18, "(to see the expanded cells, pass trace=True)")
         return
     for x, colour, name in _KEY:

@@ -69,7 +69,7 @@ def route(
         graph.add_move(b, a, length)
         if distance := straight_line(a, b):
             scale = min(scale, float(length) / distance)
-    integral = all(isinstance(length, int) for *_, length in graph.edges(data="weight"))
+    integral = all(isinstance(road["weight"], int) for _, _, road in graph.edges(data=True))
     for town in (start, *towns):
         estimate = scale * straight_line(town, goal)
         graph.add_node(town, h=math.floor(estimate) if integral else estimate)

@@ -46,6 +46,7 @@ def seen(floor, result):
         ("astar", {}),
         ("astar", {"max_expansions": 5}),
         ("beam", {"width": 1}),
+        ("bidirectional", {"trace": True}),
         ("breadth_first", {}),
         ("depth_first", {}),
         ("depth_first", {"repeats": "path", "trace": True}),
@@ -54,15 +55,15 @@ def seen(floor, result):
 def test_the_picture_shows_the_cells_that_were_expanded(search, options):
     asked = {}
 
-    def successors(cell):
+    def moves_from(cell):
         asked[cell] = FLOOR.successors(cell)
         return asked[cell]
 
-    problem = attrs.evolve(FLOOR.problem(), successors=successors)
+    problem = attrs.evolve(FLOOR.problem(), successors=moves_from, predecessors=moves_from)
     result = getattr(andor, search)(problem, **options)
     expanded = set(asked)
     words, cells = seen(FLOOR, result)
-    assert cells["expanded"] - {FLOOR.goal} == expanded
+    assert cells["expanded"] - {FLOOR.goal} == expanded - {FLOOR.goal}  # a goal may be closed
     assert cells["only generated"] <= {to for moves in asked.values() for to, *_ in moves}
     assert cells["wall"] == {(x, y) for x in range(7) for y in range(5)} - set(FLOOR.cells())
     outcome = f"cost {result.cost}" if result else "stopped"

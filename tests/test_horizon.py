@@ -8,7 +8,7 @@ from fractions import Fraction
 import networkx as nx
 import pytest
 
-from andor import ProblemError, horizon
+from andor import ProblemError, horizon, verify
 from andor.domains import grid
 
 MAZE = grid.maze("..#..../..#.##./....#G./.##.#../.......")
@@ -71,6 +71,12 @@ def test_node_counts_over_all_starts(row):
     search, extra, total, _ = NODE_COUNTS[row]
     assert len(STARTS) == 26
     assert sum(search(WALK, start, 12, leaf, *extra).nodes for start in STARTS) == total
+
+
+def test_the_maze_has_true_bounds():
+    assert verify.optimistic(WALK, (0, 0), 12, leaf, optimistic)
+    assert verify.optimistic(WALK, (0, 0), 12, leaf, exact)
+    assert verify.upper_bound(WALK, (0, 0), 12, leaf, bound)
 
 
 def all_four(model, state, depth, leaf, optimistic, **options):
