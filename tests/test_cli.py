@@ -175,6 +175,7 @@ def test_draw(run, arguments):
 
 def test_check(run):
     assert run("check trip.toml").status == 0
+    assert run("check rash.toml --without park").status == 0
     assert run("check floor.map --start 0,0 --goal 3,2").status == 0
     assert run("check trip.toml --time-limit 0").status == 3
     done = run("check rash.toml --json --draw a.dot")

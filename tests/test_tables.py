@@ -73,6 +73,7 @@ def test_rows_become_rules_and_prices(read):
         CLEAN.replace("assemble,,", "assemble,2.5,"),
         CLEAN.replace("wheel,4,assemble,,", "wheel,1,assemble,,\ncart,wheel,3.0,assemble,,"),
         CLEAN.replace("wheel,,,,6", "item,part,quantity,recipe,cost,makes\nwheel,,1,,6"),
+        CLEAN + "wheel,,,,14,2\nplank,,,,1,\n",
         CLEAN + "Total,,1508,,12.75,\nPrices as of May\n",
     ],
 )

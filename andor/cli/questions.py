@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import andor
-from andor.cli.inputs import read_question, refuse
+from andor.cli.inputs import read_question
 from andor.cli.options import Asked, Heuristic, Json, option, positive
 from andor.cli.pictures import check_picture, write_picture
 from andor.cli.reports import explanation_report, json_text, verdict_report
@@ -23,7 +23,6 @@ def check(
     as_json: Json = False,
 ) -> int:
     """Prove or refute that the heuristic is admissible and consistent."""
-    refuse(asked, "without", "is not for check")
     if draw is not None:
         check_picture(draw)
     question = read_question(asked)

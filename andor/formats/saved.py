@@ -123,7 +123,7 @@ def _nested(data: Any, text_only: bool) -> Any:
 def restore(document: Document, text_only: bool) -> bool:
     """Put back what :func:`document_of` set aside. Return False if it did not make the document."""
     version = document.attributes.pop(VERSION, None)
-    if version is not None and version != FORMAT_VERSION:
+    if version not in (None, FORMAT_VERSION, str(FORMAT_VERSION)):
         raise ProblemError(
             f"the file has format version {quote(version)}, and this release reads "
             f"version {FORMAT_VERSION}; upgrade andor"

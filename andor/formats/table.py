@@ -223,6 +223,7 @@ def _bill(table: dict[str, Row], usual_mark: str) -> AndOrGraph:
         )
     tops = [item for item in graph if not graph.pred[item]]
     has_costs = any("cost" in row for row in table.values())
+    offers: dict[Node, list[Number]] = {}
     for place, row in prices:
         try:
             if "recipe" in row and (row["item"], row["recipe"]) in recipes:
@@ -232,9 +233,15 @@ def _bill(table: dict[str, Row], usual_mark: str) -> AndOrGraph:
                 )
             remark = len(row) == 1 or str(row["item"]).lower().rstrip(":") in _TOTALS
             if row["item"] in graph or not remark:
-                _add_price(graph, row, has_costs)
+                cost, makes = _price(graph, row, has_costs)
+                if "recipe" in row:
+                    graph.add_rule(row["item"], (), cost, row["recipe"], makes)
+                else:
+                    offers.setdefault(row["item"], []).append(divide(cost, makes))
         except ProblemError as error:
             raise ProblemError(f"{place}: {error}") from None
+    for item, each in offers.items():
+        graph.add_goal(item, min(each))  # once, as it looks through the item's rules
     if not graph:
         raise ProblemError("the table has no rows")
     _check_spellings(graph, table)
@@ -259,7 +266,8 @@ def _check_spellings(graph: AndOrGraph, table: dict[str, Row]) -> None:
                 )
 
 
-def _add_price(graph: AndOrGraph, row: Row, has_costs: bool) -> None:
+def _price(graph: AndOrGraph, row: Row, has_costs: bool) -> tuple[Number, Number]:
+    """Return the cost of a row without a part, and how many it buys."""
     item = row["item"]
     if row.get("quantity", 1) not in (0, 1):
         raise ProblemError(
@@ -267,9 +275,4 @@ def _add_price(graph: AndOrGraph, row: Row, has_costs: bool) -> None:
         )
     if "cost" not in row and (has_costs or graph.succ.get(item)):
         raise ProblemError(f"{quote(item)} has neither a part nor a cost; if it is free, write 0")
-    cost = check_number(row.get("cost", 0), "cost")
-    makes = check_positive(row.get("makes", 1), "makes")
-    if "recipe" in row:
-        graph.add_rule(item, (), cost, row["recipe"], makes)
-    else:
-        graph.add_goal(item, divide(cost, makes))
+    return check_number(row.get("cost", 0), "cost"), check_positive(row.get("makes", 1), "makes")

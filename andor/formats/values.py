@@ -55,9 +55,9 @@ def _within_limit(number: Decimal) -> Decimal:
 
 
 _BUILDERS: dict[str, Any] = {
-    "rule": lambda pair: RuleNode(*pair),
+    "rule": lambda pair: RuleNode(pair[0], int(pair[1])),
     "int": lambda digits: int(digits, 16),
-    "fraction": lambda pair: Fraction(pair[0] + 0, pair[1]),
+    "fraction": lambda pair: Fraction(pair[0], int(pair[1])),
     "float": float,
     "decimal": lambda text: _within_limit(Decimal(text)),
     "bytes": bytes.fromhex,
