@@ -324,6 +324,14 @@ def test_large_things_say_what_is_left_out():
     assert "Not shown" not in source(nx.path_graph(500), max_nodes=None)
 
 
+def test_a_vast_run_shows_its_solution_without_listing_the_rest():
+    result = andor.astar(detour())
+    result.stats.generated = 5_000_000
+    assert "label=x " not in source(result)
+    assert "5,000,000 nodes generated" in source(result)
+    assert "label=x " in source(result, show="graph")
+
+
 @pytest.mark.parametrize("most", [1, 2, 5, 12, 30])
 def test_max_nodes_is_kept_and_a_cut_fan_says_so(most):
     graph = andor.AndOrGraph(start="s")

@@ -177,6 +177,7 @@ def _start(scene: Scene, plan: Plan, caption: list[str]) -> graphviz.Digraph:
     # The more links leave one node, the longer they need to come apart.
     widest = max(Counter(hub_of(way, plan) for way, _ in scene.branches()).values(), default=0)
     between_ranks += 0.06 * min(max(widest - 3, 0), 16)
+    between_ranks += 0.2 * (labelled and widest > 3)
     between_ranks *= (1.35 if direction in ("LR", "RL") else 1) * (0.7 if plan.junctions else 1)
     graph: Ink = {
         "rankdir": direction,
