@@ -50,6 +50,11 @@ def and_or(pick: Pick, max_nodes: int, max_weight: int, cycles: bool, measure: s
     return graph
 
 
+def goals_of(graph: DiGraph) -> list[Node]:
+    """Return a graph's goals."""
+    return [node for node, attributes in graph.nodes.items() if attributes.get("goal")]
+
+
 def _add_links(graph: DiGraph, pick: Pick, max_weight: int, cycles: bool) -> None:
     last = len(graph) - 1
     for node in range(last + cycles):

@@ -65,7 +65,7 @@ def check_search(
         raise ProblemError(f"check_search needs a function of the graph, not {quote(function)}")
     check_whole(max_nodes, 1, "max_nodes")
     budget, pick = Budget(time_limit), random.Random(seed).randint
-    failures = []
+    failures: list[_Failure] = []
     for tried in range(check_whole(examples, 1, "examples")):
         if not budget.remaining():
             if not failures:
@@ -89,7 +89,7 @@ def check_search(
 
 def _try(function: Callable[[Any], Any], graph: DiGraph, patience: float) -> _Failure | None:
     if isinstance(graph, StateSpaceGraph):
-        graph.graph["goal"] = next(node for node, goal in graph.nodes(data="goal") if goal)
+        graph.graph["goal"] = generation.goals_of(graph)[0]
     try:
         with _watchdog(patience):
             answer = function(graph.copy())  # it may write on its graph
@@ -145,7 +145,7 @@ def _shrink(function: Callable[[Any], Any], failure: _Failure, budget: Budget) -
 def _simpler(graph: DiGraph) -> Iterator[DiGraph]:
     """Yield copies with fewer nodes, fewer links or lower numbers, the boldest first."""
     start = graph.graph["start"]
-    goals = [node for node, goal in graph.nodes(data="goal") if goal]
+    goals = generation.goals_of(graph)
     for node in graph:
         if node != start and goals != [node]:
             (copy := graph.copy()).remove_node(node)

@@ -78,7 +78,7 @@ def inconsistent_heuristics(
 
         h = generation.admissible_estimates(graph, pick, measure)
         true = verify.exact(graph, measure=measure).h
-        goals = {node for node, goal in graph.nodes(data="goal") if goal}
+        goals = set(generation.goals_of(graph))
         inner = [node for node in graph if node not in goals]
         shift = pick(0, max(len(inner) - 1, 0))
         # Failing that, make one node as high as it may be, and its children as low.
@@ -88,9 +88,9 @@ def inconsistent_heuristics(
             for node in inner[shift:] + inner[:shift]
         )
         for change in ({}, *changes):
-            if not verify.consistent(graph, h | change, measure=measure):
+            if verify.consistent(graph, h | change, measure=measure).holds is False:
                 return h | change
-        reject()
+        return reject()
 
     return _strategy(make)
 

@@ -57,7 +57,8 @@ def _misestimated(run: Evidence, step: Any, listing: Listing, tips: list[Node]) 
     for tip in tips:
         number, assumed = run.space.number.get(tip), step.base.estimates.get(tip, 0)
         h = run.view.estimate(tip, listing[tip][0], None) if number is None else run.space.h[number]
-        estimates[tip] = assumed if h is None else h
+        # A search may distrust h, and assume the worst.
+        estimates[tip] = assumed if h is None or assumed in (-INF, LOWEST) else h
     if LOWEST not in estimates.values():
         value = price(listing, run.view.start, run.view.measure, run.budget, estimates)
         if differ(value, step.f):

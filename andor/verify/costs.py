@@ -112,11 +112,12 @@ class Costs:
             if cyclic and space.measure == "expected" and not space.ands.isdisjoint(component):
                 self._improve_policy(component)
                 continue
-            changed = [
-                node
+            changed = {
+                node: None
                 for node in component
-                if any([self._offer(node, links, cyclic) for links in space.options(node)])  # noqa: C419
-            ]
+                for links in space.options(node)
+                if self._offer(node, links, cyclic)
+            }
             if cyclic and not self._iterate(component, changed):
                 return False
         return True
@@ -138,9 +139,11 @@ class Costs:
         """
         space, members = self.space, set(component)
 
+        def chosen_inside(node: int) -> Iterable[int]:
+            return filter(members.__contains__, self._children(node))
+
         def circular() -> bool:
-            inside = lambda node: filter(members.__contains__, self._children(node))  # noqa: E731
-            return bool(find_cycle(component, inside, space.budget))
+            return bool(find_cycle(component, chosen_inside, space.budget))
 
         for rounds in range(1, len(component) + _PATIENCE):
             offers: dict[tuple[int, int], None] = {}

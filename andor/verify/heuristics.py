@@ -25,7 +25,7 @@ from andor.verify.reports import (
     violated,
     within_limits,
 )
-from andor.verify.space import Space, whole_space
+from andor.verify.space import Space, part_of_the_time, whole_space
 
 
 @within_limits
@@ -94,11 +94,12 @@ def admissibility(space: Space, costs: Costs | None = None) -> Verdict:
         costs = costs or Costs(space, suspects)
         doubt, true = costs.doubt, costs.values
         try:
-            for node in suspects:
-                if true[node] is not INF and h[node] > true[node]:
-                    space.budget.check()
-                    if space.above(h[node], true[node]):
-                        faults.append((excess(h[node], true[node]), -node))
+            with part_of_the_time(space.budget):  # the rest is for the counterexample
+                for node in suspects:
+                    if true[node] is not INF and h[node] > true[node]:
+                        space.budget.check()
+                        if space.above(h[node], true[node]):
+                            faults.append((excess(h[node], true[node]), -node))
         except Stop as stop:
             doubt = stop.reason
     if not faults or costs is None:
@@ -109,9 +110,10 @@ def admissibility(space: Space, costs: Costs | None = None) -> Verdict:
 
     worst = -max(faults)[1]
     node, cost = space.nodes[worst], costs.values[worst]
+    share = f"{len(faults):,} or more of {size} seen" if doubt else f"{len(faults):,} of {size}"
     message = (
-        f"h is not admissible: it overestimates at {'at least ' * bool(doubt)}{len(faults):,} of "
-        f"{size}{' seen' * bool(doubt)}\n  {'worst ' * (len(faults) > 1)}at {quote(node)}, "
+        f"h is not admissible: it overestimates at {share}\n"
+        f"  {'worst ' * (len(faults) > 1)}at {quote(node)}, "
         f"h = {number_text(h[worst])} but h* {'<=' if doubt else '='} {number_text(cost)}"
     )
     evidence = {}

@@ -127,7 +127,8 @@ class _Table:
         for used, layer in enumerate(self.values):
             if not layer:
                 break
-            self.values.append(following := {})
+            following: dict[State, Any] = {}
+            self.values.append(following)
             for state in layer:
                 self.budget.check()
                 if (nodes_left := nodes_left - 1) < 0:
@@ -182,9 +183,8 @@ class _Table:
             f"with {counted(self.depth - used, 'move')} left it can earn {number_text(true)}\n  "
             + (f"by the actions {names((each[0] for each in plan), ', ')}" if plan else "as a leaf")
         )
-        evidence = shown_by(_chain(state, plan, claim), Occurrence(state, 0), "sum") | {
-            "path": path
-        }
+        evidence = shown_by(_chain(state, plan, claim), Occurrence(state, 0), "sum")
+        evidence["path"] = path
         child = None if move is None else move[2]
         return violated(message, Counterexample(state, child, claim, true, **evidence), violations)
 

@@ -61,7 +61,7 @@ def legal_path_steps(run: Evidence) -> Breaches:
             continue  # the path that joins the two halves is judged as the solution
         if lists.open.get(chosen.place) != chosen:
             yield step, step.node, f"{quote(step.node)} is not on OPEN with g = {text(chosen.g)}"
-        if best_first:
+        if best_first and (run.settings.get("delayed", True) or not step.solved):
             for each in [step.root] if step.root else earlier.generated if earlier else []:
                 heappush(ranked, (each.f, next(serial), each))
             while lists.open.get(ranked[0][2].place) is not ranked[0][2]:
@@ -106,12 +106,17 @@ def _illegal_expansion(run: Evidence, step: PathStep, lists: Lists) -> Breaches:
     if is_astar(run) and not was_cut_short(run, step):
         for child, g in offers.items():
             known = lists.arrivals[child].g if child in lists.arrivals else INF
-            if child not in best and above(known, g) and _h(run, child) != INF:
+            if child not in best and above(known, g) and _is_wanted(run, child, g):
                 yield (
                     step,
                     child,
                     f"{quote(child)} is not put on OPEN with its better g = {text(g)}",
                 )
+
+
+def _is_wanted(run: Evidence, node: Node, g: Any) -> bool:
+    f = add(g, _h(run, node))
+    return f != INF and not above(f, run.settings.get("max_cost", INF))
 
 
 def _h(run: Evidence, node: Node) -> Any:

@@ -17,6 +17,7 @@ from andor.verify.space import above, differ
 def _require_astar(run: Evidence) -> None:
     require(is_astar(run), "the search is not A*")
     require(not run.space.negative, "Prop(G) fails: a weight is negative")
+    require("max_cost" not in run.settings, "max_cost prunes the search")
     require(not run.space.ands, "the problem has AND nodes")
 
 

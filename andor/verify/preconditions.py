@@ -122,7 +122,8 @@ def order_preserving(
             listing.setdefault(step.node, (view.attributes(step.node), {}))
             if step.parent is not None:
                 listing[step.parent.node][1][step.node] = {"weight": step.weight}
-    evidence = shown_by(listing, view.start, "sum") | {"path": pair[0][2].nodes}
+    evidence = shown_by(listing, view.start, "sum")
+    evidence["path"] = pair[0][2].nodes
     example = Counterexample(node, child, cost=pair[0][1], true_cost=pair[1][1], **evidence)
     return violated(message, example, len(faults))
 
@@ -155,8 +156,7 @@ def _continuations(
             g = add(add(path.g, read(path.node)[0]["cost"]), link["weight"])
             if g == INF or read(child)[0]["cost"] == INF:
                 continue
-            h, label = read(child)[1], link.get("label")
-            longer = Path(child, g, h, path.depth + 1, link["weight"], path, label)
+            longer = Path(child, g, read(child)[1], path.depth + 1, link["weight"], path)
             after = f(longer)
             yield (path.node, child), value, after, longer
             earlier = path if child in seen else None

@@ -120,6 +120,7 @@ def validity(view: View, result: Candidate) -> tuple[Verdict, Any]:
     if stated is not None and not stated.solved:
         message = f"not optimal: the search stopped without a solution ({stated.reason})"
         return violated(message, Counterexample(view.start, cost=INF)), INF
+    view.budget.check()
     given = _as_listing(result)
     try:
         listing = read_solution(view, given)
@@ -253,8 +254,8 @@ def _view_for(problem: AnyProblem, candidate: Candidate, options: Options) -> Vi
     view = open_view(problem, options, result=candidate)
     if view.start is None:
         start = next(iter(_as_listing(candidate)), None)
-        if isinstance(candidate, nx.Graph):
-            roots = (node for node, parents in candidate.in_degree if not parents)  # type: ignore[attr-defined]
+        if isinstance(candidate, nx.DiGraph):
+            roots = (node for node, parents in candidate.in_degree if not parents)
             start = candidate.graph.get("start", next(roots, start))
         elif isinstance(candidate, Base):
             start = candidate.start
@@ -267,6 +268,8 @@ def _view_for(problem: AnyProblem, candidate: Candidate, options: Options) -> Vi
 def _as_listing(candidate: Candidate) -> Listing:
     """Return the nodes and links of a candidate, with whatever attributes it claims."""
     if isinstance(candidate, Result):
+        if "solution" not in vars(candidate):  # never read, so never edited: spare building it
+            return candidate._listing
         candidate = candidate.solution
     elif isinstance(candidate, Base):
         candidate = candidate.graph

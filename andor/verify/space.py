@@ -27,7 +27,7 @@ _GOAL: Attributes = _STATE | {"goal": True}
 
 @contextmanager
 def part_of_the_time(budget: Budget) -> Iterator[None]:
-    """End the reading of a problem early enough that what was read can still be judged."""
+    """Give a task a third of the time that is left, so that what it finds can still be judged."""
     deadline = budget.deadline
     if deadline != INF:
         budget.deadline -= budget.remaining() * 2 / 3
