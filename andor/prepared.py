@@ -8,6 +8,7 @@ from typing import Any
 import attrs
 
 from andor.kernel.array_search import ArraySearch
+from andor.kernel.bottom_up import BottomUp
 from andor.kernel.flags import AND, DOUBLE_LIMIT
 from andor.kernel.index import Index
 from andor.kernel.index_view import IndexView, index_of
@@ -116,6 +117,9 @@ def prepare(
         index.freeze()
         if index.has_and:
             index.link_parents()
+            if view.start is not None:
+                values = BottomUp(IndexView(index, Query(), budget), Pacer(budget, False))
+                values.remember_reach(index.ids.find(view.start))
         distances = _measure_landmarks(index, landmarks, budget) if landmarks else None
     except Stop as stop:
         if stop.reason == "time_limit":

@@ -11,6 +11,7 @@ from harness import DATA, at_least, at_most, duration, memory, race, ratio, time
 import andor
 from andor.domains import grid
 
+DETOUR = math.sqrt(2) - 1
 MAPS = ("16room_000", "brc202d", "random512-10-0")
 
 
@@ -31,23 +32,30 @@ def grid_map(name, queries):
     return floor, [(each.start, each.goal) for each in scenarios[step // 2 :: step][:queries]]
 
 
-def octile(cell, goal):
-    across, down = abs(cell[0] - goal[0]), abs(cell[1] - goal[1])
-    return across + 0.41421356237309 * down if across > down else down + 0.41421356237309 * across
+def octile(target):
+    def h(cell, goal=target):
+        across, down = abs(cell[0] - goal[0]), abs(cell[1] - goal[1])
+        return across + DETOUR * down if across > down else down + DETOUR * across
+
+    return h
 
 
-def manhattan(cell, goal):
-    return abs(cell[0] - goal[0]) + abs(cell[1] - goal[1])
+def manhattan(target):
+    return lambda cell, goal=target: abs(cell[0] - goal[0]) + abs(cell[1] - goal[1])
 
 
-def beside_networkx(name, graph, queries, h):
+def beside_networkx(name, graph, queries, towards):
+    """``towards(goal)`` gives the h that both use; networkx also passes it the goal."""
+    hs = [towards(goal) for _, goal in queries]
+
     def ours():
-        # The adapter is a cost that only andor pays: networkx passes the goal itself.
-        results = (andor.astar(graph, a, b, h=lambda node, b=b: h(node, b)) for a, b in queries)
+        results = (andor.astar(graph, a, b, h=h) for (a, b), h in zip(queries, hs, strict=True))
         return [result.cost for result in results if result.path]
 
     def theirs():
-        return [nx.astar_path_length(graph, a, b, h) for a, b in queries]
+        return [
+            nx.astar_path_length(graph, *query, h) for query, h in zip(queries, hs, strict=True)
+        ]
 
     return race(name, {"andor": ours, "networkx": theirs}, len(queries))
 
@@ -55,7 +63,9 @@ def beside_networkx(name, graph, queries, h):
 def on_delaware(queries=8):
     graph, pairs = delaware()
     far = nx.single_source_dijkstra_path_length(graph, 1)
-    return beside_networkx("Delaware", graph, pairs[:queries], lambda a, b: abs(far[a] - far[b]))
+    return beside_networkx(
+        "Delaware", graph, pairs[:queries], lambda t: lambda a, b=t: abs(far[a] - far[b])
+    )
 
 
 def live_graph():
@@ -80,8 +90,15 @@ def ten_nodes():
 
 
 def fifteen_puzzle():
-    steps = [[p + d for d in (-4, -1, 1, 4) if 0 <= p + d < 16 and (abs(d) == 4 or (p + d) // 4 == p // 4)] for p in range(16)]
-    away = [[t and manhattan(divmod(p, 4), divmod(t, 4)) for t in range(16)] for p in range(16)]
+    steps = [
+        [
+            p + d
+            for d in (-4, -1, 1, 4)
+            if 0 <= p + d < 16 and (abs(d) == 4 or (p + d) // 4 == p // 4)
+        ]
+        for p in range(16)
+    ]
+    away = [[t and manhattan(divmod(t, 4))(divmod(p, 4)) for t in range(16)] for p in range(16)]
 
     def successors(board):
         blank = board.index(0)
@@ -95,15 +112,17 @@ def fifteen_puzzle():
 
 
 def maze(side=700):
+    """A walled square where a step onto a cell costs its number, and 0 is a wall."""
     rng = random.Random(3)
-    free = {(x, y) for x in range(side) for y in range(side) if rng.random() > 0.3 or x == 0 or y == side - 1}
-    weights = [[rng.randint(1, 5) for _ in range(side)] for _ in range(side)]
+    rows = [[rng.choice([0, 1, 2, 3, 4]) for _ in range(side)] + [0] for _ in range(side)]
+    rows[0][:side] = rows[side - 1][:side] = [4] * side
+    rows.append([0] * (side + 1))
 
     def successors(cell):
         x, y = cell
-        for other in ((x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)):
-            if other in free:
-                yield other, weights[x][y]
+        for a, b in ((x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)):
+            if weight := rows[b][a]:
+                yield (a, b), weight
 
     return (0, 0), (side - 1, side - 1), successors, lambda cell: 2 * side - 2 - cell[0] - cell[1]
 
@@ -168,7 +187,9 @@ def prepared():
         seconds, ready = timed(functools.partial(andor.prepare, graph, landmarks=landmarks))
         name = f"Delaware, {landmarks} landmarks (set-up {duration(seconds)})"
         races.append(race(name, costs_on(ready, queries) | peers, len(queries)))
-    yield at_least("Prepared, beside the quicker of rustworkx and SciPy", ratio(races[:1], *peers), 1.3)
+    yield at_least(
+        "Prepared, beside the quicker of rustworkx and SciPy", ratio(races[:1], *peers), 1.3
+    )
     for name in MAPS:
         floor, queries = grid_map(name, 40)
         seconds, ready = timed(functools.partial(floor.prepare, landmarks=16))

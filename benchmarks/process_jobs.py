@@ -1,5 +1,6 @@
 """What needs a process of its own: the import, and the kernel without its compiled modules."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -27,7 +28,10 @@ print(harness.ratio([path_jobs.on_delaware(4)], "networkx"))
 
 def last_number(code, *folders):
     prelude = f"import sys; sys.path[:0] = {list(map(str, folders))!r}\n"
-    return float(subprocess.check_output([sys.executable, "-c", prelude + code]).split()[-1])
+    cached = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # as an installed package is
+    return float(
+        subprocess.check_output([sys.executable, "-c", prelude + code], env=cached).split()[-1]
+    )
 
 
 def start_up():

@@ -34,7 +34,10 @@ def egraphs():
 def ways_to_make(name):
     """Four rules of two parts each, in an endless tree."""
     for letter in "abcd":
-        yield (f"{name}{letter}0", f"{name}{letter}1"), 1 + zlib.crc32(f"{name}{letter}".encode()) % 100 / 25
+        yield (
+            (f"{name}{letter}0", f"{name}{letter}1"),
+            1 + zlib.crc32(f"{name}{letter}".encode()) % 100 / 25,
+        )
 
 
 def ao_star():
@@ -52,7 +55,9 @@ def ao_star():
             return [
                 [
                     SingleProductReaction(
-                        reactants=Bag(map(molecule, parts)), product=product, metadata={"cost": cost}
+                        reactants=Bag(map(molecule, parts)),
+                        product=product,
+                        metadata={"cost": cost},
                     )
                     for parts, cost in ways_to_make(product.smiles)
                 ]
@@ -79,7 +84,9 @@ def ao_star():
             yield andor.Rule(parts, cost)
 
     def ours():
-        return [andor.ao_star(andor.Reduction("m", rules), max_expansions=EXPANSIONS).stats.expanded]
+        return [
+            andor.ao_star(andor.Reduction("m", rules), max_expansions=EXPANSIONS).stats.expanded
+        ]
 
     times = race("an expansion", {"andor": ours, "syntheseus": theirs}, EXPANSIONS)
     yield at_least("AO* on callbacks, beside syntheseus's Retro*", ratio([times], "syntheseus"), 20)

@@ -1,1 +1,2 @@
-def growth(): pass
+def growth():
+    pass

@@ -43,9 +43,11 @@ cdef class ArraySearch(BestFirst):
     @cython.locals(origin=int, node=int)
     cpdef int find(self, state) except -2
 
-    cpdef pointer_link(self, int node)
+    cpdef pointer_weight(self, int node)
+    cpdef pointer_extra(self, int node)
+    cpdef link_reader(self)
 
-    @cython.locals(index=Index)
+    @cython.locals(index=Index, origin=int)
     cpdef node_snapshot(self, int node)
 
     @cython.locals(store=dict, cells=cython.p_double, node=int, row=Py_ssize_t, longest=double, distance=double)

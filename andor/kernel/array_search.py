@@ -130,14 +130,23 @@ class ArraySearch(BestFirst):
         node = self.local[origin]
         return node if 0 <= node < self.size and self.origin[node] == origin else -1  # type: ignore[no-any-return]
 
-    def pointer_link(self, node: int) -> Any:
-        return self.index.link_attributes(self.via[node])
+    def pointer_weight(self, node: int) -> Any:
+        return self.index.link_weight(self.via[node])
+
+    def pointer_extra(self, node: int) -> Any:
+        link = self.via[node]
+        if self.index.borrows:
+            self.index.detach(self.origin[node], link, link + 1)
+        return link
+
+    def link_reader(self) -> Any:
+        return self.index.link_attributes
 
     def node_snapshot(self, node: int) -> Any:
-        index = self.index
-        if index.attributes or index.cost[self.origin[node]]:
-            return index.node_attributes(self.origin[node])
-        return None
+        index, origin = self.index, self.origin[node]
+        return (
+            index.node_attributes(origin) if index.attributes and index.attributes[origin] else None
+        )
 
     def write_distances(self, table: Any, column: int, width: int) -> float:
         """Fill a column of a landmark table from a finished run; return its longest distance."""

@@ -93,7 +93,14 @@ cdef class BestFirst(Sink):
     @cython.locals(node=int)
     cpdef int find(self, state) except -2
 
+    cpdef pointer_weight(self, int node)
+    cpdef pointer_extra(self, int node)
+    cpdef link_reader(self)
     cpdef pointer_link(self, int node)
+
+    @cython.locals(is_start=bint)
+    cpdef tuple route_step(self, int node)
+
     cpdef node_snapshot(self, int node)
     cpdef release(self)
 
@@ -128,5 +135,5 @@ cdef class BestFirst(Sink):
     @cython.locals(parent=int)
     cpdef arrival(self, int node)
 
-    @cython.locals(parent=int, route=Route)
+    @cython.locals(route=Route)
     cpdef Route route(self, int node)

@@ -317,11 +317,16 @@ class BestFirst(Sink):
         node = self.ids.find(state)
         return node if node < self.size else -1
 
-    def pointer_link(self, node: int) -> Any:
-        """Return a copy of the attributes of the link by which a node is reached."""
-        link = self.space.link_snapshot(self.extras[node])
-        link["weight"] = self.weights[node]
-        return link
+    def pointer_weight(self, node: int) -> Any:
+        """Return the weight of the link by which a node is reached."""
+        return self.weights[node]
+
+    def pointer_extra(self, node: int) -> Any:
+        """Return the rest of that link, for :meth:`link_reader` to read at any later time."""
+        return self.space.keep(self.extras[node])
+
+    def link_reader(self) -> Any:
+        return self.space.link_snapshot
 
     def node_snapshot(self, node: int) -> Any:
         """Return a copy of a node's attributes, or None."""
@@ -332,6 +337,24 @@ class BestFirst(Sink):
         self.pacer.finish()
 
     # What rankings, observers and results read.
+
+    def pointer_link(self, node: int) -> Any:
+        """Return the attributes of the link by which a node is reached."""
+        link = self.link_reader()(self.pointer_extra(node))
+        link["weight"] = self.pointer_weight(node)
+        return link
+
+    def route_step(self, node: int) -> tuple[Any, ...]:
+        """Copy out a node and the link by which it is reached, as a route has them."""
+        is_start = self.parent[node] < 0
+        return (
+            self.state(node),
+            self.node_snapshot(node),
+            self.own_cost(node),
+            self.h_of(node),
+            0 if is_start else self.pointer_weight(node),
+            None if is_start else self.pointer_extra(node),
+        )
 
     def is_ancestor(self, state: Any, generations: int) -> bool:
         """Say whether ``state`` is the current node or one of the nearest above it."""
@@ -431,12 +454,8 @@ class BestFirst(Sink):
         """Copy out the path that leads to a node."""
         if self.strategy.ranks_paths:
             return self.ranking.route(node)  # type: ignore[no-any-return]
-        route = Route()
+        route = Route(self.link_reader())
         while node >= 0:
-            parent = self.parent[node]
-            state = self.state(node)
-            link = self.pointer_link(node) if parent >= 0 else None
-            attributes = self.node_snapshot(node)
-            route.prepend(state, attributes, self.own_cost(node), self.h_of(node), link)
-            node = parent
+            route.steps.append(self.route_step(node))
+            node = self.parent[node]
         return route

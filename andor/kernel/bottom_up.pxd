@@ -53,8 +53,14 @@ cdef class BottomUp:
     @cython.locals(node=int, value=double, whole=bint)
     cdef int widen(self) except -1
 
-    @cython.locals(index=Index, at=int, node=int, state=int, link=int, child=int)
+    @cython.locals(index=Index, at=int, node=int, state=int)
     cpdef int solve(self, int start, bint trust_tips) except -1
+
+    @cython.locals(index=Index, reach=cython.p_int, at=int, node=int, link=int, child=int)
+    cdef int gather(self, int start) except -1
+
+    @cython.locals(n=int)
+    cpdef remember_reach(self, int start)
 
     @cython.final
     cdef void enrol(self, int node) noexcept

@@ -9,6 +9,7 @@ Values are doubles while those are exact, and else Python objects in ``exact``, 
 tells whether a node has one (0) or not (inf).
 """
 
+from array import array
 from collections import deque
 from heapq import heappop, heappush
 from typing import Any
@@ -165,17 +166,13 @@ class BottomUp:
         self.make_room()
         for at in range(self.region_size):
             self.state[self.region[at]] = 0
-        self.region[0] = start
-        self.region_size = 1
         self.ready_size = 0
         self.conflicts = {}
         self.met_cycle = False
-        self.meet(start)
-        at = 0
-        while at < self.region_size:
+        self.gather(start)
+        for at in range(self.region_size):
             node = self.region[at]
-            at += 1
-            state = self.state[node]
+            state = self.state[node] or self.meet(node)
             self.state[node] = state | AWAITED
             if state & TIP and trust_tips:
                 lowest = self.lowest()
@@ -183,13 +180,6 @@ class BottomUp:
             self.pending[node] = 0 if state & LEAF else index.last[node] - index.first[node]
             if self.pending[node] == 0:
                 self.make_ready(node)
-                continue
-            for link in range(index.first[node], index.last[node]):
-                child = index.child[link]
-                if not self.state[child]:
-                    self.meet(child)
-                    self.region[self.region_size] = child
-                    self.region_size += 1
         self.pacer.generated = self.region_size
         self.overflowed = False
         self.settle(start if self.is_superior() and not self.settles_all else -1)
@@ -198,6 +188,37 @@ class BottomUp:
             self.widen()
             return self.solve(start, trust_tips)
         return 0
+
+    def gather(self, start: int) -> int:
+        """Make the region all that lies below the start."""
+        index = self.index
+        if index.reach is not None and not self.has_query and start == index.ids.find(index.start):
+            self.region_size = len(index.reach)
+            reach = buffers.ints({"reach": index.reach}, "reach", self.region_size)
+            for at in range(self.region_size):
+                self.region[at] = reach[at]
+            return 0
+        self.region[0] = start
+        self.region_size = 1
+        self.meet(start)
+        at = 0
+        while at < self.region_size:
+            node = self.region[at]
+            at += 1
+            if self.state[node] & LEAF:
+                continue
+            for link in range(index.first[node], index.last[node]):
+                child = index.child[link]
+                if not self.state[child]:
+                    self.meet(child)
+                    self.region[self.region_size] = child
+                    self.region_size += 1
+        return 0
+
+    def remember_reach(self, start: int) -> None:
+        """Let later runs from the index's own start skip the walk, and read memory in order."""
+        self.gather(start)
+        self.index.reach = array("i", [n for n in range(self.index.size) if self.state[n]])
 
     def enrol(self, node: int) -> None:
         """Add an inner node to the region that :meth:`revise` works on."""

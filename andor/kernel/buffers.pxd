@@ -1,9 +1,24 @@
 # The compiled modules' versions of buffers.py. Nothing here exists at run time.
 from cpython cimport array
+from cpython.dict cimport PyDict_CheckExact, PyDict_Next
 from cpython.float cimport PyFloat_AS_DOUBLE, PyFloat_CheckExact
 from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_CheckExact
-from cpython.object cimport Py_EQ, PyObject_Hash, PyObject_RichCompareBool
+from cpython.object cimport Py_EQ, PyObject, PyObject_Hash, PyObject_RichCompareBool
 from libc.math cimport INFINITY, NAN
+
+
+cdef extern from *:
+    """
+    #if defined(__GNUC__) && CYTHON_COMPILING_IN_CPYTHON
+    #define andor_prefetch(address) __builtin_prefetch(address)
+    #define andor_table(d) ((char*) ((PyDictObject*) (d))->ma_keys)
+    #else
+    #define andor_prefetch(address)
+    #define andor_table(d) ((char*) (d))
+    #endif
+    """
+    void _prefetch "andor_prefetch"(void* address) noexcept
+    char* _table "andor_table"(object d) noexcept
 
 
 cdef inline bint compiled() noexcept:
@@ -49,3 +64,21 @@ cdef inline int scrambled_hash(object value) except -1:
 
 cdef inline bint same(object a, object b) except -1:
     return PyObject_RichCompareBool(a, b, Py_EQ)
+
+
+cdef inline void prefetch_table(object table) noexcept:
+    if PyDict_CheckExact(table):
+        _prefetch(_table(table))
+        _prefetch(_table(table) + 64)
+
+
+cdef inline void prefetch_items(object table, bint deep) noexcept:
+    cdef Py_ssize_t position = 0
+    cdef PyObject* key
+    cdef PyObject* value
+    while position < 16 and PyDict_Next(table, &position, &key, &value):
+        if deep:
+            prefetch_table(<object> value)
+        else:
+            _prefetch(key)
+            _prefetch(value)

@@ -55,3 +55,11 @@ def scrambled_hash(value: Any) -> int:
 def same(a: Any, b: Any) -> bool:
     """Compare two nodes as a dict would."""
     return a is b or bool(a == b)
+
+
+def prefetch_table(table: Any) -> None:
+    """Hint that a dict will soon be read. Reading a large graph mostly waits for memory."""
+
+
+def prefetch_items(table: Any, deep: bool) -> None:
+    """Hint the same of a dict's first keys and values, or if ``deep``, of the dicts among them."""

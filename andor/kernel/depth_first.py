@@ -209,14 +209,12 @@ class DepthFirst(Sink):
 
     def route(self, last: Visit) -> Route:
         """Copy out the path to a visit on top of the stack."""
-        route = Route()
+        space = self.space
+        route = Route(space.link_snapshot)
         for visit in reversed([*self.path[: last.depth], last]):
-            link = None
-            if visit.depth:
-                link = self.space.link_snapshot(visit.extra)
-                link["weight"] = visit.weight
-            attributes = self.space.node_snapshot(visit.state)
-            route.prepend(visit.state, attributes, visit.cost, visit.h, link)
+            attributes = space.node_snapshot(visit.state)
+            extra = space.keep(visit.extra) if visit.depth else None
+            route.steps.append((visit.state, attributes, visit.cost, visit.h, visit.weight, extra))
         return route
 
     def least_open(self) -> Any:

@@ -17,12 +17,13 @@ cdef class Heap:
     cdef clear(self)
 
     @cython.locals(
-        node=int, last=Py_ssize_t, hole=Py_ssize_t, best=Py_ssize_t, end=Py_ssize_t,
+        node=int, last=Py_ssize_t, hole=Py_ssize_t, best=Py_ssize_t,
         at=Py_ssize_t, cells=cython.p_double,
     )
     cdef int pop(self) except -1
 
 
+@cython.locals(tie=double, other=double)
 cdef bint _before(double* cells, Py_ssize_t a, Py_ssize_t b) noexcept
 
 @cython.locals(offset=Py_ssize_t)

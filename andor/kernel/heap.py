@@ -69,11 +69,13 @@ class Heap:
         hole = 0
         while 4 * hole + 4 < last:
             best = 4 * hole + 4
-            end = min(best + 16, last)
-            at = best + 4
-            while at < end:
-                best = at if _before(cells, at, best) else best
-                at += 4
+            if best + 12 < last:  # a tournament by arithmetic, since no branch could be predicted
+                at = best + 8 + 4 * _before(cells, best + 12, best + 8)
+                best += 4 * _before(cells, best + 4, best)
+                best += (at - best) * _before(cells, at, best)
+            else:
+                for at in range(best + 4, last, 4):
+                    best += (at - best) * _before(cells, at, best)
             if _before(cells, last, best):
                 break
             _move(cells, best, hole)
@@ -85,9 +87,8 @@ class Heap:
 def _before(cells: Any, a: int, b: int) -> Any:
     if cells[a] != cells[b]:
         return cells[a] < cells[b]
-    if cells[a + 1] != cells[b + 1]:
-        return cells[a + 1] < cells[b + 1]
-    return cells[a + 2] < cells[b + 2]
+    tie, other = cells[a + 1], cells[b + 1]
+    return (tie < other) | ((tie == other) & (cells[a + 2] < cells[b + 2]))
 
 
 def _move(cells: Any, source: int, target: int) -> None:

@@ -11,7 +11,7 @@ cdef class Ids:
     cdef int* slots
     cdef int* codes
 
-    @cython.locals(slot=int)
+    @cython.locals(slot=int, found=int)
     cpdef int find(self, node) except -2
 
     @cython.locals(found=int, code=int, slot=int)

@@ -25,7 +25,8 @@ class Ids:
         if self.lookup is not None:
             return self.lookup.get(node, -1)  # type: ignore[no-any-return]
         slot = self._slot(node, buffers.scrambled_hash(node))
-        return self.slots[slot]  # type: ignore[no-any-return]
+        found = self.slots[slot]
+        return found & self.mask if found >= 0 else -1  # type: ignore[no-any-return]
 
     def add(self, node: Any) -> int:
         """Return a node's id, giving it the next one if it is new."""
@@ -41,9 +42,9 @@ class Ids:
         slot = self._slot(node, code)
         found = self.slots[slot]
         if found >= 0:
-            return found
+            return found & self.mask
         found = self.append(node)
-        self.slots[slot] = found
+        self.slots[slot] = (code & ~self.mask) | found
         self.codes[found] = code
         if self.size == self.room:
             self.mask = 2 * self.mask + 1
@@ -62,7 +63,10 @@ class Ids:
         slot = code & self.mask
         while True:
             found = self.slots[slot]
-            if found < 0 or (self.codes[found] == code and buffers.same(self.nodes[found], node)):
+            if found < 0:
+                return slot
+            # The bits of a slot that the id does not need hold the same bits of the hash.
+            if (found ^ code) <= self.mask and buffers.same(self.nodes[found & self.mask], node):
                 return slot
             slot = (slot + 1) & self.mask
 
@@ -76,8 +80,12 @@ class Ids:
             slot = self.codes[found] & self.mask
             while slots[slot] >= 0:
                 slot = (slot + 1) & self.mask
-            slots[slot] = found
+            slots[slot] = (self.codes[found] & ~self.mask) | found
         return 0
+
+    def freeze(self) -> None:
+        """Free what only adding needs. No node may be added from now on."""
+        self.store.pop("codes", None)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _numbered, (self.nodes,)  # hashes differ from process to process
@@ -87,4 +95,5 @@ def _numbered(nodes: list[Any]) -> Ids:
     ids = Ids(len(nodes))
     for node in nodes:
         ids.add(node)
+    ids.freeze()
     return ids

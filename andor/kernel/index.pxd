@@ -9,9 +9,24 @@ cdef double DOUBLE_LIMIT, INF
 cdef object RuleNode
 
 
+cdef class Opener:
+    cdef readonly object view
+    cdef Reader reader
+
+    @cython.locals(at=int)
+    cpdef int id_of(self, Index index, node) except -1
+
+    cdef int open(self, Index index, int node) except -1
+
+    @cython.locals(first=int)
+    cdef int add_links(self, Index index, int node, dict links) except -1
+
+
 @cython.final
 cdef class Index:
-    cdef public object source, start, measure, h
+    cdef public object start, measure, h, reach
+    cdef Opener opener
+    cdef readonly bint borrows
     cdef public Ids ids
     cdef public dict store
     cdef public list attributes, data
@@ -20,7 +35,6 @@ cdef class Index:
     cdef public bint exact, floats, negative, shrinks
     cdef public double least_weight
     cdef int node_room, link_room, number_flags
-    cdef Reader reader
     cdef unsigned char* flags
     cdef double* cost
     cdef int* first
@@ -39,30 +53,22 @@ cdef class Index:
     @cython.locals(number=double)
     cdef double number(self, value) except? -1
 
-    @cython.locals(at=int, flags=int)
-    cdef int describe(self, node, attributes) except -1
-
     @cython.locals(at=int)
-    cpdef int add_node(self, node) except -1
+    cdef int add_node(self, node, int flags, cost, attributes) except -1
 
-    @cython.locals(link=int, weight_flags=int)
+    @cython.locals(link=int)
     cdef int add_link(self, int parent, int child, weight, factor, data) except -1
 
+    @cython.locals(weight_flags=int)
+    cdef int set_link(self, int link, int parent, weight, factor, data) except -1
+
+    cdef int drop_links(self, int first) except -1
+    cdef bint is_plain(self, int link) noexcept
     cdef int close_links(self, int node, int first) except -1
 
-    @cython.locals(first=int, links=dict, children=list)
     cpdef int open(self, int node) except -1
 
     cpdef int open_some(self, Pacer pacer, int node, long long most, bint past_goals=*) except -1
-
-    @cython.locals(
-        nodes=dict, adjacency=dict, directed=bint, reader=Reader, parts=list, usual=bint,
-        states=list, at=int,
-    )
-    cpdef int read_graph(self, Pacer pacer) except -1
-
-    @cython.locals(first=int, under_and=bint, data=dict)
-    cdef bint read_links(self, int node, dict children, name) except -1
 
     @cython.locals(node=int)
     cpdef int link_parents(self) except -1
@@ -70,10 +76,10 @@ cdef class Index:
     @cython.locals(link=int, child=int)
     cdef void enlist(self, int node) noexcept
 
-    @cython.locals(link=int, bare=bint)
+    @cython.locals(link=int)
     cpdef int detach(self, int node, int first, int last) except -1
 
-    @cython.locals(node=int)
+    @cython.locals(node=int, link=int, alike=dict)
     cpdef freeze(self)
 
     @cython.locals(flags=int, attributes=dict)
@@ -95,5 +101,4 @@ cdef class Index:
     cpdef list having(self, int flags)
 
 
-cdef bint _may_have_lost_parts(parts, Py_ssize_t links) except -1
 cdef _typed(double number, int flags)

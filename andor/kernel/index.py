@@ -7,15 +7,50 @@ from andor.kernel.flags import AND, DOUBLE_LIMIT, EXACT, FLOAT, FLOAT_FACTOR, GO
 from andor.kernel.ids import Ids
 from andor.kernel.pacer import Pacer
 from andor.kernel.reader import Reader
-from andor.model.attributes import check_parts, read_node
+from andor.model.attributes import read_node
 from andor.model.numbers import INF, to_float
 from andor.model.rules import RuleNode
 
-_OBJECTS = ("ids", "store", "attributes", "data", "start", "measure", "h")
+_OBJECTS = ("ids", "store", "attributes", "data", "start", "measure", "h", "reach")
 _FACTS = (
     *("size", "link_count", "by_p", "has_and", "has_tips", "has_goals", "exact", "floats"),
     *("negative", "shrinks", "has_parents", "least_weight"),
 )
+
+
+class Opener:
+    """Reads nodes and their links into an index, from any view."""
+
+    def __init__(self, view: Any) -> None:
+        self.view = view
+        self.reader = Reader()
+
+    def id_of(self, index: "Index", node: Any) -> int:
+        """Return a node's id, adding the node if it is new."""
+        at = index.ids.add(node)
+        if at == index.size:
+            attributes = self.view.attributes(node)
+            self.reader.read(attributes)
+            index.add_node(node, self.reader.flags, self.reader.cost, attributes)
+        return at
+
+    def open(self, index: "Index", node: int) -> int:
+        """Add a node's links."""
+        if index.flags[node] & AND and index.flags[node] & (GOAL | TIP):
+            return self.add_links(index, node, {})
+        links = self.view.all_links(index.ids.nodes[node], index.node_attributes(node))
+        return self.add_links(index, node, links)
+
+    def add_links(self, index: "Index", node: int, links: dict[Any, Any]) -> int:
+        """Give a node links that the model has checked, and return its id."""
+        factor = "p" if index.by_p else "count"
+        first = index.link_count
+        for child, link in links.items():
+            index.add_link(
+                node, self.id_of(index, child), link["weight"], link.get(factor, 1), link
+            )
+        index.close_links(node, first)
+        return node
 
 
 class Index:
@@ -26,8 +61,10 @@ class Index:
     keep the dicts of nodes and links; they may be the user's own until :meth:`detach` copies them.
     """
 
-    def __init__(self, view: Any = None, nodes: int = 0) -> None:
-        self.source = view  # reads the nodes that are not yet open
+    def __init__(self, opener: Any = None, nodes: int = 0) -> None:
+        self.opener = opener
+        self.borrows = False  # some dicts are the user's own
+        self.reach: Any = None  # the nodes below the start, in order, once a snapshot knows them
         self.ids = Ids(nodes)
         self.store: dict[str, Any] = {}
         self.attributes: list[Any] = []
@@ -41,9 +78,9 @@ class Index:
         self.negative = False
         self.shrinks = False  # some factor is below 1
         self.least_weight = INF
-        self.reader = Reader()
         self.resize(nodes, 2 * nodes)
-        if view is not None:
+        if opener is not None:
+            view = opener.view
             self.start = view.start
             self.measure = view.measure if view.measure_stated else None
             self.by_p = view.measure == "expected"
@@ -85,12 +122,11 @@ class Index:
             self.negative = True
         return number
 
-    def describe(self, node: Any, attributes: Any) -> int:
-        """Fill in the next id from the attributes that the reader has just read."""
+    def add_node(self, node: Any, flags: int, cost: Any, attributes: Any) -> int:
+        """Fill in the next id, which ``ids`` has just given out. The cost is checked."""
         at = self.size
         if at == self.node_room:
             self.resize(at + at // 2 + 16, self.link_room)
-        flags = self.reader.flags
         if flags & AND and not self.has_and:
             self.has_and = True
             self.resize(self.node_room, self.link_room)
@@ -99,7 +135,7 @@ class Index:
         if flags & GOAL:
             self.has_goals = True
         self.number_flags = RULE if type(node) is RuleNode else 0
-        self.cost[at] = self.number(self.reader.cost)
+        self.cost[at] = self.number(cost)
         self.flags[at] = flags | self.number_flags
         self.first[at] = self.last[at] = -1
         if self.has_parents:
@@ -108,21 +144,17 @@ class Index:
         self.size += 1
         return at
 
-    def add_node(self, node: Any) -> int:
-        """Return a node's id, asking the source about it if it is new."""
-        at = self.ids.add(node)
-        if at == self.size:
-            attributes = self.source.attributes(node)
-            self.reader.read(attributes)
-            self.describe(node, attributes)
-        return at
-
     def add_link(self, parent: int, child: int, weight: Any, factor: Any, data: Any) -> int:
-        """Append a link with checked numbers to the last node that was given any."""
+        """Append a link, whose numbers are checked."""
         link = self.link_count
         if link == self.link_room:
             self.resize(self.node_room, link + link // 2 + 16)
         self.child[link] = child
+        self.data.append(None)
+        self.link_count += 1
+        return self.set_link(link, parent, weight, factor, data)
+
+    def set_link(self, link: int, parent: int, weight: Any, factor: Any, data: Any) -> int:
         self.number_flags = 0
         self.weight[link] = self.number(weight)
         if self.flags[parent] & AND:
@@ -133,9 +165,14 @@ class Index:
             self.number_flags = weight_flags | (FLOAT_FACTOR if type(factor) is float else 0)
         self.least_weight = min(self.least_weight, self.weight[link])
         self.link_flags[link] = self.number_flags
-        self.data.append(data)
-        self.link_count += 1
+        self.data[link] = data
         return link
+
+    def drop_links(self, first: int) -> int:
+        """Take back the links that were appended since ``first``."""
+        self.link_count = first
+        del self.data[first:]
+        return 0
 
     def close_links(self, node: int, first: int) -> int:
         """Give a node the links that were appended since ``first``."""
@@ -149,17 +186,7 @@ class Index:
         """Read a node's links from the source, unless they are known."""
         if self.first[node] >= 0:
             return 0
-        state = self.ids.nodes[node]
-        attributes = self.source.attributes(state) if self.source.listed else self.attributes[node]
-        if self.flags[node] & AND and self.flags[node] & (GOAL | TIP):
-            return self.close_links(node, self.link_count)
-        name = "p" if self.by_p else "count"
-        links = self.source.all_links(state, attributes)
-        children = [self.add_node(child) for child in links]
-        first = self.link_count
-        for child, link in zip(children, links.values(), strict=True):
-            self.add_link(node, child, link["weight"], link.get(name, 1), link)
-        return self.close_links(node, first)
+        return self.opener.open(self, node)
 
     def open_some(self, pacer: Pacer, node: int, most: int, past_goals: bool = False) -> int:
         """Open nodes from ``node`` on, with those that this adds; return the first one left."""
@@ -172,61 +199,6 @@ class Index:
             node += 1
             most -= 1
         return node
-
-    def read_graph(self, pacer: Pacer) -> int:
-        """Index a networkx graph of plain dicts. What is unusual is left to :meth:`open`."""
-        view = self.source
-        nodes: dict[Any, Any] = view.graph._node
-        adjacency: dict[Any, Any] = view.graph._adj
-        directed = view.graph.is_directed()
-        reader = self.reader
-        parts = []
-        for node, attributes in nodes.items():
-            pacer.tick()
-            self.ids.add(node)
-            usual = type(attributes) is dict and reader.read(attributes)
-            if not usual or (reader.flags & AND and not directed):
-                attributes = view.attributes(node)
-                reader.read(attributes)
-            self.describe(node, attributes)
-            parts.append(reader.parts)
-        states = self.ids.nodes
-        at = 0
-        for node, children in adjacency.items():
-            pacer.tick()
-            if at >= self.size or states[at] is not node:
-                at = self.add_node(node)
-            if type(children) is not dict or not self.read_links(at, children, view.weight):
-                self.open(at)
-            elif self.flags[at] & (AND | GOAL | TIP) == AND:
-                if _may_have_lost_parts(parts[at], len(children)):
-                    check_parts(node, parts[at], children)
-            at += 1
-        return 0
-
-    def read_links(self, node: int, children: dict[Any, Any], name: Any) -> bool:
-        """Take a node's links if all are in their usual form, and say whether they were."""
-        first = self.link_count
-        under_and = self.flags[node] & AND
-        for child, given in children.items():
-            if type(given) is not dict:
-                break
-            data: dict[Any, Any] = given
-            weight = data.get(name) if data or name != "weight" else 1
-            count: Any = 1
-            if under_and and (len(data) > 1 or self.by_p or name not in data):
-                count = data.get("count", 1)
-                if self.by_p or "p" in data or not 0 < buffers.plain(count) < DOUBLE_LIMIT:
-                    break
-            if not -DOUBLE_LIMIT < buffers.plain(weight) < DOUBLE_LIMIT:
-                break
-            self.add_link(node, self.add_node(child), weight, count, data)
-        else:
-            self.close_links(node, first)
-            return True
-        self.link_count = first
-        del self.data[first:]
-        return False
 
     def link_parents(self) -> int:
         """Build the lists of the links into each node, and keep them from now on."""
@@ -254,23 +226,36 @@ class Index:
         self.attributes[node] = dict(self.attributes[node]) if self.attributes[node] else None
         for link in range(first, last):
             data = self.data[link]
-            bare = not data or (len(data) == 1 and "weight" in data)
-            self.data[link] = None if bare and not self.link_flags[link] & EXACT else dict(data)
+            if not data or (len(data) == 1 and "weight" in data and self.is_plain(link)):
+                self.data[link] = None
+            elif self.borrows:
+                self.data[link] = dict(data)
         return 0
+
+    def is_plain(self, link: int) -> bool:
+        return not self.link_flags[link] & EXACT
 
     def freeze(self) -> None:
         """Become a compact snapshot that owes nothing to the source."""
         for node in range(self.size):
             self.detach(node, self.first[node], self.last[node])
             attributes = self.attributes[node]
-            # kind, goal and cost are in the arrays
-            if attributes and not self.flags[node] & EXACT and _BASIC.issuperset(attributes):
+            if attributes and not self.flags[node] & EXACT and _IN_ARRAYS.issuperset(attributes):
                 self.attributes[node] = None
+        alike: dict[Any, Any] = {}  # most links differ only by a label or a count
+        for link in range(self.link_count):
+            data = self.data[link]
+            if data is not None and "weight" in data and len(data) == 2 and self.is_plain(link):
+                del data["weight"]
+                key, value = next(iter(data.items()))
+                if type(value) is str or type(value) is int:
+                    self.data[link] = alike.setdefault((key, value), data)
         if not any(self.attributes):
             self.attributes = []
         if not any(self.data):
             self.data = []
-        self.source = None
+        self.opener, self.borrows = None, False
+        self.ids.freeze()
         self.resize(self.size, self.link_count)
 
     def node_attributes(self, node: int) -> dict[str, Any]:
@@ -327,16 +312,7 @@ class Index:
         self.resize(self.size, self.link_count)
 
 
-_BASIC = frozenset(("kind", "goal", "cost"))
-
-
-def _may_have_lost_parts(parts: Any, links: int) -> bool:
-    if type(parts) is not tuple:
-        return parts is not None
-    try:
-        return len(parts) > links and len(set(parts)) > links
-    except TypeError:
-        return True
+_IN_ARRAYS = frozenset(("kind", "goal", "cost"))
 
 
 def _typed(number: float, flags: int) -> Any:

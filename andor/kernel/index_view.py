@@ -5,14 +5,15 @@ from functools import cached_property
 from typing import Any
 
 from andor.kernel.flags import GOAL
-from andor.kernel.index import Index
+from andor.kernel.index import Index, Opener
 from andor.kernel.landmarks import Landmarks
+from andor.kernel.openers import CallbackOpener, RuleOpener, read_graph
 from andor.kernel.pacer import Pacer
 from andor.model.attributes import Attributes, Links, Node
 from andor.model.errors import ProblemError, quote
 from andor.model.limits import Budget
 from andor.model.query import Query
-from andor.model.views import GraphView, View
+from andor.model.views import CallbackView, GraphView, ReductionView, View
 
 
 class IndexView(View):
@@ -88,23 +89,32 @@ class IndexView(View):
 
 def index_of(view: View, starts: Iterable[Node] = (), past_goals: bool = False) -> Index:
     """Check and index all of a listed view, or else all that its start and ``starts`` can reach."""
+    opener = _opener(view)
     graph = view.graph if isinstance(view, GraphView) else None
-    index = Index(view, 0 if graph is None else len(graph))
+    index = Index(opener, 0 if graph is None else len(graph))
     if (
         graph is not None
         and type(graph._adj) is type(graph._node) is dict
         and not graph.is_multigraph()
         and isinstance(view.query.weight, str)
     ):
-        index.read_graph(Pacer(view.budget, False))
+        read_graph(index, opener, Pacer(view.budget, False))
         return index
     pacer = Pacer(view.budget, True)
     for nodes in (view.nodes() if view.listed else [view.start], starts):
         for node in nodes:
             pacer.tick()
-            index.add_node(view.require(node, "start"))
+            opener.id_of(index, node)
     index.open_some(pacer, 0, -1, past_goals or view.listed)
     return index
+
+
+def _opener(view: View) -> Opener:
+    if type(view) is CallbackView and view.is_plain_state_space() and view.problem.cost is None:
+        return CallbackOpener(view)
+    if type(view) is ReductionView and view.is_goal is None and not view.without:
+        return RuleOpener(view)
+    return Opener(view)
 
 
 def indexed(view: View) -> IndexView:
@@ -123,8 +133,9 @@ def growing(view: View) -> IndexView:
     """As :func:`indexed`, but a problem that is not listed is read only as its nodes are opened."""
     if view.listed:
         return indexed(view)
-    index = Index(view)
-    index.add_node(view.start)
+    opener = _opener(view)
+    index = Index(opener)
+    opener.id_of(index, view.start)
     return _over(index, view)
 
 

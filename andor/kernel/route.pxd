@@ -5,10 +5,12 @@ from andor.kernel cimport buffers
 @cython.final
 cdef class Route:
     cdef readonly list steps
+    cdef object read_link
 
-    cpdef int prepend(self, node, attributes, cost, h, link) except -1
     cpdef list nodes(self)
     cpdef cost(self)
+
+    @cython.locals(rounded=bint)
     cpdef bint refutes_h(self) except -1
 
 

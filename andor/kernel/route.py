@@ -8,15 +8,11 @@ from andor.model.numbers import add, exceeds
 
 
 class Route:
-    """Built from the last node back to the start."""
+    """Each step is (node, attributes or None, cost, h, weight, extra), the last node's first."""
 
-    def __init__(self) -> None:
-        self.steps: list[tuple[Any, ...]] = []  # the last node's first
-
-    def prepend(self, node: Any, attributes: Any, cost: Any, h: Any, link: Any) -> int:
-        """Add the node before those that are there, with the link into it."""
-        self.steps.append((node, attributes, cost, h, link))
-        return 0
+    def __init__(self, read_link: Any) -> None:
+        self.read_link = read_link  # makes a link's attributes from its ``extra``
+        self.steps: list[tuple[Any, ...]] = []
 
     def nodes(self) -> list[Any]:
         """Return the nodes from the start on."""
@@ -25,9 +21,8 @@ class Route:
     def cost(self) -> Any:
         """Add the path up from the start, in the order in which g was."""
         total = 0
-        for _, _, cost, _, link in reversed(self.steps):
-            if link is not None:
-                total = plus(total, link["weight"])
+        for _, _, cost, _, weight, _ in reversed(self.steps):
+            total = plus(total, weight)
             if cost:
                 total = plus(total, cost)
         return total
@@ -35,21 +30,24 @@ class Route:
     def refutes_h(self) -> bool:
         """Say whether h exceeds the remaining cost anywhere on the path."""
         remaining = 0
-        for _, _, cost, h, link in self.steps:
-            remaining = plus(remaining, cost)
-            if h > remaining and exceeds(h, remaining):
-                return True
-            if link is not None:
-                remaining = plus(remaining, link["weight"])
+        for _, _, cost, h, weight, _ in self.steps:
+            if cost:
+                remaining = plus(remaining, cost)
+            if h > remaining:
+                # Rounding is common, and this spares most calls.
+                rounded = buffers.plain(h) < buffers.plain(remaining) * (1 + 1e-10)
+                if not (rounded and type(h) is float) and exceeds(h, remaining):
+                    return True
+            remaining = plus(remaining, weight)
         return False
 
     def listing(self, ends_at_goal: bool = True) -> dict[Any, Any]:
         """Return the path as a listing."""
         listing: dict[Any, Any] = {}
         links: dict[Any, Any] = {}
-        for node, given, cost, _, link in reversed(self.steps):
-            if link is not None:
-                links[node] = dict(link)
+        for node, given, cost, _, weight, extra in reversed(self.steps):
+            if listing:
+                links[node] = self.read_link(extra) | {"weight": weight}
             attributes = read_node(node, given or {"cost": cost})
             attributes["goal"] = False
             links = {}

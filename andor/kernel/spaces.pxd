@@ -3,8 +3,8 @@ from andor.kernel cimport buffers
 from andor.kernel.reader cimport Reader
 
 cdef int AND, GOAL, TIP
-cdef object Link, RuleNode, _GENERATOR
-cdef dict _OR_NODE
+cdef object Link, RuleNode, GeneratorType
+cdef dict _NOTHING, _OR_NODE
 
 
 cdef class Sink:
@@ -23,6 +23,7 @@ cdef class Space:
     cdef int expand(self, node, Sink sink) except -1
     cpdef checked_weight(self, parent, child, weight)
     cpdef node_snapshot(self, node)
+    cpdef keep(self, extra)
     cpdef link_snapshot(self, extra)
 
 
@@ -37,7 +38,8 @@ cdef class _QuickSpace(Space):
 
 cdef class GraphSpace(_QuickSpace):
     cdef dict nodes, adjacency
-    cdef bint parallel, weighs
+    cdef bint parallel, weighs, large, bare
+    cdef Py_ssize_t reads_left
     cdef object weight
     cdef Reader reader
 
@@ -49,6 +51,7 @@ cdef class GraphSpace(_QuickSpace):
 
     cdef int _link_cheapest(self, node, child, parallel, Sink sink) except -1
     cpdef node_snapshot(self, node)
+    cpdef keep(self, extra)
 
 
 cdef class CallbackSpace(_QuickSpace):

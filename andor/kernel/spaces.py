@@ -1,5 +1,6 @@
 """Sources of successors for the path searches: a live graph, callbacks, or any other view."""
 
+from types import GeneratorType
 from typing import Any
 
 from andor.kernel import buffers
@@ -80,6 +81,10 @@ class Space:
         """Return a copy of a node's attributes, or None if it has none worth keeping."""
         return self.view.attributes(node) if self.view.listed else None
 
+    def keep(self, extra: Any) -> Any:
+        """Return a link's ``extra`` in a form that later edits to the problem cannot reach."""
+        return extra
+
     def link_snapshot(self, extra: Any) -> Any:
         """Return a copy of a link's attributes."""
         return dict(extra)
@@ -89,6 +94,7 @@ class Space:
         return link
 
 
+_NOTHING: dict[str, Any] = {}
 _OR_NODE = {"kind": "or", "goal": False}
 
 
@@ -147,9 +153,15 @@ class GraphSpace(_QuickSpace):
         self.weight = view.weight
         self.weighs = callable(view.weight)
         self.reader = Reader()
+        self.large = buffers.compiled() and len(self.nodes) > 1000
+        self.reads_left = len(self.nodes) // 32  # before a look at all nodes is cheap beside them
+        self.bare = False  # no node has any attribute
 
     def read(self, node: Any) -> int:
-        attributes = self.nodes.get(node)
+        self.reads_left -= 1
+        if self.reads_left == 0:
+            self.bare = not any(self.nodes.values())
+        attributes = _NOTHING if self.bare else self.nodes.get(node)
         if type(attributes) is not dict or (self.without is not None and node in self.without):
             return Space.read(self, node)
         self.flags = 0
@@ -174,6 +186,9 @@ class GraphSpace(_QuickSpace):
             return Space.expand(self, node, sink)
         children: dict[Any, Any] = found
         name = self.weight
+        if self.large:
+            buffers.prefetch_items(children, False)
+            buffers.prefetch_items(children, True)
         for child, data in children.items():
             if self.weighs:
                 weight = name(child, node, data) if self.backward else name(node, child, data)
@@ -200,8 +215,11 @@ class GraphSpace(_QuickSpace):
         return sink.link(child, least, cheapest)
 
     def node_snapshot(self, node: Any) -> Any:
-        attributes = self.nodes.get(node)
+        attributes = _NOTHING if self.bare else self.nodes.get(node)
         return dict(attributes) if attributes else None
+
+    def keep(self, extra: Any) -> Any:
+        return dict(extra)
 
 
 class CallbackSpace(_QuickSpace):
@@ -223,7 +241,7 @@ class CallbackSpace(_QuickSpace):
 
     def expand(self, node: Any, sink: Sink) -> int:
         successors = self.successors(node)
-        if type(successors) is not list and type(successors) is not _GENERATOR:
+        if type(successors) is not list and type(successors) is not GeneratorType:
             check_iterable("predecessors" if self.backward else "successors", node, successors)
         count = 0
         for successor in successors:
@@ -247,15 +265,12 @@ class CallbackSpace(_QuickSpace):
         return link.get("label")
 
 
-_GENERATOR = type(each for each in ())
-
-
 def space_of(view: Any, informed: bool, backward: bool = False) -> Space:
     """Return the quickest space that can read a view."""
     if type(view) is GraphView:
         if type(view.graph._adj) is dict and type(view.graph._node) is dict:
             return GraphSpace(view, informed, backward)
     elif type(view) is CallbackView:
-        if view.problem.kind is None and not view.without and view.query.weight == "weight":
+        if view.is_plain_state_space():
             return CallbackSpace(view, informed, backward)
     return Space(view, informed, backward)

@@ -1,6 +1,7 @@
 """Problems too large to list, given by callbacks."""
 
 from collections.abc import Callable, Iterable, Mapping
+from types import GeneratorType
 from typing import Any, TypeAlias
 
 import attrs
@@ -90,6 +91,8 @@ def unpack_successor(parent: Node, successor: Any) -> Link:
 
 def check_iterable(callback: str, node: Node, returned: Any) -> Iterable[Any]:
     """Refuse a callback's answer that is not a series of links or rules."""
+    if type(returned) is list or type(returned) is GeneratorType:
+        return returned
     if isinstance(returned, (str, bytes, Mapping)) or not isinstance(returned, Iterable):
         hint = "; for a mapping, return its items()" if isinstance(returned, Mapping) else ""
         raise ProblemError(

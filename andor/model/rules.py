@@ -43,9 +43,16 @@ class Rule:
 def given_links(parent: Node, children: Children, number: str) -> list[tuple[Node, Attributes]]:
     """Read a builder's ``children``; a bare number is the link attribute named ``number``."""
     pairs: list[tuple[Node, Attributes]]
-    if isinstance(children, Mapping):
+    if type(children) is list or type(children) is tuple:  # far quicker than the tests below
+        pairs = [(child, {}) for child in children]
+    elif type(children) is dict or isinstance(children, Mapping):
         pairs = [
-            (child, dict(value) if isinstance(value, Mapping) else {number: value})
+            (
+                child,
+                dict(value)
+                if type(value) is not int and isinstance(value, Mapping)
+                else {number: value},
+            )
             for child, value in children.items()
         ]
     elif isinstance(children, Iterable) and not isinstance(children, (str, bytes)):

@@ -109,7 +109,10 @@ class View:
 
     def all_links(self, node: Node, attributes: Attributes) -> Links:
         """Return a node's links, even if it is a goal."""
-        links = self._links(node, attributes)
+        return self.checked_links(node, attributes, self._links(node, attributes))
+
+    def checked_links(self, node: Node, attributes: Attributes, links: Links) -> Links:
+        """Check a node's links against the measure."""
         if attributes["kind"] == "and":
             if self.measure == "expected":
                 return check_outcomes(node, links)
@@ -303,6 +306,10 @@ class CallbackView(View):
         super().__init__(query, budget, problem.start, problem.measure, problem.h)
         if query.goal is None and problem.is_goal is not None:
             self._set_goal(problem.is_goal)
+
+    def is_plain_state_space(self) -> bool:
+        """Say whether the links are just what ``successors`` yields, all out of OR nodes."""
+        return self.problem.kind is None and not self.without and self.query.weight == "weight"
 
     def _is_own_goal(self, node: Node) -> bool:
         return bool(CallbackView(self.problem, Query(), self.budget).attributes(node)["goal"])

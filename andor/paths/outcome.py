@@ -88,5 +88,5 @@ def explored_listing(view: View, expanded: Iterable[Node]) -> Listing:
 
 def base_of(view: View, route: Route, is_goal: bool, value: Any) -> Base:
     """Return a path as a solution base."""
-    tip, _, _, h, _ = route.steps[0]
+    tip, _, _, h, _, _ = route.steps[0]
     return Base(view.start, route.listing(is_goal), {} if is_goal else {tip: h}, "sum", value)

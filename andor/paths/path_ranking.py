@@ -54,22 +54,13 @@ class PathRanking(Ranking):
 
     def select(self) -> int:
         node = super().select()
-        if node >= 0:
-            self._record(node)
+        if node >= 0:  # copy the path's last step before a better path takes the node's pointer
+            self._paths[node].record = self.search.route_step(node)
         return node
-
-    def _record(self, node: int) -> None:
-        """Copy a path's last link and node, before a better path takes the node's pointer."""
-        search, path = self.search, self._paths[node]
-        link = search.pointer_link(node) if path.depth else None
-        path.record = (search.node_snapshot(node), self.cost[node], link)
 
     def route(self, node: int) -> Route:
         """Copy out the path that f ranked."""
-        if self._paths[node].record is None:
-            self._record(node)
-        route = Route()
+        route = Route(self.search.link_reader())
         for path in reversed(self._paths[node].steps()):
-            attributes, cost, link = path.record
-            route.prepend(path.node, attributes, cost, path.h, link)
+            route.steps.append(path.record or self.search.route_step(node))
         return route

@@ -75,6 +75,8 @@ def run_ao_star(
         search = TopDown(view, Pacer(view.budget, True), informed, strict=observed or not delayed)
         settings = {"delayed": delayed} | ({} if f2 is None else {"f2": "custom"})
         history = History(search, algorithm, settings, options.get("on_step")) if observed else None
+        if history is not None:
+            history.trace.explored = partial(explored_listing, search)
         reason, cut_short = None, False
         try:
             cut_short = _search(search, history, f2, None if delayed else Labeling())
@@ -94,7 +96,6 @@ def run_ao_star(
     result.findings.explored = partial(explored_listing, search)
     result.findings.dead_ends = search.dead_ends
     if history is not None:
-        history.trace.explored = result.findings.explored
         result.trace = history.trace if options.get("trace") else None
     return result
 

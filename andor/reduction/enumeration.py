@@ -68,7 +68,7 @@ class _Enumeration:
     def __init__(self, view: IndexView) -> None:
         self.view = view
         self.index = view.index
-        if view.listed and self.index.source is not None:
+        if self.index.borrows:
             self.index.freeze()  # the user's graph may change between two solutions
         self.values = new_values(view)
         self.values.settles_all = True

@@ -26,7 +26,7 @@ def empty_result(algorithm: str, view: View, reason: str | None, lower_bound: An
 def solved_result(algorithm: str, values: BottomUp, start: int, nodes: list[int]) -> Result:
     """Return the start's best base, whose ``nodes`` were just listed, as an optimal solution."""
     view = values.view
-    if values.index.source is not None:
+    if values.index.borrows:
         values.detach(nodes)
     cost = values.value_of(start, values.base_has_floats)
     return Result(

@@ -194,7 +194,7 @@ class _Run:
         result.findings.explored = self._explored
         result.findings.dead_ends = self.graph.expanded_in_vain
         if self.nodes is not None and not self._too_dear(self.cost):
-            if self.view.index.source is not None:
+            if self.view.index.borrows:
                 self.graph.detach(self.nodes)
             result.status, result.optimal = "solved", reason is None
             result.cost = result.value = self.cost
