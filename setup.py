@@ -35,7 +35,7 @@ def kernel_extensions() -> list[Extension]:
 
 
 setup(
-    packages=[*find_packages(include=["andor*"]), "andor.domains"],
+    packages=[*find_packages(include=["andor*"], exclude=["andor.domains"]), "andor.domains"],
     package_dir={"andor": "andor", "andor.domains": "domains"},
     ext_modules=kernel_extensions(),
     options={"build_ext": {"parallel": os.cpu_count()}},

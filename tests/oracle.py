@@ -30,7 +30,7 @@ def random_graph(seed, *, and_share=0.4, cyclic=True, costs=range(6), counts=(1,
     return graph
 
 
-def solution_graphs(graph, start=None):
+def solution_graphs(graph, start=None, accept=nx.is_directed_acyclic_graph):
     """Every solution graph, as a mapping from each of its nodes to that node's children in it."""
     start = graph.graph["start"] if start is None else start
     partial = [({}, [start])]
@@ -38,7 +38,7 @@ def solution_graphs(graph, start=None):
         chosen, todo = partial.pop()
         todo = [node for node in todo if node not in chosen]
         if not todo:
-            if nx.is_directed_acyclic_graph(nx.DiGraph(chosen)):
+            if accept(nx.DiGraph(chosen)):
                 yield chosen
             continue
         node, attributes = todo[0], graph.nodes[todo[0]]

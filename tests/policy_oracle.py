@@ -4,27 +4,16 @@ import math
 from fractions import Fraction
 
 import networkx as nx
+from oracle import solution_graphs
 
 
 def proper_policies(graph):
     """Every policy that is sure to reach a goal, in the form of ``oracle.solution_graphs``."""
-    partial = [({}, [graph.graph["start"]])]
-    while partial:
-        chosen, todo = partial.pop()
-        todo = [node for node in todo if node not in chosen]
-        if not todo:
-            moves = nx.DiGraph(chosen)
-            if all(any(not chosen[n] for n in nx.descendants(moves, m) | {m}) for m in chosen):
-                yield chosen
-            continue
-        node, attributes = todo[0], graph.nodes[todo[0]]
-        if attributes.get("goal"):
-            options = [[]]
-        elif attributes.get("kind") == "and":
-            options = [list(graph[node])] if graph[node] else []
-        else:
-            options = [[child] for child in graph[node]]
-        partial.extend(({**chosen, node: option}, todo[1:] + option) for option in options)
+
+    def ends(moves):
+        return all(any(not moves[n] for n in nx.descendants(moves, m) | {m}) for m in moves)
+
+    return solution_graphs(graph, accept=ends)
 
 
 def policy_values(graph, chosen):

@@ -56,6 +56,7 @@ def test_policies_that_loop():
     graph.add_goal("done")
     graph.add_goal("sure")
     assert [result.cost for result in andor.solutions(graph)] == [2, 3]
+    assert [result.cost for result in andor.solutions(graph, max_cost=2)] == [2]
 
 
 def test_the_shortest_simple_paths_are_those_of_networkx():

@@ -120,7 +120,7 @@ class AndOrGraph(_ProblemGraph):
         """
         check_hashable(node)
         if self._succ.get(node):
-            node = next(filter(self._is_price, self._succ[node]), None) or self.add_rule(
+            node = next(filter(self._is_price, reversed(self._succ[node])), None) or self.add_rule(
                 node, cost=cost
             )
         super().add_goal(node, cost)

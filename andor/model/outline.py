@@ -32,11 +32,12 @@ def describe(result: "Result", solution: Listing) -> str:
             lines.extend(_path_lines(result.path, solution))
         else:
             lines.extend(_outline(result.start, solution, result.values))
-            lines.append("Shopping list:")
-            lines.extend(
-                f"  {number_text(quantity)} x {printable(item)}"
-                for item, quantity in result.shopping_list.items()
-            )
+            if result.measure not in ("max", "expected"):  # there the goals are mostly outcomes
+                lines.append("Shopping list:")
+                lines.extend(
+                    f"  {number_text(quantity)} x {printable(item)}"
+                    for item, quantity in result.shopping_list.items()
+                )
     if dead_ends := result.dead_ends:
         more = len(dead_ends) - _MOST_DEAD_ENDS
         lines.append(

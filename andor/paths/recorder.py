@@ -13,6 +13,8 @@ class Recorder:
     """Observes a loop on behalf of ``trace=True`` and ``on_step``."""
 
     def __init__(self, algorithm: str, settings: dict[str, Any], options: Options) -> None:
+        if options.get("max_cost") is not None:  # it prunes, which a check of the trace must know
+            settings = settings | {"max_cost": options["max_cost"]}
         self.trace = Trace(algorithm, settings)
         self.wanted = self.trace if options.get("trace") else None
         self._on_step = options.get("on_step")

@@ -164,7 +164,7 @@ class _Enumeration:
         from andor.reduction.policies import solve_expected
 
         result = solve_expected(_Restricted(self.view, banned))
-        if result.status == "stopped":
+        if result.status == "stopped" and result.reason != "max_cost":
             raise Stop(result.reason or "unexpanded")
         if result.solved:
             index, ids = self.index, self.view.id_of
