@@ -31,11 +31,12 @@ class _Distances:
 
     table: "array[float]"
     width: int
+    symmetric: bool
     slack: float
     number_type: type
 
     def towards(self, goals: list[int]) -> Landmarks:
-        return Landmarks(self.table, self.width, self.slack, goals)
+        return Landmarks(self.table, self.width, self.symmetric, self.slack, goals)
 
     def typed(self, bound: float) -> Any:
         return bound if bound == INF else self.number_type(bound)
@@ -76,8 +77,7 @@ class Prepared(Snapshot):
         return node in IndexView(self._index, Query(), Budget())
 
     def __repr__(self) -> str:
-        landmarks = "" if self._distances is None else f", {self._distances.width // 2} landmarks"
-        return f"<Prepared: {len(self):,} nodes, {self._index.link_count:,} links{landmarks}>"
+        return f"<Prepared: {len(self):,} nodes, {self._index.link_count:,} links>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Prepared, (self._index, picklable(self._weight), self._distances)
@@ -141,8 +141,10 @@ def _measure_landmarks(index: Index, count: int, budget: Budget) -> _Distances |
     count = min(count, index.size)
     if not count or index.has_tips:  # unknown links could shorten any distance
         return None
-    width = 2 * count
-    table = array("d", [-INF, INF]) * (count * index.size)
+    symmetric = index.is_symmetric()
+    row = [INF] if symmetric else [INF, -INF]
+    width = len(row) * count
+    table = array("d", row) * (count * index.size)
     view = IndexView(index, Query(goal=[], h=no_estimate), budget)
 
     def search_from(node: int, backward: bool) -> ArraySearch:
@@ -155,23 +157,25 @@ def _measure_landmarks(index: Index, count: int, budget: Budget) -> _Distances |
     # Landmarks on a small island would help no query on the mainland, so begin on the largest
     # of a few samples.
     seeds = range(0, index.size, max(index.size // 3, 1))
-    mainland = max((search_from(seed, False) for seed in seeds), key=lambda search: search.size)
-    mainland.write_distances(table, 0, width)
-    longest = 0.0
-    for number in range(count):
-        landmark = farthest(table, width, max(number, 1))
-        if number == 0:
-            table[::width] = array("d", [-INF]) * index.size
-        for backward in (False, True):
-            search = search_from(landmark, backward)
-            longest = max(longest, search.write_distances(table, 2 * number + backward, width))
+    mainland = max((search_from(seed, not symmetric) for seed in seeds), key=lambda run: run.size)
+    to_seed = array("d", [INF]) * index.size
+    mainland.write_distances(to_seed, 0, 1, 1)
+    landmark, longest, columns = farthest(to_seed, 1, [0]), 0.0, []
+    for column in range(0, width, len(row)):
+        towards = search_from(landmark, not symmetric)
+        longest = max(longest, towards.write_distances(table, column, width, 1))
+        if not symmetric:
+            away = search_from(landmark, False)
+            longest = max(longest, away.write_distances(table, column + 1, width, -1))
+        columns.append(column)
+        landmark = farthest(table, width, columns)
     if longest >= 1e290:
         return None
     # Whole numbers subtract exactly. Floats do so well enough while the distances are not huge
     # beside the shortest link; otherwise the bounds are lowered by more than rounding can add.
     if index.exact or longest >= DOUBLE_LIMIT:
-        return _Distances(table, width, longest * 1e-9, Fraction)
+        return _Distances(table, width, symmetric, longest * 1e-9, Fraction)
     if index.floats:
         slack = 0 if longest <= 1e6 * index.least_weight else longest * 1e-12
-        return _Distances(table, width, slack, float)
-    return _Distances(table, width, 0, int)
+        return _Distances(table, width, symmetric, slack, float)
+    return _Distances(table, width, symmetric, 0, int)

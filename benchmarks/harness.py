@@ -46,7 +46,7 @@ def ratio(races, *peers):
 
 
 def memory(work):
-    """Return the bytes that a call's answer keeps, the most that it held at once, and the answer."""
+    """Return the bytes that a call's answer keeps, the most held at once, and the answer."""
     gc.collect()
     tracemalloc.start()
     answer = work()

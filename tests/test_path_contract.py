@@ -212,6 +212,9 @@ def test_the_cheapest_parallel_link_counts(name):
 def test_landmarks_are_admissible_on_directed_disconnected_graphs(costs):
     for seed in range(40):
         graph = random_graph(seed, and_share=0, costs=costs, most=10)
+        if seed % 2:  # a symmetric graph has a table of its own kind
+            graph = nx.Graph(graph)
+            nx.set_node_attributes(graph, 0, "cost")
         prepared = pickle.loads(pickle.dumps(andor.prepare(graph, landmarks=1 + seed % 3)))
         for start in graph:
             for goal in (None, seed % len(graph), [0, 1]):

@@ -25,10 +25,7 @@ PATH_SEARCHES = [
     andor.branch_and_bound,
     partial(andor.astar, inflate=2),
     partial(andor.astar, max_expansions=2),
-    pytest.param(
-        partial(andor.astar, max_cost=4),
-        marks=pytest.mark.xfail(reason="the trace's settings do not record max_cost"),
-    ),
+    partial(andor.astar, max_cost=4),
     partial(andor.bf_star, delayed=False),
     partial(andor.bf_star, discard=False),
     partial(andor.bf_star, f=lambda path: -path.depth),

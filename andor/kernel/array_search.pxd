@@ -16,7 +16,7 @@ cdef class ArraySearch(BestFirst):
     cdef dict scratch
     cdef object is_goal
     cdef int goal
-    cdef bint asks_view
+    cdef bint asks_view, all_alike
     cdef int* local
     cdef int* origin
     cdef int* via
@@ -35,6 +35,7 @@ cdef class ArraySearch(BestFirst):
     @cython.locals(node=int)
     cdef int follow(self, int link, int origin, double weight) except -1
 
+    @cython.final
     @cython.locals(index=Index, space=Space, flags=int, cost=double, h=double)
     cdef int read(self, int origin) except -1
 
@@ -51,7 +52,7 @@ cdef class ArraySearch(BestFirst):
     cpdef node_snapshot(self, int node)
 
     @cython.locals(store=dict, cells=cython.p_double, node=int, row=Py_ssize_t, longest=double, distance=double)
-    cpdef double write_distances(self, table, Py_ssize_t column, Py_ssize_t width) except -1
+    cpdef double write_distances(self, table, Py_ssize_t column, Py_ssize_t width, int sign) except -1
 
     cdef double distance(self, int node) except -1
 

@@ -33,6 +33,9 @@ class ArraySearch(BestFirst):
         if goals is not None and len(goals) == 1:
             self.goal = self.index.ids.find(next(iter(goals)))
         self.is_goal = view.is_goal
+        self.all_alike = goals is not None and not (
+            self.index.has_and or self.index.has_tips or self.index.has_costs
+        )
         # Otherwise the arrays say all there is to know about a node.
         self.asks_view = bool(view.without) or (
             space.informed and self.landmarks is None and view.has_estimates()
@@ -84,6 +87,7 @@ class ArraySearch(BestFirst):
             node = self.read(origin)
             self.local[origin] = node
             self.origin[node] = origin
+            buffers.prefetch_links(self.index.child, self.index.weight, self.index.first[origin])
         given = None
         if self.ranking is not None:
             given = self.index.link_weight(link) if link >= 0 else 0
@@ -96,8 +100,8 @@ class ArraySearch(BestFirst):
     def read(self, origin: int) -> int:
         index = self.index
         space = self.space
-        flags = index.flags[origin]
-        cost = index.cost[origin]
+        flags = 0 if self.all_alike else index.flags[origin]
+        cost = 0.0 if self.all_alike else index.cost[origin]
         if self.asks_view or self.ranking is not None or flags & AND or cost < 0:
             self.pacer.tick()
             space.read(index.ids.nodes[origin])
@@ -148,7 +152,7 @@ class ArraySearch(BestFirst):
             index.node_attributes(origin) if index.attributes and index.attributes[origin] else None
         )
 
-    def write_distances(self, table: Any, column: int, width: int) -> float:
+    def write_distances(self, table: Any, column: int, width: int, sign: int) -> float:
         """Fill a column of a landmark table from a finished run; return its longest distance."""
         longest = 0.0
         store = {"table": table}
@@ -157,7 +161,7 @@ class ArraySearch(BestFirst):
             if self.flags[node] & CLOSED:
                 row = self.origin[node]
                 distance = self.distance(node)
-                cells[row * width + column] = distance if self.space.backward else -distance
+                cells[row * width + column] = sign * distance
                 longest = max(longest, distance)
         return longest
 

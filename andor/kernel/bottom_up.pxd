@@ -77,7 +77,7 @@ cdef class BottomUp:
     @cython.final
     cdef void make_offered(self, int node) noexcept
 
-    @cython.locals(index=Index, final=bint, awaited=bint, node=int, link=int, parent=int, state=int, at=int)
+    @cython.locals(index=Index, final=bint, awaited=bint, node=int, link=int, parent=int, state=int, at=int, turns=size_t)
     cdef int settle(self, int last) except -1
 
     @cython.final

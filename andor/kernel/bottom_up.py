@@ -293,6 +293,7 @@ class BottomUp:
         index = self.index
         final = last >= 0
         self.doubtful = -1
+        turns = 0
         while not self.overflowed:
             awaited = True
             if self.ready_size:
@@ -312,7 +313,9 @@ class BottomUp:
                 if awaited and not index.flags[node] & RULE:
                     self.pacer.allow_expansion()
                     self.pacer.expanded += 1
-            self.pacer.tick()
+            turns += 1
+            if not turns & 15:
+                self.pacer.tick()
             self.state[node] &= ~AWAITED
             if self.revised is not None:
                 self.revised.append(node)

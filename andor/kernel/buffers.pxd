@@ -1,6 +1,6 @@
 # The compiled modules' versions of buffers.py. Nothing here exists at run time.
 from cpython cimport array
-from cpython.dict cimport PyDict_CheckExact, PyDict_Next
+from cpython.dict cimport PyDict_Next
 from cpython.float cimport PyFloat_AS_DOUBLE, PyFloat_CheckExact
 from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_CheckExact
 from cpython.object cimport Py_EQ, PyObject, PyObject_Hash, PyObject_RichCompareBool
@@ -18,7 +18,8 @@ cdef extern from *:
     #endif
     """
     void _prefetch "andor_prefetch"(void* address) noexcept
-    char* _table "andor_table"(object d) noexcept
+    char* _table "andor_table"(PyObject* d) noexcept
+    bint _is_dict "PyDict_CheckExact"(PyObject* d) noexcept
 
 
 cdef inline bint compiled() noexcept:
@@ -66,19 +67,23 @@ cdef inline bint same(object a, object b) except -1:
     return PyObject_RichCompareBool(a, b, Py_EQ)
 
 
-cdef inline void prefetch_table(object table) noexcept:
-    if PyDict_CheckExact(table):
-        _prefetch(_table(table))
-        _prefetch(_table(table) + 64)
+cdef inline void prefetch_links(int* children, double* weights, int link) noexcept:
+    _prefetch(children + link)
+    _prefetch(weights + link)
 
 
-cdef inline void prefetch_items(object table, bint deep) noexcept:
-    cdef Py_ssize_t position = 0
+cdef inline void prefetch_entries(object table, Py_ssize_t position, int many, int depth) noexcept:
     cdef PyObject* key
     cdef PyObject* value
-    while position < 16 and PyDict_Next(table, &position, &key, &value):
-        if deep:
-            prefetch_table(<object> value)
-        else:
+    while many and PyDict_Next(table, &position, &key, &value):
+        many -= 1
+        if depth == 0:
             _prefetch(key)
             _prefetch(value)
+        elif not _is_dict(value):
+            pass
+        elif depth == 1:
+            _prefetch(_table(value))
+            _prefetch(_table(value) + 64)
+        else:
+            prefetch_entries(<object> value, 0, 16, depth - 2)

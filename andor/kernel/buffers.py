@@ -57,9 +57,12 @@ def same(a: Any, b: Any) -> bool:
     return a is b or bool(a == b)
 
 
-def prefetch_table(table: Any) -> None:
-    """Hint that a dict will soon be read. Reading a large graph mostly waits for memory."""
+def prefetch_links(children: Any, weights: Any, link: int) -> None:
+    """Hint that a link will soon be read. Reading a large graph mostly waits for memory."""
 
 
-def prefetch_items(table: Any, deep: bool) -> None:
-    """Hint the same of a dict's first keys and values, or if ``deep``, of the dicts among them."""
+def prefetch_entries(table: Any, position: int, many: int, depth: int) -> None:
+    """Hint the same of some entries of a dict of dicts.
+
+    Each ``depth`` is one pointer further: the entries' objects, their tables, the entries in those.
+    """

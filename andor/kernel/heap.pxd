@@ -18,10 +18,13 @@ cdef class Heap:
 
     @cython.locals(
         node=int, last=Py_ssize_t, hole=Py_ssize_t, best=Py_ssize_t,
-        at=Py_ssize_t, cells=cython.p_double,
+        at=Py_ssize_t, first=Py_ssize_t, cells=cython.p_double,
     )
     cdef int pop(self) except -1
 
+
+@cython.locals(a=double, b=double, c=double, d=double, left=double, right=double, least=double)
+cdef Py_ssize_t _clear_first(double* cells, Py_ssize_t at) noexcept
 
 @cython.locals(tie=double, other=double)
 cdef bint _before(double* cells, Py_ssize_t a, Py_ssize_t b) noexcept

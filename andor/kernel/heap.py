@@ -69,12 +69,11 @@ class Heap:
         hole = 0
         while 4 * hole + 4 < last:
             best = 4 * hole + 4
-            if best + 12 < last:  # a tournament by arithmetic, since no branch could be predicted
-                at = best + 8 + 4 * _before(cells, best + 12, best + 8)
-                best += 4 * _before(cells, best + 4, best)
-                best += (at - best) * _before(cells, at, best)
+            first = _clear_first(cells, best) if best + 12 < last else -1
+            if first >= 0:
+                best += first
             else:
-                for at in range(best + 4, last, 4):
+                for at in range(best + 4, min(best + 16, last), 4):
                     best += (at - best) * _before(cells, at, best)
             if _before(cells, last, best):
                 break
@@ -82,6 +81,16 @@ class Heap:
             hole = best
         _move(cells, last, hole)
         return node
+
+
+def _clear_first(cells: Any, at: int) -> Any:
+    """Return the offset of the least of four keys, or -1 on a tie, with no branch to mispredict."""
+    a, b, c, d = cells[at], cells[at + 4], cells[at + 8], cells[at + 12]
+    left, right = min(a, b), min(c, d)
+    least = min(left, right)
+    if (a <= least) + (b <= least) + (c <= least) + (d <= least) != 1:
+        return -1
+    return 4 * (b <= least) + 8 * (c <= least) + 12 * (d <= least)
 
 
 def _before(cells: Any, a: int, b: int) -> Any:

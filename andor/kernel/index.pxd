@@ -31,7 +31,7 @@ cdef class Index:
     cdef public dict store
     cdef public list attributes, data
     cdef public int size, link_count
-    cdef public bint by_p, has_and, has_tips, has_goals, has_parents
+    cdef public bint by_p, has_and, has_tips, has_goals, has_costs, has_parents
     cdef public bint exact, floats, negative, shrinks
     cdef public double least_weight
     cdef int node_room, link_room, number_flags
@@ -90,6 +90,9 @@ cdef class Index:
 
     @cython.locals(attributes=dict)
     cpdef dict link_attributes(self, int link)
+
+    @cython.locals(node=int, link=int, child=int, back=int)
+    cpdef bint is_symmetric(self)
 
     cpdef links_of(self, int node)
     cpdef int child_of(self, int link)

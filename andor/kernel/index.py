@@ -13,7 +13,17 @@ from andor.model.rules import RuleNode
 
 _OBJECTS = ("ids", "store", "attributes", "data", "start", "measure", "h", "reach")
 _FACTS = (
-    *("size", "link_count", "by_p", "has_and", "has_tips", "has_goals", "exact", "floats"),
+    *(
+        "size",
+        "link_count",
+        "by_p",
+        "has_and",
+        "has_tips",
+        "has_goals",
+        "has_costs",
+        "exact",
+        "floats",
+    ),
     *("negative", "shrinks", "has_parents", "least_weight"),
 )
 
@@ -72,7 +82,7 @@ class Index:
         self.size = self.link_count = 0
         self.start = self.measure = self.h = None
         self.by_p = False
-        self.has_and = self.has_tips = self.has_goals = self.has_parents = False
+        self.has_and = self.has_tips = self.has_goals = self.has_costs = self.has_parents = False
         self.exact = False  # some number needs more than a double
         self.floats = False
         self.negative = False
@@ -136,6 +146,8 @@ class Index:
             self.has_goals = True
         self.number_flags = RULE if type(node) is RuleNode else 0
         self.cost[at] = self.number(cost)
+        if self.cost[at] or self.number_flags & EXACT:
+            self.has_costs = True
         self.flags[at] = flags | self.number_flags
         self.first[at] = self.last[at] = -1
         if self.has_parents:
@@ -186,7 +198,8 @@ class Index:
         """Read a node's links from the source, unless they are known."""
         if self.first[node] >= 0:
             return 0
-        return self.opener.open(self, node)
+        self.opener.open(self, node)
+        return 0
 
     def open_some(self, pacer: Pacer, node: int, most: int, past_goals: bool = False) -> int:
         """Open nodes from ``node`` on, with those that this adds; return the first one left."""
@@ -262,7 +275,9 @@ class Index:
         """Return a checked copy of a node's attributes."""
         flags = self.flags[node]
         given = self.attributes[node] if self.attributes else None
-        attributes = read_node(self.ids.nodes[node], given) if flags & EXACT else dict(given or ())
+        attributes = (
+            read_node(self.ids.nodes[node], given or {}) if flags & EXACT else dict(given or ())
+        )
         attributes["kind"] = "and" if flags & AND else "or"
         attributes["goal"] = flags & GOAL != 0
         if not flags & EXACT:
@@ -298,6 +313,22 @@ class Index:
             found.append((link, self.parent[link]))
             link = self.next[link]
         return found
+
+    def is_symmetric(self) -> bool:
+        """Say whether it is quickly seen that every path costs the same backwards."""
+        if self.has_costs or self.exact:
+            return False
+        for node in range(self.size):
+            if self.last[node] - self.first[node] > 32:
+                return False
+            for link in range(self.first[node], self.last[node]):
+                child = self.child[link]
+                for back in range(self.first[child], self.last[child]):
+                    if self.child[back] == node and self.weight[back] == self.weight[link]:
+                        break
+                else:
+                    return False
+        return True
 
     def having(self, flags: int) -> list[int]:
         """Return the nodes that have any of these flags."""

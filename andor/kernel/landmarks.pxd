@@ -8,16 +8,17 @@ cdef double INF
 cdef class Landmarks:
     cdef dict store
     cdef double* table
-    cdef double* goal_row
+    cdef double* highest
+    cdef double* lowest
     cdef Py_ssize_t width
     cdef double slack
 
-    @cython.locals(row=Py_ssize_t, column=Py_ssize_t, best=double, bound=double)
+    @cython.locals(row=Py_ssize_t, column=Py_ssize_t, entry=double, towards=double, away=double)
     cpdef double estimate(self, Py_ssize_t node) noexcept
 
 
 @cython.locals(
     store=dict, cells=cython.p_double, best=Py_ssize_t, best_distance=double, node=Py_ssize_t,
-    distance=double, landmark=Py_ssize_t,
+    distance=double, column=Py_ssize_t,
 )
-cpdef Py_ssize_t farthest(table, Py_ssize_t width, Py_ssize_t chosen) except -1
+cpdef Py_ssize_t farthest(table, Py_ssize_t width, list columns) except -1

@@ -7,42 +7,50 @@ from andor.model.numbers import INF
 
 
 class Landmarks:
-    """``table`` has a row for each node, with two columns for each landmark L.
+    """``table`` has a row for each node, with the columns k(n, L) and -k(L, n) for each landmark.
 
-    They hold -k(L, n) and k(n, L), so that in either, a node's entry less a goal's is at most
-    k(n, goal). Infinities give inf where that proves the goal out of reach, and else NaN or -inf.
+    In either, a node's entry less a goal's is at most k(n, goal). Infinities give inf where that
+    proves the goal out of reach, and else NaN or -inf. A ``symmetric`` graph needs only the first
+    column, as the second would be its negative.
     """
 
-    def __init__(self, table: Any, width: int, slack: float, goals: list[int]) -> None:
+    def __init__(
+        self, table: Any, width: int, symmetric: bool, slack: float, goals: list[int]
+    ) -> None:
         self.store = {"table": table}
         self.table = buffers.doubles(self.store, "table", len(table))
-        self.goal_row = buffers.doubles(self.store, "goal_row", width)
+        self.highest = buffers.doubles(self.store, "highest", width)
+        self.lowest = buffers.doubles(self.store, "lowest", width)
         self.width = width
         self.slack = slack  # what rounding may have added
         for column in range(width):
-            self.goal_row[column] = -INF
+            self.highest[column] = -INF
+            self.lowest[column] = INF if symmetric else -INF
             for goal in goals:
-                self.goal_row[column] = max(self.goal_row[column], table[goal * width + column])
+                entry = self.table[goal * width + column]
+                self.highest[column] = max(self.highest[column], entry)
+                self.lowest[column] = min(self.lowest[column], entry)
 
     def estimate(self, node: int) -> float:
         """Return a lower bound on the cost from a node to the nearest goal."""
         row = node * self.width
-        best = self.slack
+        towards = away = self.slack
         for column in range(self.width):
-            bound = self.table[row + column] - self.goal_row[column]
-            best = bound if bound > best else best
-        return best - self.slack
+            entry = self.table[row + column]
+            towards = max(towards, entry - self.highest[column])  # NaN never wins
+            away = max(away, self.lowest[column] - entry)
+        return max(towards, away) - self.slack
 
 
-def farthest(table: Any, width: int, chosen: int) -> int:
-    """Return the node that is farthest from the nearest of the first ``chosen`` landmarks."""
+def farthest(table: Any, width: int, columns: list[int]) -> int:
+    """Return the node that is farthest from the nearest of the landmarks in these columns."""
     store = {"table": table}
     cells = buffers.doubles(store, "table", len(table))
     best, best_distance = 0, -1.0
     for node in range(len(table) // width):
         distance = INF
-        for landmark in range(chosen):
-            distance = min(distance, -cells[node * width + 2 * landmark])
+        for column in columns:
+            distance = min(distance, cells[node * width + column])
         if best_distance < distance < INF:
             best, best_distance = node, distance
     return best

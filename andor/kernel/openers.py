@@ -22,14 +22,11 @@ def read_graph(index: Index, opener: Opener, pacer: Pacer) -> int:
     directed = view.graph.is_directed()
     reader = opener.reader
     index.borrows = True
-    names, dicts, parts = list(nodes), list(nodes.values()), []
-    size = len(names)
-    for at in range(size):
+    parts: list[Any] = []
+    for node, attributes in nodes.items():
         pacer.tick()
-        if at + 8 < size:
-            buffers.prefetch_table(dicts[at + 8])
-            buffers.prefetch_items(dicts[at + 4], False)
-        node, attributes = names[at], dicts[at]
+        for depth in range(3):
+            buffers.prefetch_entries(nodes, index.size + 9 - 3 * depth, 1, depth)
         index.ids.add(node)
         usual = type(attributes) is dict and reader.read(attributes)
         if not usual or (reader.flags & AND and not directed):
@@ -37,17 +34,14 @@ def read_graph(index: Index, opener: Opener, pacer: Pacer) -> int:
             reader.read(attributes)
         index.add_node(node, reader.flags, reader.cost, attributes)
         parts.append(reader.parts)
-    parents, dicts = list(adjacency), list(adjacency.values())
-    size = len(parents)
-    for position in range(size):
+    names = index.ids.nodes
+    at = -1
+    for node, children in adjacency.items():
         pacer.tick()
-        if position + 6 < size:
-            buffers.prefetch_table(dicts[position + 6])
-            buffers.prefetch_items(dicts[position + 4], False)
-            buffers.prefetch_items(dicts[position + 2], True)
-        node, children = parents[position], dicts[position]
-        in_step = position < len(names) and names[position] is node
-        at = position if in_step else opener.id_of(index, node)
+        for depth in range(4):
+            buffers.prefetch_entries(adjacency, at + 9 - 2 * depth, 1, depth)
+        in_step = at + 1 < len(names) and names[at + 1] is node
+        at = at + 1 if in_step else opener.id_of(index, node)
         if type(children) is not dict or not _read_links(index, opener, at, children, view.weight):
             opener.open(index, at)
         elif index.flags[at] & (AND | GOAL | TIP) == AND:
@@ -60,6 +54,7 @@ def _read_links(
     index: Index, opener: Opener, node: int, children: dict[Any, Any], name: Any
 ) -> bool:
     first = index.link_count
+    usual_name = name == "weight"
     under_and = index.flags[node] & AND
     for child, given in children.items():
         if type(given) is not dict or (under_and and index.by_p):
@@ -67,17 +62,19 @@ def _read_links(
         data: dict[Any, Any] = given
         weight = data.get(name)
         count: Any = 1
-        if under_and and len(data) > (weight is not None):
+        has_more = len(data) > (weight is not None)
+        kept = data if has_more or not usual_name else None
+        if under_and and has_more:
             count = data.get("count", 1)
             if "p" in data or not 0 < buffers.plain(count) < DOUBLE_LIMIT:
                 break
         if weight is None:
             weight = opener.view.weight_of(index.ids.nodes[node], child, data) if data else 1
-            if not data and name != "weight":
+            if not data and not usual_name:
                 break
         if not _is_plain(weight):
             break
-        index.add_link(node, opener.id_of(index, child), weight, count, data)
+        index.add_link(node, opener.id_of(index, child), weight, count, kept)
     else:
         index.close_links(node, first)
         return True

@@ -187,8 +187,8 @@ class GraphSpace(_QuickSpace):
         children: dict[Any, Any] = found
         name = self.weight
         if self.large:
-            buffers.prefetch_items(children, False)
-            buffers.prefetch_items(children, True)
+            buffers.prefetch_entries(children, 0, 16, 0)
+            buffers.prefetch_entries(children, 0, 16, 1)
         for child, data in children.items():
             if self.weighs:
                 weight = name(child, node, data) if self.backward else name(node, child, data)
