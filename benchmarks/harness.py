@@ -20,16 +20,17 @@ def timed(work):
     return time.process_time() - started, answer
 
 
-def race(name, contenders, per=1):
+def race(name, contenders, per=1, read=list):
     """Run each contender in turn, a few times over; check that they agree; return the best times.
 
-    Each contender returns a list of costs. ``per`` divides the times.
+    ``read`` turns what a contender returns into a list of costs. ``per`` divides the times.
     """
     best = dict.fromkeys(contenders, math.inf)
     answers = {}
     for _ in range(ROUNDS):
         for who, work in contenders.items():
-            seconds, answers[who] = timed(work)
+            seconds, answer = timed(work)
+            answers[who] = read(answer)
             best[who] = min(best[who], seconds / per)
     ours = answers["andor"]
     for who, theirs in answers.items():

@@ -48,16 +48,16 @@ def beside_networkx(name, graph, queries, towards):
     """``towards(goal)`` gives the h that both use; networkx also passes it the goal."""
     hs = [towards(goal) for _, goal in queries]
 
-    def ours():
-        results = (andor.astar(graph, a, b, h=h) for (a, b), h in zip(queries, hs, strict=True))
-        return [result.cost for result in results if result.path]
+    asked = list(zip(queries, hs, strict=True))
+    contenders = {
+        "andor": lambda: [andor.astar(graph, a, b, h=h).path for (a, b), h in asked],
+        "networkx": lambda: [nx.astar_path(graph, a, b, h) for (a, b), h in asked],
+    }
 
-    def theirs():
-        return [
-            nx.astar_path_length(graph, *query, h) for query, h in zip(queries, hs, strict=True)
-        ]
+    def costs(paths):
+        return [nx.path_weight(graph, path, "weight") for path in paths]
 
-    return race(name, {"andor": ours, "networkx": theirs}, len(queries))
+    return race(name, contenders, len(queries), costs)
 
 
 def on_delaware(queries=8):

@@ -28,7 +28,7 @@ cdef class ArraySearch(BestFirst):
     cdef int grow(self, int capacity) except -1
     cpdef add_start(self, state)
 
-    @cython.locals(index=Index, origin=int, link=int)
+    @cython.locals(index=Index, origin=int, link=int, slot=int)
     cdef int expand(self, int node) except -1
 
     @cython.final

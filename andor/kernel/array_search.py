@@ -64,10 +64,11 @@ class ArraySearch(BestFirst):
         index = self.index
         origin = self.origin[node]
         if self.space.backward:
-            link = index.head[origin]
-            while link >= 0:
-                self.follow(link, index.parent[link], index.weight[link])
-                link = index.next[link]
+            slot = index.head[origin]
+            while slot >= 0:
+                link = index.inward[slot]
+                self.follow(link, index.parent[slot], index.weight[link])
+                slot = index.next[slot]
             return 1
         for link in range(index.first[origin], index.last[origin]):
             self.follow(link, index.child[link], index.weight[link])

@@ -68,7 +68,7 @@ cdef class BottomUp:
     @cython.locals(node=int)
     cpdef enrol_all(self)
 
-    @cython.locals(index=Index, at=int, node=int, link=int, parent=int, state=int, pending=int)
+    @cython.locals(index=Index, at=int, node=int, link=int, slot=int, parent=int, state=int, pending=int)
     cpdef int revise(self) except -1
 
     @cython.final
@@ -77,7 +77,7 @@ cdef class BottomUp:
     @cython.final
     cdef void make_offered(self, int node) noexcept
 
-    @cython.locals(index=Index, final=bint, awaited=bint, node=int, link=int, parent=int, state=int, at=int, turns=size_t)
+    @cython.locals(index=Index, final=bint, awaited=bint, node=int, link=int, slot=int, parent=int, state=int, at=int, turns=size_t)
     cdef int settle(self, int last) except -1
 
     @cython.final

@@ -249,15 +249,15 @@ class BottomUp:
             at += 1
             self.value[node] = INF
             self.choice[node] = -1
-            link = index.head[node]
-            while link >= 0:
+            slot = index.head[node]
+            while slot >= 0:
                 self.work += 1
-                parent = index.parent[link]
+                link, parent = index.inward[slot], index.parent[slot]
                 state = self.state[parent]
                 if state and not state & (LEAF | SOLVED) and self.value[parent] < INF:
                     if state & AND or self.choice[parent] == link:
                         self.enrol(parent)
-                link = index.next[link]
+                slot = index.next[slot]
         for at in range(self.region_size):
             node = self.region[at]
             pending = 0
@@ -321,9 +321,9 @@ class BottomUp:
                 self.revised.append(node)
             if node == last:
                 break
-            link = index.head[node]
-            while link >= 0:
-                parent = index.parent[link]
+            slot = index.head[node]
+            while slot >= 0:
+                link, parent = index.inward[slot], index.parent[slot]
                 state = self.state[parent]
                 if state & (AWAITED | LEAF) == AWAITED:
                     if not state & AND and self.offer(parent, link, False):
@@ -334,7 +334,7 @@ class BottomUp:
                             self.make_ready(parent)
                 elif not final and state and not state & (LEAF | SOLVED):
                     self.improve(parent, link)
-                link = index.next[link]
+                slot = index.next[slot]
         self.heap.clear()
         self.exact_heap.clear()
         self.improved.clear()
@@ -485,8 +485,8 @@ class BottomUp:
     def retry_conflicts(self) -> bool:
         """Offer the links that closed a cycle again, and say whether one could now be chosen."""
         conflicts, self.conflicts = self.conflicts, {}
-        for link in conflicts:
-            self.improve(self.index.parent[link], link)
+        for link, cycle in conflicts.items():
+            self.improve(cycle[-1], link)
         return bool(self.improved)
 
     def check_conflicts(self) -> int:
@@ -496,7 +496,7 @@ class BottomUp:
         if self.overflowed or index.by_p:  # a policy may loop, which is for the caller to handle
             return 0
         for link, cycle in self.conflicts.items():
-            node, child = index.parent[link], index.child[link]
+            node, child = cycle[-1], cycle[0]
             if self.exact is None:
                 value = index.cost[node] + (index.weight[link] + self.value[child])
                 pays = exceeds(self.value[node], value, 1e-12 if index.floats else 0)

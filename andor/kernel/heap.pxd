@@ -7,20 +7,25 @@ from andor.kernel cimport buffers
 cdef class Heap:
     cdef Py_ssize_t size, capacity
     cdef double serial, popped
+    cdef bint root_is_vacant
     cdef dict store
     cdef list tuples
     cdef double* cells
 
-    @cython.locals(hole=Py_ssize_t, above=Py_ssize_t, at=Py_ssize_t, cells=cython.p_double)
+    @cython.locals(
+        hole=Py_ssize_t, above=Py_ssize_t, at=Py_ssize_t, spare=Py_ssize_t, cells=cython.p_double
+    )
     cdef int push(self, double key, double tie, int node) except -1
 
     cdef clear(self)
 
-    @cython.locals(
-        node=int, last=Py_ssize_t, hole=Py_ssize_t, best=Py_ssize_t,
-        at=Py_ssize_t, first=Py_ssize_t, cells=cython.p_double,
-    )
+    @cython.locals(node=int)
     cdef int pop(self) except -1
+
+    @cython.locals(
+        hole=Py_ssize_t, best=Py_ssize_t, at=Py_ssize_t, first=Py_ssize_t, cells=cython.p_double
+    )
+    cdef void sift_down(self, Py_ssize_t entry, Py_ssize_t end) noexcept
 
 
 @cython.locals(a=double, b=double, c=double, d=double, left=double, right=double, least=double)

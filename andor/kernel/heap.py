@@ -22,20 +22,30 @@ class Heap:
         self.capacity = 0
         self.serial = 0.0  # of the latest push
         self.popped = 0.0  # the serial of the latest pop
+        self.root_is_vacant = False
         self.store: dict[str, Any] = {}
         self.tuples: Any = None if buffers.compiled() else []
 
     def push(self, key: float, tie: float, node: int) -> int:
         self.serial += 1
-        hole = self.size
         self.size += 1
         if self.tuples is not None:
             heappush(self.tuples, (key, tie, self.serial, node))
             return 0
-        if hole == self.capacity:
+        if self.size > self.capacity:
             self.capacity += self.capacity // 2 + 15
-            self.cells = buffers.doubles(self.store, "cells", 4 * self.capacity)
+            self.cells = buffers.doubles(self.store, "cells", 4 * self.capacity + 4)
         cells = self.cells
+        spare = 4 * self.capacity
+        cells[spare] = key
+        cells[spare + 1] = tie
+        cells[spare + 2] = self.serial
+        cells[spare + 3] = node
+        if self.root_is_vacant:
+            self.root_is_vacant = False
+            self.sift_down(spare, 4 * self.size)
+            return 0
+        hole = self.size - 1
         while hole > 0:
             above = (hole - 1) >> 2
             at = 4 * above
@@ -43,44 +53,47 @@ class Heap:
                 break
             _move(cells, at, 4 * hole)
             hole = above
-        at = 4 * hole
-        cells[at] = key
-        cells[at + 1] = tie
-        cells[at + 2] = self.serial
-        cells[at + 3] = node
+        _move(cells, spare, 4 * hole)
         return 0
 
     def clear(self) -> None:
         self.size = 0
+        self.root_is_vacant = False
         if self.tuples is not None:
             self.tuples.clear()
 
     def pop(self) -> int:
         """Remove the first entry, of which there must be one, and return its node."""
-        self.size -= 1
         node: int
         if self.tuples is not None:
             _, _, self.popped, node = heappop(self.tuples)
-            return node
+        else:
+            if self.root_is_vacant:
+                self.sift_down(4 * self.size, 4 * self.size)
+            # The next push fills the root. A child of this node mostly belongs near the top.
+            self.root_is_vacant = True
+            self.popped = self.cells[2]
+            node = int(self.cells[3])
+        self.size -= 1
+        return node
+
+    def sift_down(self, entry: int, end: int) -> None:
+        """Fill the vacant root, with an entry from beyond ``end`` or what must precede it."""
         cells = self.cells
-        self.popped = cells[2]
-        node = int(cells[3])
-        last = 4 * self.size
         hole = 0
-        while 4 * hole + 4 < last:
+        while 4 * hole + 4 < end:
             best = 4 * hole + 4
-            first = _clear_first(cells, best) if best + 12 < last else -1
+            first = _clear_first(cells, best) if best + 12 < end else -1
             if first >= 0:
                 best += first
             else:
-                for at in range(best + 4, min(best + 16, last), 4):
+                for at in range(best + 4, min(best + 16, end), 4):
                     best += (at - best) * _before(cells, at, best)
-            if _before(cells, last, best):
+            if _before(cells, entry, best):
                 break
             _move(cells, best, hole)
             hole = best
-        _move(cells, last, hole)
-        return node
+        _move(cells, entry, hole)
 
 
 def _clear_first(cells: Any, at: int) -> Any:

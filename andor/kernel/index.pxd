@@ -46,6 +46,7 @@ cdef class Index:
     cdef unsigned char* link_flags
     cdef int* parent
     cdef int* next
+    cdef int* inward
 
     @cython.locals(store=dict)
     cdef int resize(self, int nodes, int links) except -1
@@ -64,17 +65,19 @@ cdef class Index:
 
     cdef int drop_links(self, int first) except -1
     cdef bint is_plain(self, int link) noexcept
+
+    @cython.locals(link=int)
     cdef int close_links(self, int node, int first) except -1
 
     cpdef int open(self, int node) except -1
 
     cpdef int open_some(self, Pacer pacer, int node, long long most, bint past_goals=*) except -1
 
-    @cython.locals(node=int)
+    @cython.locals(node=int, link=int, free=cython.p_int, scratch=dict)
     cpdef int link_parents(self) except -1
 
-    @cython.locals(link=int, child=int)
-    cdef void enlist(self, int node) noexcept
+    @cython.locals(child=int)
+    cdef void enlist(self, int slot, int link, int parent) noexcept
 
     @cython.locals(link=int)
     cpdef int detach(self, int node, int first, int last) except -1
@@ -97,7 +100,7 @@ cdef class Index:
     cpdef links_of(self, int node)
     cpdef int child_of(self, int link)
 
-    @cython.locals(link=int)
+    @cython.locals(slot=int)
     cpdef list links_into(self, int node)
 
     @cython.locals(node=int)

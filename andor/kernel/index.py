@@ -1,5 +1,6 @@
 """A problem as integer arrays: whole for a listed one, or growing as a search opens its nodes."""
 
+from threading import Lock
 from typing import Any
 
 from andor.kernel import buffers
@@ -11,6 +12,7 @@ from andor.model.attributes import read_node
 from andor.model.numbers import INF, to_float
 from andor.model.rules import RuleNode
 
+_LINKING = Lock()  # a snapshot may be asked for its parents by several threads at once
 _OBJECTS = ("ids", "store", "attributes", "data", "start", "measure", "h", "reach")
 _FACTS = (
     *(
@@ -66,8 +68,8 @@ class Opener:
 class Index:
     """Node ``n`` has the links ``first[n]`` up to ``last[n]``; ``first[n]`` is -1 until it is read.
 
-    The links into it are ``head[n]``, ``next[head[n]]``, ... down to -1, once :meth:`link_parents`
-    has run. ``factor`` is a link's count, or its p under expected cost. ``attributes`` and ``data``
+    Once :meth:`link_parents` has run, the slots ``head[n]``, ``next[head[n]]``, ... down to -1 hold
+    the ``inward`` links of n and each one's ``parent``. ``factor`` is a link's count, or its p under expected cost. ``attributes`` and ``data``
     keep the dicts of nodes and links; they may be the user's own until :meth:`detach` copies them.
     """
 
@@ -113,6 +115,7 @@ class Index:
             self.head = buffers.ints(store, "head", nodes)
             self.parent = buffers.ints(store, "parent", links)
             self.next = buffers.ints(store, "next", links)
+            self.inward = buffers.ints(store, "inward", links)
         return 0
 
     def number(self, value: Any) -> float:
@@ -191,7 +194,8 @@ class Index:
         self.first[node] = first
         self.last[node] = self.link_count
         if self.has_parents:
-            self.enlist(node)
+            for link in range(first, self.link_count):
+                self.enlist(link, link, node)
         return 0
 
     def open(self, node: int) -> int:
@@ -215,24 +219,38 @@ class Index:
 
     def link_parents(self) -> int:
         """Build the lists of the links into each node, and keep them from now on."""
-        if not self.has_parents:
-            # No Python call comes between these lines, so no other thread sees them half done.
+        if self.has_parents:
+            return 0
+        with _LINKING:
+            if self.has_parents:
+                return 0
             self.head = buffers.ints(self.store, "head", self.node_room)
             self.parent = buffers.ints(self.store, "parent", self.link_room)
             self.next = buffers.ints(self.store, "next", self.link_room)
+            self.inward = buffers.ints(self.store, "inward", self.link_room)
+            # Each node's slots lie side by side, so that following them reads memory in order.
+            scratch: dict[str, Any] = {}
+            free = buffers.ints(scratch, "free", self.size)
             for node in range(self.size):
                 self.head[node] = -1
+                free[node] = 0
+            for link in range(self.link_count):
+                free[self.child[link]] += 1
+            for node in range(1, self.size):
+                free[node] += free[node - 1]
             for node in range(self.size - 1, -1, -1):
-                self.enlist(node)
+                for link in range(self.first[node], self.last[node]):
+                    free[self.child[link]] -= 1
+                    self.enlist(free[self.child[link]], link, node)
             self.has_parents = True
         return 0
 
-    def enlist(self, node: int) -> None:
-        for link in range(self.first[node], self.last[node]):
-            child = self.child[link]
-            self.parent[link] = node
-            self.next[link] = self.head[child]
-            self.head[child] = link
+    def enlist(self, slot: int, link: int, parent: int) -> None:
+        child = self.child[link]
+        self.inward[slot] = link
+        self.parent[slot] = parent
+        self.next[slot] = self.head[child]
+        self.head[child] = slot
 
     def detach(self, node: int, first: int, last: int) -> int:
         """Replace the dicts of a node and of some of its links by copies, or None if bare."""
@@ -308,10 +326,10 @@ class Index:
         """Return (link, parent) for the links into a node."""
         self.link_parents()
         found = []
-        link = self.head[node]
-        while link >= 0:
-            found.append((link, self.parent[link]))
-            link = self.next[link]
+        slot = self.head[node]
+        while slot >= 0:
+            found.append((self.inward[slot], self.parent[slot]))
+            slot = self.next[slot]
         return found
 
     def is_symmetric(self) -> bool:

@@ -52,7 +52,7 @@ class View:
             self.start = self.require(start, "start")
         measure = measure if query.measure is None else query.measure
         if measure is not None:
-            self.measure = check_measure(measure)
+            self.measure = "sum" if measure == "sum" else check_measure(measure)
             self.measure_stated = True
         if query.goal is not None:
             self._set_goal(query.goal)
@@ -170,25 +170,27 @@ class View:
 
     def require(self, node: Node, role: str) -> Node:
         """Return ``node``, or refuse it if the problem cannot have it."""
+        if self.listed and node in self:
+            return node
         check_hashable(node, role)
-        if node not in self:
+        if self.listed:
             raise ProblemError(
                 f"{role} {quote(node)} is not in the graph{suggest(node, self.nodes())}"
             )
         return node
 
     def _set_goal(self, goal: Goal) -> None:
-        if isinstance(goal, (set, list)):
-            # A set's order changes from process to process, and ties follow the order.
-            goals = sorted(goal, key=repr) if isinstance(goal, set) else goal
-        elif self.listed and goal in self:
-            goals = [goal]
+        if self.listed and goal in self:
+            self.goals = {goal: None}
         elif callable(goal):
             self.is_goal = goal
             return
         else:
-            goals = sorted(goal, key=repr) if self.listed and type(goal) is frozenset else [goal]
-        self.goals = {self.require(node, "goal"): None for node in goals}
+            # A set's order changes from process to process, and ties follow the order.
+            if isinstance(goal, set) or (self.listed and type(goal) is frozenset):
+                goal = sorted(goal, key=repr)
+            goals = goal if isinstance(goal, list) else [goal]
+            self.goals = {self.require(node, "goal"): None for node in goals}
         self.is_goal = self.goals.__contains__
 
     def _check_table(self, h: object) -> Heuristic:
@@ -216,7 +218,10 @@ class GraphView(View):
         super().__init__(query, budget, graph.graph.get("start"), graph.graph.get("measure"), None)
 
     def __contains__(self, node: Node) -> bool:
-        return node in self.graph
+        try:
+            return node in self.graph._node
+        except TypeError:
+            return False
 
     def nodes(self) -> Iterable[Node]:
         return self.graph._node  # type: ignore[no-any-return]
