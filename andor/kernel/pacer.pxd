@@ -9,7 +9,7 @@ cdef object perf_counter
 cdef class Pacer:
     cdef object budget
     cdef public long long expanded, generated
-    cdef long long max_expansions
+    cdef long long max_expansions, reported_expanded, reported_generated
     cdef double deadline
     cdef bint watches_clock
     cdef int interval, turns_left

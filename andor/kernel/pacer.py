@@ -15,8 +15,8 @@ class Pacer:
 
     def __init__(self, budget: Any, calls_back: bool) -> None:
         self.budget = budget
-        self.expanded = budget.expanded
-        self.generated = budget.generated
+        self.expanded = self.reported_expanded = budget.expanded
+        self.generated = self.reported_generated = budget.generated
         self.max_expansions = budget.max_expansions
         self.deadline = budget.deadline
         # One callback may take any time at all, so with a deadline each is followed by a look.
@@ -46,7 +46,9 @@ class Pacer:
         return self.report()
 
     def report(self) -> int:
-        """Bring the budget's counts up to date."""
-        self.budget.expanded = self.expanded
-        self.budget.generated = self.generated
+        """Add what was counted here to the budget, which other loops may share."""
+        if self.expanded != self.reported_expanded or self.generated != self.reported_generated:
+            self.budget.expanded += self.expanded - self.reported_expanded
+            self.budget.generated += self.generated - self.reported_generated
+            self.reported_expanded, self.reported_generated = self.expanded, self.generated
         return 0
