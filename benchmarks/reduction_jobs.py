@@ -1,7 +1,7 @@
 """AND-OR searches beside their peers."""
 
 import csv
-import zlib
+from functools import partial
 
 import hand_written
 from harness import DATA, at_least, race, ratio
@@ -9,6 +9,11 @@ from harness import DATA, at_least, race, ratio
 import andor
 
 EXPANSIONS = 3000
+CALLS = 4  # in a row, for each contender alike, as a prepared graph is for repeated use
+
+
+def repeated(solver):
+    return [solver() for _ in range(CALLS)]
 
 
 def egraphs():
@@ -18,12 +23,13 @@ def egraphs():
     for name in names:
         graph = andor.load(DATA / "egraphs" / name)
         prepared = andor.prepare(graph)
-        contenders = {
-            "andor": lambda graph=graph: [andor.solve(graph).cost],
-            "prepared": lambda prepared=prepared: [andor.solve(prepared).cost],
-            "loop": lambda graph=graph: hand_written.knuth(graph)[:1],
+        solvers = {
+            "andor": lambda graph=graph: andor.solve(graph).cost,
+            "prepared": lambda prepared=prepared: andor.solve(prepared).cost,
+            "loop": lambda graph=graph: hand_written.knuth(graph)[0],
         }
-        times = race(name[:40], contenders)
+        contenders = {who: partial(repeated, solver) for who, solver in solvers.items()}
+        times = race(name[:40], contenders, CALLS)
         live.append(times)
         ready.append({"andor": times["prepared"], "loop": times["loop"]})
     work = f"`solve` on {len(names)} e-graphs, indexing included, beside a tight Knuth loop"
@@ -32,12 +38,12 @@ def egraphs():
 
 
 def ways_to_make(name):
-    """Four rules of two parts each, in an endless tree."""
+    """Four rules of two parts each, in an endless tree.
+
+    Equal costs are the peer's best case: few expansions then change the values above them.
+    """
     for letter in "abcd":
-        yield (
-            (f"{name}{letter}0", f"{name}{letter}1"),
-            1 + zlib.crc32(f"{name}{letter}".encode()) % 100 / 25,
-        )
+        yield (f"{name}{letter}0", f"{name}{letter}1"), 1.0
 
 
 def ao_star():

@@ -251,3 +251,12 @@ def test_callbacks_with_a_negative_weight_are_listed_and_solved():
     links = {"s": [("t", 1), ("a", -1)], "a": [("b", 5)], "b": [("t", -9)]}
     for search in (andor.solve, andor.ao_star):
         assert search(andor.Problem("s", links.get, "t")).cost == -5
+
+
+@pytest.mark.parametrize(
+    "search", [andor.astar, andor.ida_star, andor.branch_and_bound, andor.ao_star]
+)
+@pytest.mark.parametrize("large", [2**50, 2**60])
+def test_a_float_h_does_not_round_exact_costs(search, large):
+    graph = moves(f"s>t {large + 2}, s>a {large}, a>t 1")
+    assert search(graph, h=lambda node: 1.0).cost == large + 1

@@ -26,7 +26,7 @@ class ArraySearch(BestFirst):
         self.scratch: Any = self.spares.pop() if self.spares else {}
         self.local = buffers.ints(self.scratch, "local", self.index.size)
         self.float_g = self.index.floats
-        self.landmarks: Landmarks = view.landmarks() if space.informed else None
+        self.landmarks: Landmarks | None = view.landmarks() if space.informed else None
         self.float_h = self.landmarks is not None and self.index.floats
         goals = view.goals
         self.goal = -1  # the only goal, if the query names just one
@@ -72,7 +72,7 @@ class ArraySearch(BestFirst):
             return 1
         for link in range(index.first[origin], index.last[origin]):
             self.follow(link, index.child[link], index.weight[link])
-        return index.last[origin] - index.first[origin]  # type: ignore[no-any-return]
+        return index.last[origin] - index.first[origin]
 
     def follow(self, link: int, origin: int, weight: float) -> int:
         if weight < 0:
@@ -133,7 +133,7 @@ class ArraySearch(BestFirst):
     def find(self, state: Any) -> int:
         origin = self.index.ids.find(state)
         node = self.local[origin]
-        return node if 0 <= node < self.size and self.origin[node] == origin else -1  # type: ignore[no-any-return]
+        return node if 0 <= node < self.size and self.origin[node] == origin else -1
 
     def pointer_weight(self, node: int) -> Any:
         return self.index.link_weight(self.via[node])
@@ -169,4 +169,4 @@ class ArraySearch(BestFirst):
     def distance(self, node: int) -> float:
         if self.ranking is not None:
             return to_float(self.estimate(node))
-        return self.g[node] + self.h[node]  # type: ignore[no-any-return]
+        return self.g[node] + self.h[node]

@@ -6,7 +6,7 @@ from andor.kernel.spaces cimport Sink, Space
 
 cdef int CLOSED, GOAL, TIP, _MOST_DEAD_ENDS
 cdef double INF
-cdef object plus
+cdef object g_plus_h, plus
 
 
 @cython.final

@@ -5,7 +5,7 @@ from typing import Any
 from andor.kernel import buffers
 from andor.kernel.flags import CLOSED, GOAL, TIP
 from andor.kernel.pacer import Pacer
-from andor.kernel.route import Route, plus
+from andor.kernel.route import Route, g_plus_h, plus
 from andor.kernel.spaces import Sink, Space
 from andor.model.errors import check_hashable
 from andor.model.numbers import INF, exceeds
@@ -173,7 +173,7 @@ class DepthFirst(Sink):
             visit.flags, visit.cost, visit.h = space.flags, space.cost, space.h
             if buffers.plain(visit.cost) == INF or buffers.plain(visit.h) == INF:
                 continue
-            visit.f = plus(visit.g, visit.h)
+            visit.f = g_plus_h(visit.g, visit.h)
             visit.place = visit.state
             if self.seen is not None:
                 self.seen[visit.state] = visit
@@ -197,7 +197,7 @@ class DepthFirst(Sink):
         if self.by_cost:
             return _above(old.g, visit.g)
         if self.max_depth >= 0:
-            return visit.depth < old.depth  # type: ignore[no-any-return]
+            return visit.depth < old.depth
         return not old.flags & CLOSED
 
     def arrival(self, visit: Visit) -> Any:

@@ -22,6 +22,7 @@ AWAITED = 16  # not settled yet, and its parents count on it
 QUEUED = 32
 SOLVED = 64
 BARRED = 128  # unavailable
+TERMINAL = GOAL | TIP | BARRED  # its links, if it has any, do not count
 
 # Doubles hold the sum of two integers below this exactly.
 DOUBLE_LIMIT = 2.0**52

@@ -23,10 +23,10 @@ class Ids:
     def find(self, node: Any) -> int:
         """Return a node's id, or -1."""
         if self.lookup is not None:
-            return self.lookup.get(node, -1)  # type: ignore[no-any-return]
+            return self.lookup.get(node, -1)
         slot = self._slot(node, buffers.scrambled_hash(node))
         found = self.slots[slot]
-        return found & self.mask if found >= 0 else -1  # type: ignore[no-any-return]
+        return found & self.mask if found >= 0 else -1
 
     def add(self, node: Any) -> int:
         """Return a node's id, giving it the next one if it is new."""

@@ -69,8 +69,9 @@ class Index:
     """Node ``n`` has the links ``first[n]`` up to ``last[n]``; ``first[n]`` is -1 until it is read.
 
     Once :meth:`link_parents` has run, the slots ``head[n]``, ``next[head[n]]``, ... down to -1 hold
-    the ``inward`` links of n and each one's ``parent``. ``factor`` is a link's count, or its p under expected cost. ``attributes`` and ``data``
-    keep the dicts of nodes and links; they may be the user's own until :meth:`detach` copies them.
+    the ``inward`` links of n and each one's ``parent``. ``factor`` is a link's count, or its p
+    under expected cost. ``attributes`` and ``data`` keep the dicts of nodes and links, which may be
+    the user's own until :meth:`detach` copies them.
     """
 
     def __init__(self, opener: Any = None, nodes: int = 0) -> None:
@@ -320,7 +321,7 @@ class Index:
 
     def child_of(self, link: int) -> int:
         """Return the node that a link leads to."""
-        return self.child[link]  # type: ignore[no-any-return]
+        return self.child[link]
 
     def links_into(self, node: int) -> list[tuple[int, int]]:
         """Return (link, parent) for the links into a node."""

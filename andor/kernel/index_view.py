@@ -70,7 +70,7 @@ class IndexView(View):
 
     def has_estimates(self) -> bool:
         """Say whether any node could have an h."""
-        return not isinstance(self.h, str) or bool(self.index.attributes)
+        return not isinstance(self.h, str) or (self.listed and bool(self.index.attributes))
 
     def landmarks(self) -> Landmarks | None:
         """Return the landmarks' bounds on the way to the goals, unless the call gave an h."""
@@ -78,7 +78,7 @@ class IndexView(View):
 
     @cached_property
     def _landmarks(self) -> Landmarks:
-        return self.distances.towards(self.goal_ids())  # type: ignore[no-any-return]
+        return self.distances.towards(self.goal_ids())
 
     def estimate(self, node: Node, attributes: Attributes, missing: Any = 0) -> Any:
         landmarks = self.landmarks()

@@ -4,7 +4,7 @@ from heapq import heappop, heappush
 from typing import Any
 
 from andor.kernel.flags import CLOSED, GOAL, OPEN
-from andor.kernel.route import plus
+from andor.kernel.route import g_plus_h, plus
 from andor.model.numbers import EPSILON, INF, multiply, to_float
 
 WHOLE_PATH = 2**31 - 1  # as a number of ancestors
@@ -70,7 +70,7 @@ class Ranking:
 
     def estimate(self, node: int) -> Any:
         """Return g + h."""
-        return plus(self.g[node], self.h[node]) if self.h[node] else self.g[node]
+        return g_plus_h(self.g[node], self.h[node])
 
     def priority(self, node: int) -> Any:
         """Return f."""
@@ -103,8 +103,8 @@ class Ranking:
                 if to_float(g) >= to_float(old) * (1 - additions * EPSILON):
                     return False
             if not search.may_redirect(child):
-                return search.give_up(plus(g, self.h[child]), None)  # type: ignore[no-any-return]
-        if search.max_cost is not None and search.too_costly(plus(g, self.h[child])):
+                return search.give_up(g_plus_h(g, self.h[child]), None)
+        if search.max_cost is not None and search.too_costly(g_plus_h(g, self.h[child])):
             return False
         self.g[child] = g
         return True
@@ -121,7 +121,7 @@ class Ranking:
 
     def is_live(self, entry: tuple[Any, ...]) -> bool:
         """Say whether an entry still stands for its node."""
-        return self.ticket[entry[-1]] == entry[-2]  # type: ignore[no-any-return]
+        return self.ticket[entry[-1]] == entry[-2]
 
     def push(self, node: int) -> None:
         """Put a node on OPEN."""
@@ -132,5 +132,5 @@ class Ranking:
         while self.heap:
             entry = heappop(self.heap)
             if self.is_live(entry):
-                return entry[-1]  # type: ignore[no-any-return]
+                return entry[-1]
         return -1

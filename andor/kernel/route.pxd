@@ -16,3 +16,4 @@ cdef class Route:
 
 @cython.locals(quick=double)
 cpdef plus(a, b)
+cpdef g_plus_h(g, h)

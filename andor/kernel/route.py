@@ -1,10 +1,12 @@
 """A path that a search found, copied out of the search and of the user's graph."""
 
+from fractions import Fraction
+from math import nextafter
 from typing import Any
 
 from andor.kernel import buffers
 from andor.model.attributes import read_node
-from andor.model.numbers import add, exceeds
+from andor.model.numbers import INF, add, exceeds
 
 
 class Route:
@@ -59,4 +61,15 @@ class Route:
 def plus(a: Any, b: Any) -> Any:
     """Add two numbers exactly, and quickly if both are plain."""
     quick = buffers.plain(a) + buffers.plain(b)
-    return a + b if quick == quick else add(a, b)
+    return a + b if quick == quick or type(a) is type(b) is Fraction else add(a, b)
+
+
+def g_plus_h(g: Any, h: Any) -> Any:
+    """Add an estimate to a cost. A float h never lifts an exact g above their true sum."""
+    if type(h) is not float or type(g) is float:
+        return plus(g, h) if h else g
+    return plus(g, int(h)) if h.is_integer() else _rounded_down(plus(g, h))
+
+
+def _rounded_down(value: Any) -> Any:
+    return nextafter(nextafter(value, -INF), -INF) if type(value) is float else value

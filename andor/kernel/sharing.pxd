@@ -4,7 +4,7 @@ from andor.kernel.bottom_up cimport BottomUp
 from andor.kernel.index cimport Index
 from andor.kernel.pacer cimport Pacer
 
-cdef int AND, BARRED, EXACT, FLOAT, GOAL, LEAF, RULE, TIP
+cdef int AND, BARRED, EXACT, FLOAT, GOAL, RULE, TERMINAL, TIP
 cdef double INF
 
 

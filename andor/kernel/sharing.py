@@ -5,11 +5,9 @@ from typing import Any
 
 from andor.kernel import buffers
 from andor.kernel.bottom_up import BottomUp
-from andor.kernel.flags import AND, BARRED, EXACT, FLOAT, GOAL, RULE, TIP
+from andor.kernel.flags import AND, BARRED, EXACT, FLOAT, GOAL, RULE, TERMINAL, TIP
 from andor.kernel.pacer import Pacer
 from andor.model.numbers import INF
-
-LEAF = GOAL | TIP | BARRED
 
 
 class Sharing(BottomUp):
@@ -35,7 +33,7 @@ class Sharing(BottomUp):
         index = self.index
         while self.done < self.region_size <= most:
             node = self.region[self.done]
-            if not self.state[node] & LEAF:
+            if not self.state[node] & TERMINAL:
                 if not index.flags[node] & RULE:
                     self.pacer.allow_expansion()
                     self.pacer.expanded += 1
@@ -99,7 +97,7 @@ class Sharing(BottomUp):
                 continue
             options: list[Any] = []
             items[node] = options
-            if self.state[node] & (AND | LEAF) or at >= self.done:
+            if self.state[node] & (AND | TERMINAL) or at >= self.done:
                 needs: set[int] = set()
                 cost = self.way(node, tip, needs)
                 if cost is not None:
@@ -109,7 +107,7 @@ class Sharing(BottomUp):
             for link in range(index.first[node], index.last[node]):
                 self.pacer.tick()
                 child = index.child[link]
-                if self.parents[child] == 1 and self.state[child] & (AND | LEAF):
+                if self.parents[child] == 1 and self.state[child] & (AND | TERMINAL):
                     inside.add(child)
                     needs = set()
                     cost = self.way(child, tip, needs)
@@ -148,7 +146,7 @@ class Sharing(BottomUp):
 
     def is_waiting(self, node: int) -> bool:
         """Say whether a node that was met is still to be expanded."""
-        return self.mark[node] == 0 and not self.state[node] & LEAF
+        return self.mark[node] == 0 and not self.state[node] & TERMINAL
 
     def choose(self, plan: Mapping[int, Any]) -> list[int]:
         """Take over the choices of a plan, and return the nodes of its base."""
@@ -163,7 +161,7 @@ class Sharing(BottomUp):
         ends = []
         for at in range(self.done):
             node = self.region[at]
-            if not self.state[node] & LEAF and index.first[node] == index.last[node]:
+            if not self.state[node] & TERMINAL and index.first[node] == index.last[node]:
                 ends.append(index.ids.nodes[node])
         return ends
 

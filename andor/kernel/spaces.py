@@ -8,9 +8,10 @@ from andor.kernel.flags import AND, GOAL, TIP
 from andor.kernel.reader import Reader
 from andor.model.attributes import read_link
 from andor.model.errors import NegativeCost, ProblemError, link_name, quote
+from andor.model.graph_view import graph_changed
 from andor.model.problems import Link, check_iterable
 from andor.model.rules import RuleNode
-from andor.model.views import CallbackView, GraphView, graph_changed
+from andor.model.views import CallbackView, GraphView
 
 
 class Sink:

@@ -3,7 +3,8 @@ from andor.kernel.bottom_up cimport BottomUp
 from andor.kernel.index cimport Index
 from andor.kernel.pacer cimport Pacer
 
-cdef int AND, BARRED, GOAL, RULE, SOLVED, TIP, _LINKS_PER_EXTRA_EXPANSION
+cdef int AND, AWAITED, BARRED, GOAL, QUEUED, RULE, SOLVED, TERMINAL, TIP
+cdef int _LINKS_PER_EXTRA_EXPANSION
 cdef double INF
 
 
@@ -12,7 +13,7 @@ cdef class TopDown(BottomUp):
     cdef readonly dict estimates
     cdef readonly object assumed, bound
     cdef bint informed, strict, float_h, blocked
-    cdef long long allowance
+    cdef long long allowance, work
     cdef list stack, cursors
 
     @cython.locals(state=int)
@@ -41,3 +42,14 @@ cdef class TopDown(BottomUp):
 
     @cython.locals(index=Index, found=list, node=int, link=int, value=double)
     cpdef list alternatives(self, int most)
+
+    @cython.final
+    cdef void enrol(self, int node) noexcept
+
+    @cython.locals(node=int)
+    cpdef enrol_all(self)
+
+    @cython.locals(
+        index=Index, at=int, node=int, link=int, slot=int, parent=int, state=int, pending=int
+    )
+    cpdef int revise(self) except -1

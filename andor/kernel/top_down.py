@@ -1,10 +1,10 @@
-"""The top-down half of AO*: follow the marked links to a tip, and expand it."""
+"""The steps of AO*: follow the marked links to a tip, expand it, and revise its ancestors."""
 
 from heapq import nsmallest
 from typing import Any
 
 from andor.kernel.bottom_up import BottomUp
-from andor.kernel.flags import AND, BARRED, GOAL, RULE, SOLVED, TIP
+from andor.kernel.flags import AND, AWAITED, BARRED, GOAL, QUEUED, RULE, SOLVED, TERMINAL, TIP
 from andor.kernel.pacer import Pacer
 from andor.model.limits import Stop
 from andor.model.numbers import INF, exceeds, to_float
@@ -27,7 +27,8 @@ class TopDown(BottomUp):
         self.float_h = False
         self.assumed = self.lowest()
         self.bound = self.assumed  # the start's value at the last revision
-        self.allowance = 0
+        self.allowance = 0  # expansions until the next revision
+        self.work = 0  # links followed since the last
         self.blocked = False  # the base has a tip that the problem itself leaves unexpanded
         self.stack: list[int] = []
         self.cursors: list[int] = []
@@ -156,6 +157,63 @@ class TopDown(BottomUp):
             return 0
         for link in range(self.index.first[node], self.index.last[node]):
             self.offer(node, link, False)
+        return 0
+
+    def enrol(self, node: int) -> None:
+        """Add an inner node to the region that :meth:`revise` works on."""
+        if not self.state[node] & AWAITED:
+            self.state[node] |= AWAITED
+            self.region[self.region_size] = node
+            self.region_size += 1
+
+    def enrol_all(self) -> None:
+        """Have the next revision start from nothing."""
+        self.region_size = self.ready_size = self.offered_size = 0
+        self.improved.clear()
+        self.conflicts = {}
+        for node in range(self.capacity):
+            if self.state[node] and not self.state[node] & TERMINAL:
+                self.state[node] &= ~(SOLVED | AWAITED | QUEUED)
+                self.enrol(node)
+
+    def revise(self) -> int:
+        """Value the enrolled nodes afresh, with the ancestors whose best base holds them."""
+        index = self.index
+        if self.overflowed:
+            self.overflowed = False
+            self.enrol_all()
+        at = 0
+        while at < self.region_size:
+            node = self.region[at]
+            at += 1
+            self.value[node] = INF
+            self.choice[node] = -1
+            slot = index.head[node]
+            while slot >= 0:
+                self.work += 1
+                link, parent = index.inward[slot], index.parent[slot]
+                state = self.state[parent]
+                if state and not state & (TERMINAL | SOLVED) and self.value[parent] < INF:
+                    if state & AND or self.choice[parent] == link:
+                        self.enrol(parent)
+                slot = index.next[slot]
+        for at in range(self.region_size):
+            node = self.region[at]
+            pending = 0
+            for link in range(index.first[node], index.last[node]):
+                self.work += 1
+                if self.state[index.child[link]] & AWAITED:
+                    pending += 1
+                elif not self.state[node] & AND and self.offer(node, link, False):
+                    self.make_offered(node)
+            self.pending[node] = pending
+            if pending == 0:
+                self.make_ready(node)
+        self.settle(-1)
+        self.region_size = 0
+        if self.overflowed:
+            self.widen()
+            return self.revise()
         return 0
 
     def tip_value(self, node: int) -> Any:

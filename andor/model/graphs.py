@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import networkx as nx
 
 from andor.model.attributes import Attributes, Links, Node, read_kind, read_link
+from andor.model.collector import collection_paused
 from andor.model.errors import ProblemError, check_hashable, quote
 from andor.model.numbers import Number, check_number
 from andor.model.pictures import Pictured
@@ -177,6 +178,7 @@ def _one_way_only(node: Node) -> ProblemError:
     )
 
 
+@collection_paused()
 def graph_of(listing: Listing, **graph_attributes: Any) -> AndOrGraph:
     """Turn a listing into a graph, which takes over the listing's attribute dictionaries."""
     graph = AndOrGraph(**graph_attributes)

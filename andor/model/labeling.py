@@ -1,9 +1,11 @@
 """Solved-labeling: which nodes are solved, which cannot be, and which are still open."""
 
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from typing import Literal, TypeAlias
 
 from andor.model.attributes import Node, is_available
+from andor.model.collector import collection_paused
 from andor.model.exploration import list_nodes
 from andor.model.graphs import Listing
 from andor.model.lazy import nothing
@@ -102,5 +104,6 @@ def solved_labeling(
     # Labels do not depend on costs, so any measure will do.
     query = Query(goal=goal, weight=weight, without=without, measure="sum")
     view = view_of(graph, query, Budget(time_limit), needs_start=False)
-    listing, _ = list_nodes(view, view.nodes() if view.listed else [view.start])
-    return label_listing(listing)
+    with collection_paused() if view.listed else nullcontext():  # callbacks may leave garbage
+        listing, _ = list_nodes(view, view.nodes() if view.listed else [view.start])
+        return label_listing(listing)

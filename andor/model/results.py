@@ -7,6 +7,7 @@ import attrs
 
 from andor.model.attributes import Node, is_available
 from andor.model.bases import Base
+from andor.model.collector import collection_paused
 from andor.model.errors import ProblemError
 from andor.model.graphs import AndOrGraph, Listing, graph_of, listing_of
 from andor.model.lazy import Lazy, forced, nothing
@@ -77,6 +78,7 @@ class Result(Pictured):
         return self.status == "solved"
 
     @cached_property
+    @collection_paused()
     def solution(self) -> AndOrGraph | None:
         """The solution graph."""
         listing = self.findings.solution()
@@ -85,6 +87,7 @@ class Result(Pictured):
         return graph_of(listing, start=self.start, measure=self.measure)
 
     @cached_property
+    @collection_paused()
     def _listing(self) -> Listing:
         if "solution" in vars(self):
             return {} if self.solution is None else listing_of(self.solution)
@@ -100,6 +103,7 @@ class Result(Pictured):
         }
 
     @cached_property
+    @collection_paused()
     def quantities(self) -> dict[Node, Any]:
         """How many of each node the solution uses; under expected cost, on average."""
         if not self.solved:
@@ -117,6 +121,7 @@ class Result(Pictured):
         return wanted
 
     @cached_property
+    @collection_paused()
     def values(self) -> dict[Node, Any]:
         """What one of each node costs in the solution. Shared cost has no such figure."""
         if not self.solved or self.measure == "shared":
@@ -150,6 +155,7 @@ class Result(Pictured):
         return actions
 
     @cached_property
+    @collection_paused()
     def explored(self) -> AndOrGraph:
         """The graph generated so far, with its open tips ``unexpanded``."""
         return graph_of(self.findings.explored(), start=self.start, measure=self.measure)
@@ -178,6 +184,7 @@ class Result(Pictured):
         ]
 
     @cached_property
+    @collection_paused()
     def tree(self) -> TraversalTree | None:
         """The traversal tree of a path search. One that keeps no record needs ``trace=True``."""
         return self.findings.tree()
@@ -191,6 +198,7 @@ class Result(Pictured):
             )
         return self.tree.pointer_path(node)
 
+    @collection_paused()
     def __str__(self) -> str:
         return describe(self, self._listing)
 

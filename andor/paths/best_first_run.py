@@ -5,6 +5,7 @@ from typing import Any
 from andor.kernel.array_search import ArraySearch
 from andor.kernel.best_first import BestFirst
 from andor.kernel.flags import CLOSED, EXPANDED, GOAL, LEAF, OPEN
+from andor.kernel.hash_search import HashSearch
 from andor.kernel.index_view import IndexView
 from andor.kernel.pacer import Pacer
 from andor.kernel.ranking import Strategy
@@ -29,7 +30,7 @@ def new_search(
     informed = view.query.h is not no_estimate
     # Only a comparison of g picks the cheapest of parallel links. The plain space merges them.
     if strategy.ancestors >= 0 or strategy.ranks_paths:
-        return BestFirst(Space(view, informed, backward), strategy, Pacer(view.budget, True))
+        return HashSearch(Space(view, informed, backward), strategy, Pacer(view.budget, True))
     if type(view) is IndexView and not view.index.exact:
         calls_back = (view.is_goal is not None and view.goals is None) or (
             informed and callable(view.h)
@@ -37,7 +38,7 @@ def new_search(
         pacer = pacer or Pacer(view.budget, calls_back)
         return ArraySearch(Space(view, informed, backward), strategy, pacer)
     pacer = pacer or Pacer(view.budget, True)
-    return BestFirst(space_of(view, informed, backward), strategy, pacer)
+    return HashSearch(space_of(view, informed, backward), strategy, pacer)
 
 
 def best_first(
@@ -71,7 +72,8 @@ def conclude(
     recorder: Recorder | None,
 ) -> Result:
     """Make the result of a run that selected ``goal``, or -1 for none."""
-    route, value, lower_bound = None, None, 0
+    route, value = None, None
+    lower_bound: Any = 0
     if goal >= 0:
         route, value = search.route(goal), search.f_of(goal)
         if search.strategy.by_depth and search.reason is None and search.ranking is None:

@@ -50,7 +50,7 @@ class Recorder:
         if not self.trace:
             return None
         lists = self.trace.lists_before(len(self.trace))
-        end = next((step.selected.place for step in reversed(self.trace) if step.solved), None)
+        end = next((step.selected.place for step in self.trace[::-1] if step.solved), None)
         return lists.tree(end if end in lists.arrivals else None)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from andor.kernel.bottom_up import BottomUp
 from andor.kernel.index_view import indexed
 from andor.model.attributes import Node
+from andor.model.collector import collection_paused
 from andor.model.components import components
 from andor.model.errors import ProblemError, quote
 from andor.model.exploration import list_nodes
@@ -67,6 +68,7 @@ def count_solutions(
     )
 
 
+@collection_paused()
 def _skeleton(view: View) -> Listing:
     """List what can be part of a solution, without its costs; nothing if there is no solution."""
     listing, reason = list_nodes(view, [view.start])

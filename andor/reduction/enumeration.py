@@ -10,6 +10,7 @@ import networkx as nx
 
 from andor.kernel.index_view import IndexView, growing
 from andor.model.attributes import Attributes, Links, Node
+from andor.model.collector import collection_paused
 from andor.model.errors import ProblemError
 from andor.model.graphs import Listing
 from andor.model.lazy import given
@@ -141,7 +142,8 @@ class _Enumeration:
         if is_open:
             result.status, result.reason = "stopped", "unexpanded"
             return self.push(result, [])
-        result.findings.solution = given(values.listing(nodes))
+        with collection_paused():
+            result.findings.solution = given(values.listing(nodes))
         choices = values.free_choices(nodes)
         bounds = [self.bound(result.cost, node) for node, _ in choices]
         return self.push(result, list(zip(split(banned, choices), bounds, strict=True)))
@@ -166,7 +168,7 @@ class _Enumeration:
         result = solve_expected(_Restricted(self.view, banned))
         if result.status == "stopped" and result.reason != "max_cost":
             raise Stop(result.reason or "unexpanded")
-        if result.solved:
+        if result.solution is not None:
             index, ids = self.index, self.view.id_of
             top_down = nx.bfs_tree(result.solution, result.start)
             choices = [
