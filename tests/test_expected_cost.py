@@ -339,3 +339,8 @@ def test_a_long_random_walk_keeps_its_precision():
     graph.add_goal(length)
     result = solve_expected(view_of(graph, Query()))
     assert result.cost == pytest.approx((length // 2) ** 2, rel=1e-12)
+
+
+def test_lao_star_refuses_another_measure():
+    with pytest.raises(andor.ProblemError, match="expected cost, not 'max'"):
+        andor.lao_star(andor.Problem(0, lambda _: [], 0), measure="max")

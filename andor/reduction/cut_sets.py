@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from andor.model.attributes import Node
-from andor.model.collector import collection_paused
 from andor.model.components import components
 from andor.model.errors import ProblemError, quote
 from andor.model.explanations import Sets
@@ -15,14 +14,8 @@ from andor.model.query import Goal, Query, Weight
 from andor.model.rules import RuleNode
 from andor.model.views import AnyProblem, View, view_of
 from andor.reduction.families import FREE, NONE, Families
-from andor.reduction.solvability import (
-    Check,
-    is_tip,
-    list_below_start,
-    solved_nodes,
-    usable_children,
-    without_collector,
-)
+from andor.reduction.pacing import Check, hurried_budget, paced, without_full_collections
+from andor.reduction.solvability import is_tip, list_below_start, solved_nodes, usable_children
 
 # Work is counted in steps on families, so that every process does the same.
 _WORK_PER_LINK = 4
@@ -84,9 +77,10 @@ class Circuit:
             by_first = {group[0]: group for group in groups}
             return [by_first.get(n, [n]) for n in reversed(ring) if n in by_first or n not in ors]
 
-        for element in dict.fromkeys(elements.values()):
+        for element in elements.values():
             check()
-            leaf_of[element] = self._add_gate([], False)
+            if element not in leaf_of:
+                leaf_of[element] = self._add_gate([], False)
         for ring in rings:
             first = len(self.inputs)
             if len(ring) == 1 and ring[0] not in needs[ring[0]]:
@@ -176,7 +170,7 @@ class Circuit:
             stride = 2 * stride if this_round < 2 * last_round and size > 1 else 1
             smallest, size, last_round = size + 1, size + stride, this_round
 
-    @collection_paused()
+    @without_full_collections()
     def _family(self, families: Families, size: int) -> int:
         """Return the root's minimal sets of at most ``size`` elements."""
         values = [NONE] * len(self.inputs)
@@ -243,7 +237,9 @@ def _goal_circuit(view: View) -> Circuit | None:
     """Return the circuit over the goals, or None if even all of them do not solve the start."""
     check, retries = view.budget.check, view.measure == "expected"
     listing, _ = list_below_start(view)
-    tips = [node for node, (attributes, _) in listing.items() if is_tip(attributes)]
+    tips = [
+        node for node, (attributes, _) in paced(listing.items(), view.budget) if is_tip(attributes)
+    ]
     solved = solved_nodes(listing, retries, check, tips)
     if view.start not in solved:
         return None
@@ -290,11 +286,11 @@ def minimal_sets(
     >>> [sorted(events) for events in andor.minimal_sets(tree)]
     [['fuse'], ['left', 'right']]
     """
-    budget = Budget(time_limit, max_memory=max_memory)
+    budget = hurried_budget(time_limit, max_memory)
     view = view_of(graph, Query(start, goal, None, weight, without, measure), budget)
-    try:
-        with without_collector(view):
+    with without_full_collections():
+        try:
             circuit = _goal_circuit(view)
-    except Stop as stop:
-        return failing(stop.reason)
+        except Stop as stop:
+            return failing(stop.reason)
     return iter(()) if circuit is None else circuit.sets(budget)

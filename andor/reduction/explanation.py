@@ -1,6 +1,6 @@
 """Why a problem has no solution: what is missing, what is circular, and what would mend it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import partial
 
 from andor.model.attributes import Attributes, Links, Node, is_available
@@ -13,14 +13,8 @@ from andor.model.query import Goal, Query, Weight
 from andor.model.rules import RuleNode
 from andor.model.views import AnyProblem, View, view_of
 from andor.reduction.cut_sets import Circuit, failing
-from andor.reduction.solvability import (
-    Check,
-    is_tip,
-    list_below_start,
-    solved_nodes,
-    usable_children,
-    without_collector,
-)
+from andor.reduction.pacing import Check, hurried_budget, paced, without_full_collections
+from andor.reduction.solvability import is_tip, list_below_start, solved_nodes, usable_children
 
 _FIRST_LISTING = 1_000  # nodes of a problem that may be infinite
 _MOST_CYCLES_IN_A_RING = 20
@@ -54,14 +48,14 @@ def explain(
     Missing: lamp needs glass, which needs sand, which is neither a goal nor reducible.
     To solve it, supply sand.
     """
-    budget = Budget(time_limit, max_memory=max_memory)
-    view = view_of(graph, Query(start, goal, None, weight, without, measure), budget)
-    try:
-        with without_collector(view):
-            return _explain(view, partial(Budget, time_limit, max_memory=max_memory))
-    except Stop as stop:
-        unknown = partial(failing, stop.reason)
-        return Explanation(view.start, "stopped", Fixes(unknown), unknown, stop.reason)
+    new_budget = partial(hurried_budget, time_limit, max_memory)
+    view = view_of(graph, Query(start, goal, None, weight, without, measure), new_budget())
+    with without_full_collections():
+        try:
+            return _explain(view, new_budget)
+        except Stop as stop:
+            unknown = partial(failing, stop.reason)
+            return Explanation(view.start, "stopped", Fixes(unknown), unknown, stop.reason)
 
 
 def _explain(view: View, new_budget: partial[Budget]) -> Explanation:
@@ -77,20 +71,28 @@ def _explain(view: View, new_budget: partial[Budget]) -> Explanation:
         max_nodes *= 8
 
     needs, parents = _unsolved_part(listing, view.start, solved, check)
-    leaves = [node for node, children in needs.items() if not children]
-    tips = [node for node in leaves if is_tip(listing[node][0])]
-    dead_ends = [node for node in leaves if not is_tip(listing[node][0])]
-    part = {node: _trimmed(listing, node, needs, check) for node in needs}
-    rings = list(components([view.start], lambda node: part[node][1], check))
-    cyclic = [ring for ring in rings if len(ring) > 1 or ring[0] in part[ring[0]][1]]
-    circular = [node for ring in cyclic for node in ring if part[node][0]["kind"] == "or"]
-    elements = {node: node for node in leaves + circular}
-    # A solved part matters only as the lucky outcome of a retry.
-    wanted = needs if retries else {node: links for node, (_, links) in part.items()}
+    budget = view.budget
+    tips: list[Node] = []
+    dead_ends: list[Node] = []
+    part: Listing = {}
+    nearness: dict[Node, int] = {}
+    elements: dict[Node, Node] = {}
+    wanted: dict[Node, Collection[Node]] = {}
+    for node, children in paced(needs.items(), budget):
+        part[node], nearness[node] = _trimmed(listing, node, needs), len(nearness)
+        # A solved part matters only as the lucky outcome of a retry.
+        wanted[node] = children if retries else part[node][1]
+        if not children:
+            (tips if is_tip(listing[node][0]) else dead_ends).append(node)
+            elements[node] = node
+    rings = []
+    cycles: list[list[Node]] = []
+    for ring in components([view.start], lambda node: part[node][1], check):
+        rings.append(ring)
+        if len(ring) > 1 or ring[0] in part[ring[0]][1]:
+            elements.update((n, n) for n in paced(ring, budget) if part[n][0]["kind"] == "or")
+            cycles.extend(_cycles(part, ring, nearness, check))
     circuit = Circuit(listing, wanted, elements, rings, retries, check)
-
-    nearness = {node: place for place, node in enumerate(needs)} if cyclic else {}
-    cycles = [cycle for ring in cyclic for cycle in _cycles(part, ring, nearness, check)]
     is_open = bool(tips) and view.start in solved_nodes(listing, retries, check, tips)
     return Explanation(
         view.start,
@@ -136,10 +138,9 @@ def _unsolved_part(
 
 
 def _trimmed(
-    listing: Listing, node: Node, needs: Mapping[Node, list[Node]], check: Check
+    listing: Listing, node: Node, needs: Mapping[Node, list[Node]]
 ) -> tuple[Attributes, Links]:
     """Return a node's attributes and links, less whatever is solved or unavailable."""
-    check()
     attributes, links = listing[node]
     kept = [child for child in needs[node] if child in needs]
     if len(kept) == len(links):

@@ -7,12 +7,13 @@ what the search reports comes from solving the explored graph exactly.
 from collections.abc import Iterable
 from functools import partial
 from heapq import heappop, heappush
-from typing import Any, TypeAlias, Unpack
+from typing import Any, Literal, TypeAlias, Unpack
 
 import attrs
 
 from andor.model.attributes import Node
 from andor.model.bases import Base
+from andor.model.errors import ProblemError, quote
 from andor.model.graphs import Listing
 from andor.model.limits import Stop
 from andor.model.numbers import INF, to_float
@@ -20,6 +21,7 @@ from andor.model.query import Goal, Options, no_estimate, read_options
 from andor.model.results import Result
 from andor.model.views import AnyProblem, View, view_of
 from andor.reduction.frontier import Frontier
+from andor.reduction.pacing import without_full_collections
 from andor.reduction.policies import (
     Policy,
     base_of,
@@ -28,7 +30,7 @@ from andor.reduction.policies import (
     optimistic_policy,
     stopped,
 )
-from andor.reduction.solvability import usable_children, without_collector
+from andor.reduction.solvability import usable_children
 
 _VISITS_PER_EXPANSION = 24  # a longer pass expands below its tips too, or depth would be quadratic
 _IDLE_PASSES = 10  # over the whole graph, without a tip, that cost about one exact solution
@@ -246,7 +248,12 @@ class _Search:
 
 
 def lao_star(
-    problem: AnyProblem, start: Node = None, goal: Goal = None, **options: Unpack[Options]
+    problem: AnyProblem,
+    start: Node = None,
+    goal: Goal = None,
+    *,
+    measure: Literal["expected"] | None = None,
+    **options: Unpack[Options],
 ) -> Result:
     """Find the policy that reaches a goal with probability 1 at the least expected cost.
 
@@ -260,6 +267,8 @@ def lao_star(
     >>> andor.lao_star(toss).cost
     2.0
     """
+    if measure not in (None, "expected"):
+        raise ProblemError(f"lao_star minimises expected cost, not {quote(measure)}; use ao_star")
     query, budget = read_options(start, goal, options, "expected")
     return run_lao_star(view_of(problem, query, budget), options)
 
@@ -267,7 +276,7 @@ def lao_star(
 def run_lao_star(view: View, options: Options) -> Result:
     """Run LAO* on a view whose measure is expected cost."""
     search = _Search(Frontier(view, "lao_star", options, view.query.h is not no_estimate))
-    with view.budget, without_collector(view):
+    with view.budget, without_full_collections():
         try:
             try:
                 return conclude(search.graph, search.run(), "unexpanded")

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from andor.kernel import COMPILED
 from andor.kernel.sweeps import Sweeper
-from andor.reduction.solvability import Check
+from andor.reduction.pacing import Check
 
 Row: TypeAlias = dict[int, Any]  # the probability of each next state
 

@@ -10,7 +10,6 @@ import attrs
 
 from andor.model.attributes import Node
 from andor.model.bases import Base
-from andor.model.collector import collection_paused
 from andor.model.components import components
 from andor.model.errors import ProblemError, cycle_name, quote
 from andor.model.graphs import Listing
@@ -22,8 +21,9 @@ from andor.model.results import Findings, Result
 from andor.model.views import View
 from andor.reduction.frontier import Chosen, Frontier
 from andor.reduction.markov import LARGEST_FLOAT, Chain
+from andor.reduction.pacing import Check, without_full_collections
 from andor.reduction.policy_iteration import Action, NegativeCycle, Ring
-from andor.reduction.solvability import Check, solved_nodes, usable_children
+from andor.reduction.solvability import solved_nodes, usable_children
 
 
 @attrs.define
@@ -43,7 +43,7 @@ class Policy:
         return [self.choices[node]] if node in self.choices else self.listing[node][1]
 
 
-@collection_paused()
+@without_full_collections()
 def best_policy(listing: Listing, start: Node, tips: Mapping[Node, Any], check: Check) -> Policy:
     """Solve a listing exactly. ``tips`` gives the open tips that may be used, with their costs."""
     policy = Policy(listing, tips, solved_nodes(listing, True, check, tips))
@@ -220,7 +220,7 @@ def stopped(graph: Frontier, policy: Policy | None, bound: Any, reason: str) -> 
     return graph.result("stopped", Findings(base=base), lower_bound=bound, reason=reason)
 
 
-@collection_paused()
+@without_full_collections()
 def solve_expected(view: View) -> Result:
     """Find the cheapest policy of a finite problem by listing all of it, whatever h says."""
     graph = Frontier(view, "solve", {}, informed=False)

@@ -10,7 +10,7 @@ from andor.kernel.sweeps import Sweeper
 from andor.model.components import components, shortest_cycle
 from andor.model.numbers import EPSILON, INF, to_float
 from andor.reduction.markov import Chain, Row
-from andor.reduction.solvability import Check
+from andor.reduction.pacing import Check
 
 _SMALL = 24  # states; so few need no estimate to begin from
 _MOST_SWEEPS = 1_000 if COMPILED else 50

@@ -25,7 +25,8 @@ from andor.model.query import Goal, Options, read_options
 from andor.model.results import Findings, Result
 from andor.model.views import AnyProblem, view_of
 from andor.reduction.frontier import Frontier
-from andor.reduction.solvability import usable_children, without_collector
+from andor.reduction.pacing import without_full_collections
+from andor.reduction.solvability import usable_children
 
 # A tip counts 16 and each level 1, so that no endless line of forced moves starves the others.
 _TIP = 16
@@ -297,7 +298,7 @@ def proof_number(
     """
     query, budget = read_options(start, goal, options, measure)
     view = view_of(problem, query, budget)
-    with budget, without_collector(view):
+    with budget, without_full_collections():
         graph = Frontier(view, "proof_number", options)
         try:
             search = _Search(graph, hopeful=False)

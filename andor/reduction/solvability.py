@@ -1,23 +1,15 @@
 """Which nodes of a listed problem have a solution, where under expected cost a policy may loop."""
 
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterable
 
 from andor.model.attributes import Attributes, Links, Node, is_available
-from andor.model.collector import collection_paused
 from andor.model.exploration import list_nodes
 from andor.model.graphs import Listing
 from andor.model.labeling import Labeling
 from andor.model.limits import UNLIMITED, Stop
 from andor.model.numbers import INF
 from andor.model.views import View
-
-Check = Callable[[], object]
-
-
-def without_collector(view: View) -> AbstractContextManager[None]:
-    """Pause the cycle collector, unless callbacks run, whose garbage it may have to clear."""
-    return collection_paused() if view.listed else nullcontext()
+from andor.reduction.pacing import Check
 
 
 def list_below_start(view: View, max_nodes: int = UNLIMITED) -> tuple[Listing, bool]:

@@ -4,18 +4,15 @@ A plan picks one option for the root and for each item that a picked option need
 All costs here are integers.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from heapq import heapify, heappop, heappush
-from itertools import chain, islice
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 import attrs
 
 from andor.model.components import components
 from andor.model.limits import Budget
-
-T = TypeVar("T")
-_BATCH = 256
+from andor.reduction.pacing import paced
 
 ROOT = -1  # the item above the start; it has one option, and nothing needs it
 
@@ -32,17 +29,6 @@ class Option:
 
 Core: TypeAlias = dict[int, list[Option]]
 Plan: TypeAlias = dict[int, Option]
-
-
-def paced(things: Iterable[T], budget: Budget) -> Iterator[T]:
-    """Iterate, and check the budget now and then."""
-    rest = iter(things)
-
-    def batch() -> list[T]:
-        budget.check()
-        return list(islice(rest, _BATCH))
-
-    return chain.from_iterable(iter(batch, []))
 
 
 def users_of(core: Core, budget: Budget) -> dict[int, list[Option]]:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from andor.kernel.horn import Horn
 from andor.model.limits import Budget
-from andor.reduction.shared.core import ROOT, Core, Option, Plan, paced, rings_of
+from andor.reduction.pacing import paced
+from andor.reduction.shared.core import ROOT, Core, Option, Plan, rings_of
 
 if TYPE_CHECKING:
     from clingo import Model

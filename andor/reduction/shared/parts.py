@@ -7,7 +7,8 @@ from typing import Any
 
 from andor.kernel.annealing import Annealer
 from andor.model.limits import Budget
-from andor.reduction.shared.core import ROOT, Core, Option, Plan, cost_of, floor_of, paced, used_by
+from andor.reduction.pacing import paced
+from andor.reduction.shared.core import ROOT, Core, Option, Plan, cost_of, floor_of, used_by
 from andor.reduction.shared.prover import Prover
 
 _HOT, _COLD = 1.0, 0.05  # temperatures, as shares of a typical cost

@@ -1,6 +1,8 @@
 """One call under the shared measure: read the problem, search it, and say what was found."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from copy import copy
 from fractions import Fraction
 from functools import partial
 from time import perf_counter
@@ -12,24 +14,34 @@ from andor.kernel.sharing import Sharing
 from andor.model.collector import collection_paused
 from andor.model.graphs import Listing
 from andor.model.lazy import forced
-from andor.model.limits import UNLIMITED, Stop
-from andor.model.numbers import INF, Number, exceeds
+from andor.model.limits import UNLIMITED, Budget, Stop
+from andor.model.measures import shared_cost
+from andor.model.numbers import INF, Number, add, exceeds
 from andor.model.results import Result
 from andor.model.views import View
+from andor.reduction.exact import new_values
 from andor.reduction.outcome import empty_result
-from andor.reduction.shared.core import ROOT, Plan, attainable, cheapest_trees, cost_of, used_by
+from andor.reduction.pacing import GRACE_SECONDS, paced, without_full_collections
+from andor.reduction.shared.core import (
+    ROOT,
+    Option,
+    Plan,
+    attainable,
+    cheapest_trees,
+    cost_of,
+    used_by,
+)
 from andor.reduction.shared.prover import Prover
 from andor.reduction.shared.search import Search
 from andor.reduction.shared.translation import Translation
 
 _TOLERANCE = Fraction(1, 2_000_000)  # half of what is promised; the rest is for rounding
 _FIRST_LOOK = 1000  # nodes of a problem that may be infinite, before a first plan is sought
-_GRACE_SECONDS = 0.05
 
 
 def solve_shared(view: View) -> Result:
     """Return the cheapest solution graph when each node and link is paid once."""
-    with view.budget:
+    with view.budget, without_full_collections():
         try:
             run = _Run(view)
         except Stop as stop:
@@ -132,13 +144,15 @@ class _Run:
 
     def _optimise(self, tolerance: Fraction | int) -> None:
         """Find the best solution or that there is none, or else raise :class:`Stop`."""
+        if self.budget.deadline != INF:
+            self._adopt_cheapest_sum()
         if self.graph.has_tips:
             self._adopt_trees()
             tolerance = 0  # which would hide a tie with a tip
         started = perf_counter()
         translation = Translation(self.graph, self.budget, hopeful=True)
         # Handing back a result and freeing the core take about as long as building it did.
-        self.budget.deadline -= max(perf_counter() - started - _GRACE_SECONDS, 0)
+        self.budget.deadline -= max(perf_counter() - started - GRACE_SECONDS, 0)
         slack = tolerance * translation.scale if translation.inexact else 0
         search = Search(translation.core, self.budget, slack)
         try:
@@ -154,7 +168,7 @@ class _Run:
                 self._adopt(translation, search.plan(), search.cost)
             raise
         finally:
-            self.bound = translation.bound(search.bound)
+            self.bound = max(self.bound, translation.bound(search.bound))
         if search.cost == INF:
             return
         self._adopt(translation, search.plan(), search.cost)
@@ -163,6 +177,27 @@ class _Run:
         if search.bound >= search.cost:
             self.bound = self.cost
         self._check_cost(self.cost)
+
+    def _adopt_cheapest_sum(self) -> None:
+        """Begin with what the bottom-up loop finds in far less time than a core takes to build."""
+        by_sum, start = copy(self.view), self.graph.start
+        # Paying at each use can make numbers huge and slow, so this gets only some of the time.
+        by_sum.measure, by_sum.budget = "sum", Budget(self.budget.remaining() / 2)
+        plan: Plan = {}
+        cost: Number = 0
+        with suppress(Stop):
+            values = new_values(by_sum)
+            if not values.is_superior():
+                return
+            self.bound = 0
+            values.solve(start, False)
+            if not values.has_value(start):
+                return
+            for node in paced(values.base_nodes(start), by_sum.budget):
+                plan[node] = Option(values.choice_of(node), node, 0, set())
+                cost = add(cost, shared_cost(values.listing([node])))
+            if cost < self.cost:
+                self.nodes, self.cost = self.graph.choose(plan), cost
 
     def _adopt_trees(self) -> None:
         with collection_paused():

@@ -6,7 +6,8 @@ from typing import Any
 
 from andor.model.limits import Budget
 from andor.model.numbers import INF
-from andor.reduction.shared.core import ROOT, Core, Plan, cost_of, floor_of, paced, used_by
+from andor.reduction.pacing import paced
+from andor.reduction.shared.core import ROOT, Core, Plan, cost_of, floor_of, used_by
 from andor.reduction.shared.parts import Part, split
 from andor.reduction.shared.simplify import Simplifier
 

@@ -10,13 +10,13 @@ from itertools import chain
 
 from andor.model.limits import Budget
 from andor.model.numbers import INF
+from andor.reduction.pacing import paced
 from andor.reduction.shared.core import (
     ROOT,
     Core,
     Option,
     Plan,
     cheapest_trees,
-    paced,
     rewarding,
     rings_of,
     users_of,
