@@ -4,6 +4,7 @@ import itertools
 import math
 import random
 from fractions import Fraction
+from functools import partial
 
 import attrs
 import networkx as nx
@@ -12,6 +13,8 @@ from oracle import FORMS, best_cost, cost_of, random_graph, solution_graphs
 
 import andor
 from andor import horizon, verify
+from andor.model.limits import Stop
+from andor.verify.costs import Costs
 
 
 @pytest.fixture
@@ -199,3 +202,37 @@ def test_bounds_on_actions_and_limits():
     example = verify.upper_bound(walk, 0, 3, abs, lambda _, step: step + 4).counterexample
     assert (example.path, example.h, example.true_cost) == ([0, 1, 2, 3], 5, 6)
     assert verify.optimistic(walk, 0, 50, abs, lambda _: 100, max_nodes=20).holds is None
+
+
+def test_an_edited_path_is_caught():
+    graph = nx.cycle_graph(5)
+    result = andor.astar(graph, 0, 2)
+    assert result.path == [0, 1, 2]
+    assert verify.optimal(graph, result)
+    del result.path[1]
+    assert verify.optimal(graph, result).holds is False
+
+
+def test_an_undirected_candidate_leads_away_from_the_start():
+    graph = nx.cycle_graph(5)
+    judge = partial(verify.solution_graph, graph, start=2, goal=0)
+    assert judge(graph.subgraph([0, 1, 2]))
+    for nodes in ([0, 2], [0, 1], [0, 1, 2, 3], graph):
+        assert judge(graph.subgraph(nodes)).holds is False
+
+
+def test_a_measure_is_probed_where_all_nodes_have_one_value():
+    graph = nx.path_graph(2, nx.DiGraph)
+    for sign in (1, -1):
+        measure = andor.Measure(lambda _, below, sign=sign: sign * sum(v for _, v in below))
+        assert verify.monotone(graph, measure, goal=1).holds is (sign == 1)
+
+
+def test_a_violation_stands_with_no_time_to_show_it(monkeypatch):
+    def out_of_time(*_):
+        raise Stop("time_limit")
+
+    monkeypatch.setattr(Costs, "solution", out_of_time)
+    verdict = verify.optimal(nx.cycle_graph(5), [0, 4, 3, 2], goal=2)
+    assert verdict.holds is False
+    assert (verdict.counterexample.true_cost, verdict.counterexample.graph) == (2, None)

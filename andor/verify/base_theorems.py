@@ -13,7 +13,7 @@ from andor.model.numbers import number_text as text
 from andor.verify.evidence import Breaches, Evidence, require
 from andor.verify.prices import price
 from andor.verify.solutions import Flaw, read_base
-from andor.verify.space import above, differ
+from andor.verify.space import differ
 
 _BEST_FIRST = ("ao_star", "gbf_star")
 
@@ -61,7 +61,7 @@ def _misestimated(run: Evidence, step: Any, listing: Listing, tips: list[Node]) 
         estimates[tip] = assumed if h is None or assumed in (-INF, LOWEST) else h
     if LOWEST not in estimates.values():
         value = price(listing, run.view.start, run.view.measure, run.budget, estimates)
-        if differ(value, step.f):
+        if differ(value, step.f, run.space.dust):
             yield step, step.node, f"its base gets f1 = {text(step.f)}, not {text(value)}"
 
 
@@ -82,9 +82,9 @@ def c_star_bounded_base(run: Evidence, f1: Callable[[Base], Any] | None) -> Brea
             # All that the proof needs is that f1 is optimistic about a cheapest solution's base.
             value = f1(_explored_part(run, best, expanded))
             comparable = isinstance(value, tuple) == isinstance(run.c_star, tuple)
-            require(comparable and not above(value, run.c_star), "f1 is not optimistic")
+            require(comparable and not run.space.above(value, run.c_star), "f1 is not optimistic")
         early = step.solved and not run.settings.get("delayed", True)
-        if not early and above(step.f, run.c_star):
+        if not early and run.space.above(step.f, run.c_star):
             yield step, step.node, f"its base has f1 = {text(step.f)} > C* = {text(run.c_star)}"
         expanded.update(step.expanded)
 

@@ -45,7 +45,8 @@ class Evidence:
     def __init__(self, view: View, result: Result, max_nodes: int) -> None:
         if not isinstance(result, Result) or result.trace is None:
             raise ProblemError(
-                f"this needs the result of a run with trace=True, not {quote(result)}"
+                f"this needs the result of a run with trace=True, not {quote(result)}; "
+                "optimal() judges one that has no trace, as under shared cost"
             )
         self.view, self.result, self.budget = view, result, view.budget
         self.trace: Trace = result.trace

@@ -1,7 +1,7 @@
 """Admissibility, consistency and dominance."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from functools import partial
 from operator import gt
 from typing import Any, Unpack
 
@@ -20,6 +20,7 @@ from andor.verify.reports import (
     counted,
     excess,
     shown_by,
+    shown_in_time,
     solution_text,
     undecided,
     violated,
@@ -116,14 +117,11 @@ def admissibility(space: Space, costs: Costs | None = None) -> Verdict:
         f"  {'worst ' * (len(faults) > 1)}at {quote(node)}, "
         f"h = {number_text(h[worst])} but h* {'<=' if doubt else '='} {number_text(cost)}"
     )
-    evidence = {}
-    with suppress(Stop):  # the violation stands, even with no time left to show it
-        solution = costs.solution(worst)
-        solution[node][0]["h"] = h[worst]
-        evidence = shown_by(solution, node, space.measure)
-        message += solution_text(solution, node)
+    evidence = shown_in_time(space.view, node, partial(costs.solution, worst))
+    if evidence:
+        evidence["graph"].nodes[node]["h"] = h[worst]
     example = Counterexample(node, h=h[worst], true_cost=cost, **evidence)
-    return violated(message, example, len(faults))
+    return violated(message + solution_text(example), example, len(faults))
 
 
 def _is_certified(space: Space) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import groupby, islice, pairwise, product
 from math import prod
+from numbers import Number
 from operator import itemgetter
 from typing import Any, Unpack
 
@@ -197,6 +198,8 @@ def monotonicity(space: Space) -> Verdict:
     attainable, doubt = _attainable(space)
     everywhere = _distinct([value for values in attainable for value in values[:_PROBES]])
     probes = everywhere[:: len(everywhere) // _PROBES + 1]
+    if len(probes) == 1 and isinstance(probes[0], Number):  # else nothing would ever rise
+        probes.append(add(everywhere[0], 1))
     faults = [
         (node, links, *fall)
         for node in range(len(space.nodes))

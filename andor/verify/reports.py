@@ -1,17 +1,23 @@
 """Verdicts in words, and the graphs that go with them."""
 
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext, suppress
 from functools import wraps
 from itertools import islice
 from typing import Any, ParamSpec
 
+import networkx as nx
+
 from andor.model.attributes import Node
+from andor.model.collector import collection_paused
 from andor.model.errors import quote
 from andor.model.graphs import Listing, graph_of
 from andor.model.limits import Stop
 from andor.model.measures import MeasureLike
 from andor.model.numbers import INF, number_text, subtract, to_float
 from andor.model.verdicts import Counterexample, Verdict
+from andor.model.views import Snapshot, View
+from andor.verify.space import part_of_the_time
 
 P = ParamSpec("P")
 
@@ -44,10 +50,12 @@ def within_limits(check: Callable[P, Verdict]) -> Callable[P, Verdict]:
 
     @wraps(check)
     def limited(*args: P.args, **options: P.kwargs) -> Verdict:
-        try:
-            return check(*args, **options)
-        except Stop as stop:
-            return undecided(stop.reason)
+        listed = bool(args) and isinstance(args[0], (nx.Graph, Snapshot))
+        with collection_paused() if listed else nullcontext():
+            try:
+                return check(*args, **options)
+            except Stop as stop:
+                return undecided(stop.reason)
 
     return limited
 
@@ -79,6 +87,13 @@ def shown_by(listing: Listing, start: Node, measure: MeasureLike) -> dict[str, A
     return {"path": path_of(listing, start), "graph": graph}
 
 
+def shown_in_time(view: View, start: Node, build: Callable[[], Listing]) -> dict[str, Any]:
+    """Do as :func:`shown_by` if there is time: a violation stands without its graph."""
+    with suppress(Stop), part_of_the_time(view.budget):
+        return shown_by(build(), start, view.measure)
+    return {}
+
+
 def names(nodes: Iterable[Node], joint: str) -> str:
     """Join the names of nodes, leaving out the middle of a long series."""
     nodes = list(nodes)
@@ -89,19 +104,21 @@ def names(nodes: Iterable[Node], joint: str) -> str:
     return joint.join([*map(quote, nodes[:half]), gap, *map(quote, nodes[-half:])])
 
 
-def solution_text(listing: Listing, start: Node) -> str:
-    """Write out a path or solution graph, on indented lines."""
-    path = path_of(listing, start)
+def solution_text(example: Counterexample) -> str:
+    """Write out a counterexample's path or solution graph, on indented lines."""
+    path, graph = example.path, example.graph
+    if graph is None:
+        return ""
     if path is not None:
         line = names(path, " -> ")
         return "\n  path: " + (line if len(line) <= 90 else names(path, "\n     -> "))
     lines = ["\n  solution graph:"]
-    for node, (attributes, links) in islice(listing.items(), _MOST_SHOWN):
-        if links:
+    for node, attributes in islice(graph.nodes.items(), _MOST_SHOWN):
+        if links := graph[node]:
             verb = "needs" if attributes["kind"] == "and" else "takes"
             lines.append(f"{quote(node)} {verb} {names(links, ' and ')}")
         else:
             lines.append(f"{quote(node)} is a goal of cost {number_text(attributes['cost'])}")
-    if len(listing) > _MOST_SHOWN:
-        lines.append(f"and {len(listing) - _MOST_SHOWN:,} more nodes")
+    if len(graph) > _MOST_SHOWN:
+        lines.append(f"and {len(graph) - _MOST_SHOWN:,} more nodes")
     return "\n    ".join(lines)

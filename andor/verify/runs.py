@@ -16,7 +16,6 @@ from andor.verify.evidence import Breaches, Evidence, judge, require
 from andor.verify.options import Options, most_nodes, open_view
 from andor.verify.path_steps import is_astar, legal_path_steps
 from andor.verify.reports import within_limits
-from andor.verify.space import above
 
 
 @within_limits
@@ -122,7 +121,7 @@ def _optimal_cost(run: Evidence) -> Breaches:
         require(is_astar(run) or base_theorems.is_ao_star(run), "the search does not claim it")
         run.require_ended()
     _require_safe_pruning(run)
-    if above(run.result.cost, run.c_star):
+    if run.space.above(run.result.cost, run.c_star):
         yield (
             None,
             run.view.start,
@@ -135,7 +134,7 @@ def _lower_bound(run: Evidence) -> Breaches:
     bound = run.result.lower_bound
     require(bound != -INF, "the run states none")
     _require_safe_pruning(run)
-    if above(bound, run.c_star):
+    if run.space.above(bound, run.c_star):
         yield (
             None,
             run.view.start,

@@ -1,6 +1,6 @@
 """The definitions of solution graph and solution base, and optimality."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias, Unpack
 
 import attrs
@@ -21,13 +21,14 @@ from andor.verify.prices import price
 from andor.verify.reports import (
     counted,
     names,
-    shown_by,
+    path_of,
+    shown_in_time,
     solution_text,
     undecided,
     violated,
     within_limits,
 )
-from andor.verify.space import Space, differ
+from andor.verify.space import Space, differ, dust_of
 from andor.verify.walks import find_cycle, postorder
 
 Candidate: TypeAlias = Result | Base | Path | Graph | Sequence[Node] | None
@@ -60,7 +61,7 @@ def solution_graph(
     not a solution graph: AND node 's' needs every link, and lacks the one to 'b'
     """
     view = _view_for(problem, candidate, options)
-    given = _as_listing(candidate)
+    given = _as_listing(view, candidate)
     try:
         listing = read_solution(view, given)
     except Flaw as flaw:
@@ -77,7 +78,7 @@ def solution_base(problem: AnyProblem, candidate: Candidate, **options: Unpack[O
     shows its label, and callbacks show whether it is a dead end.
     """
     view = _view_for(problem, candidate, options)
-    given = _as_listing(candidate.base if isinstance(candidate, Result) else candidate)
+    given = _as_listing(view, candidate.base if isinstance(candidate, Result) else candidate)
     try:
         listing, tips = read_base(view, given)
         known = [tip for tip in tips if not given[tip][0].get("unexpanded")]
@@ -120,16 +121,18 @@ def validity(view: View, result: Candidate) -> tuple[Verdict, Any]:
     if stated is not None and not stated.solved:
         message = f"not optimal: the search stopped without a solution ({stated.reason})"
         return violated(message, Counterexample(view.start, cost=INF)), INF
-    view.budget.check()
-    given = _as_listing(result)
+    given = _as_listing(view, result)
     try:
         listing = read_solution(view, given)
         cost = price(listing, view.start, view.measure, view.budget)
         if stated is not None:
-            if differ(cost, stated.cost):
+            if cost != stated.cost and differ(cost, stated.cost, dust_of(_numbers(listing))):
                 claim = f"it states cost {number_text(stated.cost)}"
                 raise Flaw(f"{claim}, but its solution costs {number_text(cost)}", view.start)
             _compare_numbers(view, given, listing)
+            path = vars(stated).get("path")  # once read, it may have been edited
+            if path is not None and list(path) != path_of(listing, view.start):
+                raise Flaw("its path is not its solution graph", view.start)
     except Flaw as flaw:
         return _flawed("not a valid solution", flaw, given, view), INF
     return Verdict(True, f"a solution graph of cost {number_text(cost)}"), cost
@@ -140,12 +143,11 @@ def optimality(costs: Costs, cost: Any) -> Verdict:
     space, start = costs.space, costs.space.view.start
     best = costs.values[0] if costs.values else INF
     if best is not INF and _is_dearer(space, cost, best):
-        solution = costs.solution(0)
         found = "no solution was given" if cost is INF else f"it costs {number_text(cost)}"
         message = f"not optimal: {found}, and there is one of cost {number_text(best)}"
-        evidence = shown_by(solution, start, space.measure)
+        evidence = shown_in_time(space.view, start, lambda: costs.solution(0))
         example = Counterexample(start, true_cost=best, cost=cost, **evidence)
-        return violated(message + solution_text(solution, start), example)
+        return violated(message + solution_text(example), example)
     claim = "no solution" if cost is INF else f"no solution cheaper than {number_text(cost)}"
     if costs.doubt:
         return undecided(costs.doubt, f"{claim} was found in {counted(len(space.nodes), 'node')}")
@@ -244,6 +246,12 @@ def _compare_numbers(view: View, given: Listing, real: Listing) -> None:
                 raise Flaw(message, node, child)
 
 
+def _numbers(listing: Listing) -> Iterator[Any]:
+    for attributes, links in listing.values():
+        yield attributes["cost"]
+        yield from (link["weight"] for link in links.values())
+
+
 def _is_dead_end(view: View, node: Node, attributes: Attributes) -> bool:
     view.budget.check()
     return not attributes.get("unexpanded") and not view.links(node, attributes)
@@ -253,7 +261,7 @@ def _view_for(problem: AnyProblem, candidate: Candidate, options: Options) -> Vi
     """Open a problem. If nothing else names a start, the candidate does."""
     view = open_view(problem, options, result=candidate)
     if view.start is None:
-        start = next(iter(_as_listing(candidate)), None)
+        start = next(iter(_as_listing(view, candidate)), None)
         if isinstance(candidate, nx.DiGraph):
             roots = (node for node, parents in candidate.in_degree if not parents)
             start = candidate.graph.get("start", next(roots, start))
@@ -265,28 +273,35 @@ def _view_for(problem: AnyProblem, candidate: Candidate, options: Options) -> Vi
     return view
 
 
-def _as_listing(candidate: Candidate) -> Listing:
+def _as_listing(view: View, candidate: Candidate) -> Listing:
     """Return the nodes and links of a candidate, with whatever attributes it claims."""
     if isinstance(candidate, Result):
-        if "solution" not in vars(candidate):  # never read, so never edited: spare building it
+        view.budget.check()
+        if "solution" in vars(candidate):  # once read, it may have been edited
+            candidate = candidate.solution
+        elif (path := candidate.findings.path()) is not None:
+            candidate = path
+        else:
             return candidate._listing
-        candidate = candidate.solution
     elif isinstance(candidate, Base):
         candidate = candidate.graph
     elif isinstance(candidate, Path):
         candidate = candidate.nodes
     if candidate is None:
         return {}
+    if isinstance(candidate, nx.Graph) and not candidate.is_directed():
+        candidate = _away_from(view.start, candidate)
     if isinstance(candidate, nx.DiGraph):
         return listing_of(nx.DiGraph(candidate) if candidate.is_multigraph() else candidate)
     if not isinstance(candidate, (list, tuple)):
         raise ProblemError(
-            "a candidate is a result, a solution base, a directed graph or a list of nodes, "
+            "a candidate is a result, a solution base, a graph or a list of nodes, "
             f"not {quote(candidate)}"
         )
     listing: Listing = {}
     links: Links = {}
     for node in candidate:
+        view.budget.check()
         check_hashable(node)
         links[node] = {}
         if node in listing:
@@ -296,13 +311,24 @@ def _as_listing(candidate: Candidate) -> Listing:
     return listing
 
 
+def _away_from(start: Node, graph: Graph) -> Graph:
+    """Direct each edge of an undirected graph away from the start."""
+    directed: Graph = nx.DiGraph()
+    directed.add_nodes_from(graph)
+    if start in graph:
+        directed.add_edges_from(edge[:2] for edge in nx.edge_bfs(graph, start))
+    return directed
+
+
 def _flawed(headline: str, flaw: Flaw, given: Listing, view: View) -> Verdict:
-    evidence = {}
-    if view.start in given:
-        copy = {
-            n: (dict(a), {c: dict(x) for c, x in links.items()}) for n, (a, links) in given.items()
-        }
-        evidence = shown_by(copy, view.start, view.measure)
+    def copied() -> Listing:
+        copy: Listing = {}
+        for node, (attributes, links) in given.items():
+            view.budget.check()
+            copy[node] = (dict(attributes), {child: dict(link) for child, link in links.items()})
+        return copy
+
+    evidence = shown_in_time(view, view.start, copied) if view.start in given else {}
     return violated(
         f"{headline}: {flaw.message}", Counterexample(flaw.node, flaw.child, **evidence)
     )

@@ -285,18 +285,22 @@ class Space:
         return operator.add
 
     @cached_property
-    def _dust(self) -> float:
-        sizes = map(abs, filter(None, chain(self.weight, self.cost)))
-        return 1e-9 * min(to_float(min(sizes, default=1)), 1e-3)
+    def dust(self) -> float:
+        """How far from zero rounding can leave a float here."""
+        return dust_of(chain(self.weight, self.cost))
 
     def above(self, a: Any, b: Any) -> bool:
         """Say whether ``a > b``. A float must clear rounding error, also next to zero."""
-        return above(a, b) and not (
-            (type(a) is float or type(b) is float) and -self._dust < b < a < self._dust
-        )
+        return above(a, b) and above(a, b, self.dust)  # the dust takes a pass over the space
 
 
-def above(a: Any, b: Any) -> bool:
+def dust_of(numbers: Iterable[Any]) -> float:
+    """Return what counts as zero beside these: far less than each, or left where they cancel."""
+    sizes = set(numbers) - {0} | {1e-3}
+    return max(1e-9 * to_float(min(map(abs, sizes))), -1e-13 * to_float(min(sizes)))
+
+
+def above(a: Any, b: Any, dust: float = 0) -> bool:
     """Say whether ``a > b``, with a tolerance for floats, also inside tuples. INF tops all."""
     if a is INF or b is INF:
         return a is INF and bool(b != INF)
@@ -305,12 +309,14 @@ def above(a: Any, b: Any) -> bool:
             if differ(x, y):
                 return above(x, y)
         return len(a) > len(b)
-    return a is not LOWEST and (b is LOWEST or exceeds(a, b))
+    if a is LOWEST or b is LOWEST:
+        return a is not LOWEST
+    return exceeds(a, b) and not (dust and float in (type(a), type(b)) and a < dust and -dust < b)
 
 
-def differ(a: Any, b: Any) -> bool:
+def differ(a: Any, b: Any, dust: float = 0) -> bool:
     """Say whether two values are further apart than rounding explains."""
-    return bool(a != b) and (above(a, b) or above(b, a))
+    return bool(a != b) and (above(a, b, dust) or above(b, a, dust))
 
 
 def whole_space(view: View, max_nodes: int, estimates: bool = False) -> Space:

@@ -126,7 +126,7 @@ class Exact:
 
         def cheapest_children(node: int) -> Iterator[int]:
             for links in space.options(node):
-                if not differ(space.value(node, links, values), values[node]):
+                if not differ(space.value(node, links, values), values[node], space.dust):
                     yield from (space.child[link] for link in links)
 
         if self.cost is INF:
@@ -135,7 +135,10 @@ class Exact:
             if self._costs.by_brute_force:
                 solutions = BruteForce(space).solutions(start)
                 used = {
-                    n for cost, nodes in solutions if not differ(cost, self.cost) for n in nodes
+                    n
+                    for cost, nodes in solutions
+                    if not differ(cost, self.cost, space.dust)
+                    for n in nodes
                 }
             else:
                 used = {space.nodes[n] for n in postorder([start], cheapest_children, space.budget)}
