@@ -222,6 +222,25 @@ def test_refusals_name_the_file_the_place_and_the_cause(read, name, old, new, me
         read(name, edited(name, old, new))
 
 
+@pytest.mark.parametrize("section", ["[or]", "[AND]"])
+@pytest.mark.parametrize("key", ["start", "measure", "goals"])
+def test_a_setting_typed_below_a_section_is_not_taken_for_a_node(read, section, key):
+    lines = {"start": 'start = "s"', "measure": 'measure = "max"', "goals": 'goals = ["t"]'}
+    late = lines.pop(key)
+    with pytest.raises(ProblemError, match=f"move '{key}' above"):
+        read("a.toml", "\n".join([*lines.values(), section, 's = ["t"]', late]))
+
+
+def test_nodes_may_have_the_names_of_settings(read):
+    text = 'goals = ["t"]\n[or]\nstart = ["measure"]\nmeasure = "t"'
+    assert andor.solve(read("a.toml", text), "start").path == ["start", "measure", "t"]
+
+
+def test_a_kind_in_any_case_makes_a_file_directed(read):
+    text = NODE_LINK.replace('"directed": true,', "").replace('"kind"', '"Kind"')
+    assert nx.utils.graphs_equal(read("links.json", text), read("links.json", NODE_LINK))
+
+
 def test_the_file_itself_may_be_at_fault(read, tmp_path):
     with pytest.raises(ProblemError, match=r"absent\.toml: there is no such file") as caught:
         andor.load(tmp_path / "absent.toml")

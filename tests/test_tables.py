@@ -98,6 +98,7 @@ def test_a_table_as_people_save_it(read, text):
         (CLEAN.replace("carve", '"carve'), "line 5 opens a quote"),
         (CLEAN.replace("cart,wheel", ",wheel"), "line 3: the item is blank"),
         (CLEAN.replace("cart,wheel", "Cart,wheel"), "line 3: nothing uses 'Cart'"),
+        (CLEAN.replace("4,assemble", "4,Assemble"), "line 3: 'cart' has the recipes 'assemble'"),
         (CLEAN.replace("wheel,,,,6", "wheel,,10,,6"), "line 6: 'wheel' has a quantity but no part"),
         (CLEAN.replace("wheel,,,,6", "wheel,,,carve,6"), "line 6: a row without a part is a price"),
         (CLEAN.replace("0.25", ""), "line 7: 'plank' has neither a part nor a cost"),
@@ -109,6 +110,12 @@ def test_a_table_as_people_save_it(read, text):
 def test_what_is_ambiguous_or_malformed(read, text, message):
     with pytest.raises(ProblemError, match=r"bill\.csv: .*" + re.escape(message)):
         read(text)
+
+
+@pytest.mark.parametrize("gap", ["  ", "\u00a0", " \u00a0"])
+def test_stray_spaces_within_a_name(read, gap):
+    text = f"item,part,quantity,cost\ncart,long{gap}bolt,2,\nlong bolt,,,3\n"
+    assert andor.solve(read(text)).shopping_list == {"long bolt": 2}
 
 
 def test_three_decimals_follow_the_rest_of_the_file(read):
@@ -142,7 +149,8 @@ def test_dicts_keep_their_values():
 def test_a_data_frame(read):
     pandas = pytest.importorskip("pandas")
     frame = pandas.read_csv(io.StringIO(CLEAN))
-    for table in frame, frame.to_dict("records"), frame.convert_dtypes():
+    records = frame.to_dict("records"), frame.to_records(), frame.itertuples()
+    for table in frame, frame.convert_dtypes(), *records:
         assert nx.utils.graphs_equal(andor.from_table(table), read(CLEAN))
     assert nx.utils.graphs_equal(read(frame.to_csv()), read(CLEAN))
 

@@ -42,7 +42,8 @@ def read_node_link(sections: dict[str, Any]) -> Document:
         for index, record in enumerate(sections["nodes"])
     ]
     # Where the file does not say, networkx takes it to be undirected. An AND-OR graph never is.
-    directed = _flag(sections, "directed", any("kind" in record for _, record in nodes))
+    keys = {key for _, record in nodes for key in record}
+    directed = _flag(sections, "directed", any(key.strip().lower() == "kind" for key in keys))
     multigraph = _flag(sections, "multigraph", False)
     links = [
         (
@@ -94,6 +95,10 @@ def write_node_link(document: Document) -> str:
     dump = json.JSONEncoder(allow_nan=False, check_circular=False).encode
     sections = []
     for name, data in node_link_data(document).items():
-        text = "[\n" + ",\n".join(map(dump, data)) + "\n]" if type(data) is list else dump(data)
+        text = dump(data)
+        if type(data) is list:
+            # Quotes within a string are escaped, so no string holds this.
+            opening = '{"id": ' if name == "nodes" else '{"source": '
+            text = "[\n" + text[1:-1].replace(f", {opening}", f",\n{opening}") + "\n]"
         sections.append(f'"{name}": {text}')
     return "{\n" + ",\n".join(sections) + "\n}\n"

@@ -25,7 +25,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 def document_of(graph: Graph, text_only: bool) -> Document:
     """Turn a graph into records. With ``text_only``, ids are strings and nothing is nested."""
-    ids = _ids(graph, text_only)
+    ids, stored = _ids(graph, text_only)
     with at("the graph"):
         attributes = {VERSION: FORMAT_VERSION} | _record(graph.graph, text_only)
     if isinstance(graph, StateSpaceGraph) or graph.is_multigraph():
@@ -34,10 +34,10 @@ def document_of(graph: Graph, text_only: bool) -> Document:
     for node, given in graph.nodes(data=True):
         try:
             record = _record(given, text_only)
-            if ids[node] is not node:
-                record[NODE] = _nested(encode(node), text_only)
         except ProblemError as error:
             raise ProblemError(f"node {quote(node)}: {error}") from None
+        if node in stored:
+            record[NODE] = _nested(stored[node], text_only)
         document.nodes.append((ids[node], record))
     edges: Any = graph.edges
     for parent, child, *key, given in edges(
@@ -63,9 +63,12 @@ def _is_plain(value: Any) -> bool:
     return kind is bool or (kind is float and math.isfinite(value))
 
 
-def _ids(graph: Graph, text_only: bool) -> dict[Node, Any]:
-    """Give each node an id: itself where networkx reads that back, else a unique string."""
-    ids = {}
+def _ids(graph: Graph, text_only: bool) -> tuple[dict[Node, Any], dict[Node, Any]]:
+    """Give each node an id: itself where networkx reads that back, else a unique string.
+
+    Also return the stored form of each node that is not its own id.
+    """
+    ids, stored = {}, {}
     for node in graph:
         members = node if type(node) is tuple else [node]
         if (type(node) is str or not text_only) and all(map(_is_plain, members)):
@@ -73,18 +76,20 @@ def _ids(graph: Graph, text_only: bool) -> dict[Node, Any]:
     taken = set(ids)
     for number, node in enumerate(graph):
         if node not in ids:
-            with at(f"node {number + 1} of the graph"):
-                stored = encode(node)
-                if decode(stored) != node:
+            try:
+                stored[node] = data = encode(node)
+                if decode(data) != node:
                     raise ProblemError(f"{quote(node)} cannot be stored: it would not load equal")
+            except ProblemError as error:
+                raise ProblemError(f"node {number + 1} of the graph: {error}") from None
             # A set's own text changes from process to process, and a huge integer has none.
-            text = json.dumps(stored)
+            text = json.dumps(data)
             name = text if _UNPRINTABLE_TYPES.search(text) else _NOT_IN_XML.sub("?", str(node))
             while name in taken:
                 name += f" ({number})"
             taken.add(name)
             ids[node] = name
-    return ids
+    return ids, stored
 
 
 def _record(attributes: Attributes, text_only: bool) -> Attributes:
@@ -110,7 +115,7 @@ def _stand_in(value: Any) -> Any:
     """Return what other programs see of a value: the nearest float of a number, else nothing."""
     if _is_plain(value):
         return value
-    if not isinstance(value, (int, float, Fraction, Decimal)):
+    if type(value) not in (int, float, Fraction, Decimal):
         return None
     nearest = math.nan if isinstance(value, Decimal) and value.is_nan() else to_float(value)
     return nearest if math.isfinite(nearest) else repr(nearest)

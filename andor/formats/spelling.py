@@ -140,6 +140,6 @@ def _text_of(node: Node) -> str:
 def listed(names: Iterable[object], conjunction: str = "and", most: int = 5) -> str:
     """Name a few things in a message."""
     *first, last = map(quote, names)
-    if len(first) >= most:
+    if len(first) > most:
         first, last = first[:most], f"{len(first) + 1 - most:,} more"
     return f"{', '.join(first)} {conjunction} {last}" if first else last

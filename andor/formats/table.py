@@ -25,6 +25,7 @@ _PANDAS_BLANKS = ("nan", "<NA>", "NaT")
 _TOTALS = ("total", "totals", "subtotal", "grand total", "sum")
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_LINES = 100
+_GAPS = re.compile("[ \u00a0]{2,}|\u00a0")  # in a cell, these look like one space
 
 Row: TypeAlias = dict[str, Any]  # the cells that are not blank, by column
 
@@ -45,7 +46,7 @@ def from_table(rows: Iterable[Mapping[Any, Any]]) -> AndOrGraph:
         rows = rows.to_dict("records")
     if isinstance(rows, (str, bytes, Mapping)) or not isinstance(rows, Iterable):
         raise ProblemError(f"a table is a list of dicts or a DataFrame, not {quote(rows)}")
-    records = list(rows)
+    records = list(map(_as_dict, rows))
     for number, record in enumerate(records, 1):
         if not isinstance(record, Mapping):
             raise ProblemError(f"row {number} must be a dict of cells, not {quote(record)}")
@@ -56,6 +57,12 @@ def from_table(rows: Iterable[Mapping[Any, Any]]) -> AndOrGraph:
         for number, record in enumerate(records, 1)
     }
     return _bill(table, ".")
+
+
+def _as_dict(record: Any) -> Any:
+    """Take the records of a DataFrame's ``itertuples`` and ``to_records`` too."""
+    names = getattr(record, "_fields", None) or getattr(getattr(record, "dtype", 0), "names", None)
+    return dict(zip(names, record, strict=True)) if names else record
 
 
 def read_csv(text: str) -> AndOrGraph:
@@ -138,7 +145,7 @@ def _row(cells: Iterable[tuple[str | None, Any]]) -> Row:
     row = {}
     for column, cell in cells:
         if isinstance(cell, str):
-            cell = tidy(cell) or None
+            cell = _GAPS.sub(" ", tidy(cell)) or None
         elif str(cell) in _PANDAS_BLANKS:
             cell = None
         if column is not None and cell is not None:
@@ -203,6 +210,7 @@ class _Recipe:
 def _bill(table: dict[str, Row], usual_mark: str) -> AndOrGraph:
     _read_numbers(table, usual_mark)
     recipes: dict[tuple[Node, Any], _Recipe] = {}
+    labels: dict[tuple[Node, Any], Any] = {}
     prices = []
     for place, row in table.items():
         try:
@@ -211,7 +219,15 @@ def _bill(table: dict[str, Row], usual_mark: str) -> AndOrGraph:
             for column in row.keys() & {"item", "part", "recipe"}:
                 check_hashable(row[column], column)
             if "part" in row:
-                recipes.setdefault((row["item"], row.get("recipe")), _Recipe()).take(row, place)
+                item, label = row["item"], row.get("recipe")
+                # Split in two, a recipe would silently become two cheaper ones.
+                word = label.casefold() if isinstance(label, str) else label
+                if (first := labels.setdefault((item, word), label)) != label:
+                    raise ProblemError(
+                        f"{quote(item)} has the recipes {listed([first, label])}; "
+                        "spell them alike, or tell them apart by more than their case"
+                    )
+                recipes.setdefault((item, label), _Recipe()).take(row, place)
             elif row:
                 prices.append((place, row))
         except ProblemError as error:

@@ -44,7 +44,17 @@ def read_toml(text: str) -> AndOrGraph:
         graph.graph["start"] = _name(sections["start"], "start")
     if "measure" in sections:
         graph.graph["measure"] = sections["measure"]
+    for key in "start", "measure", "goals":
+        # A key typed below [or] names a node, however it was meant.
+        unused = key in graph and not graph.pred[key] and key != graph.graph.get("start")
+        if unused and key not in sections and _is_setting(key, sections):
+            raise ProblemError(f"move {key!r} above the first [...] line, or it names a node")
     return graph
+
+
+def _is_setting(key: str, sections: dict[str, Any]) -> bool:
+    values = [sections.get(name, {}).get(key) for name in ("or", "and")]
+    return any(value is not None if key == "goals" else type(value) is str for value in values)
 
 
 def _parse(text: str) -> dict[str, Any]:

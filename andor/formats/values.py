@@ -26,7 +26,7 @@ def encode(value: Any, depth: int = _FILE_LEVELS) -> Any:
         return [encode(each, depth + 1) for each in value]
     if isinstance(value, RuleNode):
         return {"rule": [encode(value.problem, depth + 2), value.index]}
-    if isinstance(value, numbers.Integral):
+    if isinstance(value, (int, numbers.Integral)):  # the second test is slow
         return int(value) if abs(int(value)) < _LONG_INT else {"int": hex(int(value))}
     if isinstance(value, numbers.Rational):
         return {"fraction": [encode(value.numerator), encode(value.denominator)]}
