@@ -108,6 +108,14 @@ def test_no_arc_misleads_on_random_rules(seed):
     assert_shows_rules(random_rules(seed), direction=["TB", "LR", "TB", "BT", "RL"][seed % 5])
 
 
+@pytest.mark.parametrize("path", ["abt", "abcdefgt"])
+def test_a_marked_link_hides_no_link_back(path):
+    graph = nx.DiGraph([("b", "a"), *nx.utils.pairwise(path)], start="a")
+    graph.nodes["t"]["goal"] = True
+    dot = source(andor.solve(graph), within=graph)
+    assert dot.count("->") + dot.count("dir=both") == len(path)
+
+
 def test_plain_dot_gives_and_nodes_a_mark_of_their_own():
     graph = graph_of_rules([("s", "ab"), ("s", "k")])
     graph.nodes["k"].update(kind="AND", goal=False)

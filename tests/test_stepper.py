@@ -198,6 +198,20 @@ def test_the_page_steps_through_astar(browser, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_long_run_lists_its_first_bases_and_its_last(browser, tmp_path, monkeypatch):
+    monkeypatch.setattr("andor.drawing.films._MOST_BASE_NODES", 1)
+    trace = andor.ao_star(bill_of_materials.cart(), trace=True).trace
+    page = Page(browser, trace, tmp_path / "run.html")
+    assert [f1 for _, f1 in page.rows("base")] == [f"f1 = {trace[0].f}"]
+    page.press("RIGHT")
+    assert "Not listed" in page.rows("base")[0][0]
+    assert "base" not in vars(trace[1])  # it was never built
+    page.press("END")
+    assert [f1 for _, f1 in page.rows("base")] == ["f1 = 33"]
+    assert browser.get_log("browser") == []
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"f1": lambda base: base.cost}])
 def test_the_page_steps_through_bases_and_their_rivals(browser, tmp_path, options):
     trace = andor.gbf_star(bill_of_materials.cart(), trace=True, **options).trace

@@ -26,6 +26,7 @@ _MOST_NAMES = 5  # in a sentence
 # One expansion can revise every ancestor. Following them all would cost steps times nodes.
 _MOST_REVISED = 40
 _MOST_REVISIONS = 2000
+_MOST_BASE_NODES = 400_000  # in all steps together, since each base is rebuilt when it is read
 
 
 @attrs.frozen
@@ -279,8 +280,13 @@ class BaseFilm(Film):
         self._revised = self.scene.boxes[: min(_MOST_REVISED, 1 + _MOST_REVISIONS // len(trace))]
         self._expanded: set[Box] = set()
         self._reveal(self.scene.boxes_by_node[last.start])
+        read = 0
         for step in trace:
-            self._select(step)
+            if read < _MOST_BASE_NODES or step is trace[-1]:
+                self._select(step)
+                read += sum(len(base.listing) for base in [step.base, *step.rivals])
+            else:
+                self._select_tip(step)
             self._expand(step)
         if not trace[-1].solved:
             self._cut(None, None, "The run ends here.", [])
@@ -319,6 +325,13 @@ class BaseFilm(Film):
         panel = [[figure(each.value), self._describe(each, base)] for each in bases]
         self._cut(base.start, None if step.solved else step.node, self._sentence(step), panel)
 
+    def _select_tip(self, step: BaseStep) -> None:
+        """Show a step without its bases."""
+        for box in self._revised:
+            if box in self._expanded and self.entries[box.node][1]:
+                self._set(box.id, note="")
+        self._cut(None, step.node, self._expansion(step), None)
+
     def _describe(self, base: Base, selected: Base) -> str:
         """Name a base by its tips, and a rival also by where it first chooses otherwise."""
         tips = self._listed(base.estimates, len(base.estimates))
@@ -348,9 +361,12 @@ class BaseFilm(Film):
         said = f"The best base has f1 = {figure(step.f)}"
         if step.rivals:
             said += f", its nearest rival {figure(step.rivals[0].value)}"
+        return f"{said}. {self._expansion(step)}"
+
+    def _expansion(self, step: BaseStep) -> str:
         if not step.expanded:
-            return f"{said}. Its tip {self._name(step.node)} is next."
-        said += f". Expanding its tip {self._name(step.node)}"
+            return f"The tip {self._name(step.node)} is next."
+        said = f"Expanding the tip {self._name(step.node)}"
         attributes, links = self.entries[step.node]
         if not links:
             return f"{said} shows a dead end."

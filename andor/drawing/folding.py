@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import cached_property
 from itertools import count
 
 from andor.drawing.excerpts import Room, excerpt_of
@@ -20,6 +21,7 @@ _LABEL_WIDTH = 16
 _SHORT_LABEL = 12
 _MOST_PARALLEL = 3
 _MOST_EFFORT = 800
+_FEWEST_MIRRORED = 6  # links, before they read as the rule
 
 
 def compose(subject: Subject, style: Style, room: Room | None = None) -> Scene:
@@ -193,6 +195,17 @@ class _Folding:
         if hidden > 0 and not self.subject.growing:
             box.notes.append(f"+{plural(hidden, 'option' if self.has_and else 'link')} …")
 
+    @cached_property
+    def _is_two_way(self) -> bool:
+        """Whether it goes without saying that a link can be followed back, as on a road map."""
+        mirrored = [
+            node in back
+            for node, children in self.kept.items()
+            for child in children
+            if (back := self.entries[child][1])
+        ]
+        return not self.subject.directed or (len(mirrored) >= _FEWEST_MIRRORED and all(mirrored))
+
     def _merge_with_reverse(self, node: Node, child: Node, link: Attributes) -> bool:
         """Let one line stand for a link and its mirror image."""
         way = self.scene.ways_by_link.get((child, node))
@@ -208,6 +221,8 @@ class _Folding:
             link.get(PARALLEL) or self._link_label(reverse, False) != self._link_label(link, False)
         ):
             return False
+        if way.marked != self._is_marked(node, child) and not self._is_two_way:
+            return False  # a marked line has one head, which would hide the link back
         if self._is_marked(node, child):
             way.arrow = "both" if way.marked else "back"
             way.marked = True

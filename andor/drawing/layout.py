@@ -39,7 +39,8 @@ _EFFORT_OF_ALL_ATTEMPTS = 1000
 
 def lay_out(scene: Scene, budget: Budget) -> Layout:
     """Give everything its place. The same scene always gets the same layout."""
-    plan = Plan(junctions=_tangled(scene), spacing=1 if scene.effort < _CROWDED else _WIDE)
+    spacing = 1 if scene.effort < _CROWDED else _WIDE
+    plan = Plan(junctions=_tangled(scene), reserved=_twins(scene), spacing=spacing)
     for _ in range(min(_MOST_ATTEMPTS, _EFFORT_OF_ALL_ATTEMPTS // (scene.effort + 1))):
         tried = _Attempt(scene, plan, budget)
         better = _give_way(scene, plan, tried.no_arc, tried.no_label)
@@ -65,6 +66,15 @@ def _tangled(scene: Scene) -> frozenset[str]:
         if way.tail.kind != "and"
         and (uses[way.tail, branch.head] > 1 or branch.head is way.tail or branch.upward)
     )
+
+
+def _twins(scene: Scene) -> frozenset[str]:
+    """Find labelled links between the same two nodes. Without room, they bulge across others."""
+    if scene.effort >= _CROWDED or scene.is_step:
+        return frozenset()
+    ends = {b: frozenset((way.tail, b.head)) for way, b in scene.branches() if not way.is_fan}
+    uses = Counter(ends.values())
+    return frozenset(b.id for b, pair in ends.items() if b.label and uses[pair] > 1)
 
 
 def _give_way(scene: Scene, plan: Plan, arcs: set[str], labels: set[str]) -> Plan:

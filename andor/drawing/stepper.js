@@ -76,6 +76,7 @@ function pathLists([selected]) {
 }
 
 function baseLists(bases) {
+  if (!bases) return list("base", "Selected base", [["Not listed this far into a long run"]], 0);
   const rows = bases.map(([f1, description]) => [description, `f1 = ${f1}`]);
   return [
     ...list("base", "Selected base", rows.slice(0, 1), 0, true),
