@@ -21,6 +21,7 @@ from andor.model.errors import ProblemError, check_hashable, quote
 from andor.model.limits import Budget, Stop
 from andor.model.numbers import INF, add, as_number, check_whole
 from andor.model.problems import check_iterable
+from andor.reduction.pacing import hurried_budget, without_full_collections
 
 __all__ = [
     "Decision",
@@ -96,7 +97,7 @@ def forward_search(
     time_limit: float | None = None,
 ) -> Decision:
     """Try every series of up to ``depth`` actions. Of equally good actions, the first wins."""
-    return _Search(model, leaf, Budget(time_limit)).run(state, depth)
+    return _Search(model, leaf, hurried_budget(time_limit, None)).run(state, depth)
 
 
 def dynamic_programming(
@@ -108,7 +109,7 @@ def dynamic_programming(
     time_limit: float | None = None,
 ) -> Decision:
     """Search forward, but work out each state's value only once for each number of moves left."""
-    return _Search(model, leaf, Budget(time_limit), memo={}).run(state, depth)
+    return _Search(model, leaf, hurried_budget(time_limit, None), memo={}).run(state, depth)
 
 
 def branch_and_bound(
@@ -129,7 +130,7 @@ def branch_and_bound(
     def checked(state: State, action: Action) -> Any:
         return _number(bound(state, action), "bound", state, action)
 
-    return _Search(model, leaf, Budget(time_limit), checked).run(state, depth)
+    return _Search(model, leaf, hurried_budget(time_limit, None), checked).run(state, depth)
 
 
 def heuristic_search(
@@ -153,7 +154,7 @@ def heuristic_search(
         reward = _number(model.reward(state, action), "reward", state, action)
         return _total(reward, _number(optimistic(after), "optimistic", after))
 
-    return _Search(model, leaf, Budget(time_limit), bound, memo={}).run(state, depth)
+    return _Search(model, leaf, hurried_budget(time_limit, None), bound, memo={}).run(state, depth)
 
 
 @attrs.define
@@ -190,6 +191,7 @@ class _Search:
     nodes: int = 0
     path: list[_Choice] = attrs.Factory(list)
 
+    @without_full_collections()
     def run(self, state: State, depth: int) -> Decision:
         if not isinstance(self.model, Model):
             raise ProblemError(f"model must be a horizon.Model, not {quote(self.model)}")
