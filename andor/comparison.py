@@ -24,6 +24,7 @@ SEARCHES = (
     *("breadth_first", "depth_first", "iterative_deepening", "bidirectional"),
     *("ida_star", "branch_and_bound"),
 )
+_ALIASES = {"bfs": "breadth_first", "dfs": "depth_first", "dijkstra": "uniform_cost"}
 # The defaults need no options, and do not take exponential time where there are many paths.
 _FOR_PATHS = ("astar", "uniform_cost", "greedy", "breadth_first", "depth_first")
 _FOR_REDUCTIONS = ("solve", "ao_star", "proof_number")
@@ -71,7 +72,7 @@ def _outcome(result: Result) -> str:
 
 def search_named(name: str) -> Search:
     """Return the search of that name, however it is spelt: "ida_star", "IDA*" or "ida-star"."""
-    key = {_letters(each): each for each in SEARCHES}.get(_letters(name))
+    key = ({_letters(each): each for each in SEARCHES} | _ALIASES).get(_letters(name))
     if key is None:
         hint = suggest(name, SEARCHES) or f"; the searches are {', '.join(SEARCHES)}"
         raise ProblemError(f"there is no search {quote(name)}{hint}")
@@ -103,7 +104,7 @@ def compare(
     {'uniform_cost': 7, 'breadth_first': 8}
     """
     if algorithms is None:
-        algorithms = _FOR_REDUCTIONS if _has_and_nodes(problem) else _FOR_PATHS
+        algorithms = _FOR_REDUCTIONS if has_and_nodes(problem) else _FOR_PATHS
     searches = _titled(algorithms)
     if isinstance(options.get("without"), Iterator):
         options["without"] = list(options["without"])
@@ -121,7 +122,8 @@ def compare(
     return Comparison(results)
 
 
-def _has_and_nodes(problem: AnyProblem) -> bool:
+def has_and_nodes(problem: AnyProblem) -> bool:
+    """Say whether a problem has AND nodes or, if it is given by callbacks, may have."""
     if isinstance(problem, (Problem, Reduction)):
         return isinstance(problem, Reduction) or problem.kind is not None
     view = view_of(problem, needs_start=False)

@@ -1,5 +1,6 @@
 """What ``andor demo`` runs. :data:`DEMOS` maps each name to its demo; the first is the default."""
 
+import re
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import islice, zip_longest
@@ -30,11 +31,15 @@ Shown: TypeAlias = tuple[str, Any]  # a text, and a thing to draw
 
 @attrs.frozen
 class Demo:
-    """A small worked problem. ``show()`` gives its text, and a thing to draw in ``style``."""
+    """A small worked problem. ``show()`` gives its text, and a thing to draw in ``style``.
+
+    ``domain`` is its module, where that has another name than the demo.
+    """
 
     summary: str
     show: Callable[[], Shown]
     style: dict[str, Any] = attrs.Factory(dict)
+    domain: str | None = None
 
     def run(self, path: str | PathLike[str] | None = None) -> str:
         """Return the text to print, and write the picture to ``path`` if one is given."""
@@ -45,7 +50,8 @@ class Demo:
 
 
 def _told(story: str, result: andor.Result, *afterwords: str) -> Shown:
-    plan, *_ = str(result).partition("\nShopping list:")  # a puzzle has nothing to buy
+    # A puzzle has nothing to buy, and its dead ends are no typos.
+    plan, *_ = re.split("\n(?:Shopping list|Dead ends)", str(result))
     return "\n\n".join([story, plan, *afterwords]), result
 
 
@@ -189,20 +195,26 @@ def _retry() -> Shown:
 _BOARDS = {"fontname": "Courier"}
 
 DEMOS = {
-    "cart": Demo("A bill of materials: make or buy the parts of a cart", _cart),
+    "cart": Demo(
+        "A bill of materials: make or buy the parts of a cart", _cart, domain="bill_of_materials"
+    ),
     "hanoi": Demo("Towers of Hanoi, by problem reduction", _hanoi),
-    "route": Demo("A* on a road map", _route, {"show": "tree"}),
+    "route": Demo("A* on a road map", _route, {"show": "tree"}, "route_map"),
     "grid": Demo("A path through a warehouse, with the searches compared", _grid),
     "tiles": Demo(
         "The 8-puzzle",
         _tiles,
         {"show": "tree", "direction": "LR", "labels": _EIGHT_PUZZLE.text, "node_attr": _BOARDS},
+        "sliding_tiles",
     ),
-    "jugs": Demo("Water jugs, breadth first", _jugs, {"show": "tree"}),
+    "jugs": Demo("Water jugs, breadth first", _jugs, {"show": "tree"}, "water_jugs"),
     "missionaries": Demo("Missionaries and cannibals", _missionaries, {"show": "tree"}),
-    "packing": Demo("Bin packing", _packing, {"show": "tree"}),
+    "packing": Demo("Bin packing", _packing, {"show": "tree"}, "bin_packing"),
     "coin": Demo(
-        "The counterfeit coin: a strategy for the worst case", _coin, {"show": "solution"}
+        "The counterfeit coin: a strategy for the worst case",
+        _coin,
+        {"show": "solution"},
+        "counterfeit_coin",
     ),
     "matrix-chain": Demo(
         "Bracketing a matrix product, and the next-best plans", _matrix_chain, {"show": "solution"}

@@ -218,6 +218,27 @@ def test_demo(run):
     assert [line.split()[0] for line in run("demo --list").out.splitlines()] == list(DEMOS)
 
 
+def test_a_demo_answers_to_the_name_of_its_module(run):
+    for module in set(andor.domains.__all__) - {"demos"}:
+        assert run("demo", module).status == 0
+
+
+def test_a_missing_route_is_not_explained_as_circular_rules(run):
+    done = run("solve roads.gr --start 2 --goal 1")
+    assert (done.status, done.out.splitlines()[-1]) == (1, "No path leads from 2 to a goal.")
+
+
+def test_a_search_without_steps_says_so(run):
+    for option, status in ("--trace", 0), ("--draw steps.html", 2):
+        done = run(f"solve kit.toml --measure shared {option}")
+        assert (done.status, "no steps" in done.err) == (status, True)
+
+
+def test_the_usual_short_names_of_searches(run):
+    found = [run(f"solve trip.toml --json -a {name}").report for name in ("BFS", "dijkstra")]
+    assert [each["algorithm"] for each in found] == ["breadth_first", "uniform_cost"]
+
+
 def test_without_a_renderer(run, monkeypatch):
     monkeypatch.setenv("PATH", "")
     hidden = "import sys; sys.modules['pygraphviz'] = None; import andor.__main__"
@@ -246,7 +267,7 @@ def test_without_a_renderer(run, monkeypatch):
         ("solve trip.toml --weight wieght", "did you mean 'weight'"),
         ("solve trip.toml -a astar --h guess", "no node has the attribute"),
         ("solve trip.toml -a astr", "did you mean 'astar'"),
-        ("solve trip.toml -a beam", "width"),
+        ("solve trip.toml -a beam", "needs --option width="),
         ("solve trip.toml -a beam -o widht=2", "did you mean 'width'"),
         ("solve trip.toml -a beam -o width=wide", "width must be"),
         ("solve trip.toml -a bf_star -o delayed=nope", "true or false"),
@@ -255,7 +276,7 @@ def test_without_a_renderer(run, monkeypatch):
         ("solve trip.toml --top 2 -a astar", "--top"),
         ("solve trip.toml --time-limit nan", "time"),
         ("solve trip.toml --moves 4", "--moves is for a grid"),
-        ("solve trip.toml --draw a.gif", ".svg"),
+        ("solve trip.toml --draw a.gif", "'.gv' or '.html'"),
         ("solve trip.toml --draw absent/a.svg", "no such folder"),
         ("solve kit.toml -a astar", "AND"),
         ("solve two.csv", "pass --start, perhaps 'cart' or 'bike'"),

@@ -12,6 +12,7 @@ from andor.model.errors import ProblemError
 
 _CLOSED_PIPE = 141  # as a shell reports SIGPIPE
 _ADVICE = re.compile(r"\b(pass|or) (weight|measure)=")  # worded for a caller in Python
+_LACKING = re.compile(r"needs the option (\w+)$")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -21,7 +22,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return run(sys.argv[1:] if arguments is None else arguments)
     except ProblemError as error:
-        complain(_ADVICE.sub(r"\1 --\2 ", str(error)))
+        message = _ADVICE.sub(r"\1 --\2 ", str(error))
+        complain(_LACKING.sub(r"needs --option \1=VALUE", message))
         return BAD_INPUT
     except (KeyboardInterrupt, TimeoutError) as error:
         complain(str(error) or "interrupted")

@@ -11,6 +11,8 @@ from andor.formats.spelling import listed
 from andor.model.errors import ProblemError, printable, quote, suggest
 from andor.model.results import Result
 
+NO_STEPS = "this search has no steps to show; choose a --measure or --algorithm that has"
+
 
 def is_stepper(path: Path | None) -> bool:
     """Say whether a picture is the page that steps through a run."""
@@ -37,6 +39,8 @@ def write_picture(thing: Any, path: Path, **looks: Any) -> None:
 
 def draw_result(question: Question, result: Result, path: Path, **looks: Any) -> None:
     """Draw a result in the way that suits its problem and the kind of file."""
+    if is_stepper(path) and result.trace is None:
+        raise ProblemError(f"{path}: {NO_STEPS}")
     if question.grid is None or is_stepper(path):
         write_picture(result, path, **looks)
     else:
@@ -79,7 +83,7 @@ def demo(
         width = max(map(len, DEMOS))
         say("\n".join(f"{each:<{width}}  {DEMOS[each].summary}" for each in DEMOS))
         return YES
-    spellings = {_letters(each): each for each in DEMOS}
+    spellings = {_letters(word): key for key in DEMOS for word in (key, DEMOS[key].domain or key)}
     chosen = next(iter(DEMOS)) if name is None else spellings.get(_letters(name))
     if chosen is None:
         hint = suggest(name, DEMOS) or f"; the demos are {', '.join(DEMOS)}"

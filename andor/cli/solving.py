@@ -19,12 +19,12 @@ from andor.cli.options import (
     search_options,
     switch,
 )
-from andor.cli.pictures import check_picture, draw_result, is_stepper
+from andor.cli.pictures import NO_STEPS, check_picture, draw_result, is_stepper
 from andor.cli.reports import explanation_report, json_text, result_report, summary
 from andor.cli.scenarios import solve_all
 from andor.cli.terminal import STATUSES, Watch, complain, say
-from andor.comparison import SEARCHES, search_named
-from andor.model.errors import ProblemError, nearest, quote
+from andor.comparison import SEARCHES, has_and_nodes, search_named
+from andor.model.errors import ProblemError, nearest, printable, quote
 from andor.model.results import Result
 
 _MOST_HINTS = 3
@@ -63,6 +63,8 @@ def solve(
     if top is None:
         with Watch() as watch:
             results = [question.run(search, given | {"trace": traced, "progress": watch})]
+        if trace and results[0].trace is None:
+            complain(NO_STEPS)
         if not as_json:
             if trace and results[0].trace is not None:
                 say(results[0].trace.table() + "\n")
@@ -73,7 +75,11 @@ def solve(
     if top is not None and as_json:
         report["solutions"] = [result_report(result) for result in results if result]
         report["reason"] = results[-1].reason
-    if results[0].status == "unsolvable" and question.grid is None:
+    if results[0].status == "unsolvable" and _is_route(question):
+        # Every two-way road would be a circular rule, and every junction a thing to supply.
+        if not as_json:
+            say(f"No path leads from {printable(results[0].start)} to a goal.")
+    elif results[0].status == "unsolvable":
         why = andor.explain(question.problem, **question.arguments, **asked.time_left(started))
         report["explanation"] = explanation_report(why)
         if not as_json:
@@ -86,6 +92,13 @@ def solve(
     if as_json:
         say(json_text(report))
     return STATUSES[results[0].status]
+
+
+def _is_route(question: Question) -> bool:
+    """Say whether the question is how to get from one place to another."""
+    if question.grid is not None:
+        return True
+    return "goal" in question.arguments and not has_and_nodes(question.problem)
 
 
 def _given(asked: Asked, texts: list[str] | None, searches: Any, **more: Any) -> dict[str, Any]:
