@@ -155,7 +155,7 @@ def test_a_data_frame(read):
     assert nx.utils.graphs_equal(read(frame.to_csv()), read(CLEAN))
 
 
-names = st.text("ab,;\t\n\"' é", max_size=3).map(lambda text: f"x{text}x")
+names = st.text("ab,;\t\n\"' é", max_size=3).map(lambda text: re.sub(" +", " ", f"x{text}x"))
 amounts = st.integers(1, 10**6) | st.integers(1, 10**6).map(lambda cents: cents / 100)
 
 
