@@ -39,7 +39,7 @@ def solve(
     >>> lamp.add_goal("cell", cost=4)
     >>> result = andor.solve(lamp)
     >>> result.cost, result.shopping_list
-    (11, {'cell': 1, 'led': 3})
+    (11, {'led': 3, 'cell': 1})
     """
     query, budget = read_options(start, goal, options, measure)
     view = view_of(problem, query, budget)

@@ -1,7 +1,6 @@
 """Time andor beside its peers: python benchmarks/run.py [JOB ...]
 
 Install the peers with the `benchmark` extra, and run it while the machine is otherwise idle.
-Shared cost takes minutes, and has its own command, shared_cost.py.
 """
 
 import sys
@@ -9,6 +8,7 @@ import sys
 import path_jobs
 import process_jobs
 import reduction_jobs
+import shared_cost
 import survey
 from harness import DATA, print_table
 
@@ -22,6 +22,7 @@ JOBS = {
         path_jobs.prepared,
         reduction_jobs.egraphs,
         reduction_jobs.ao_star,
+        shared_cost.shared_cost,
         path_jobs.ten_nodes,
         process_jobs.uncompiled,
         process_jobs.start_up,

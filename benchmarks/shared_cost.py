@@ -1,26 +1,19 @@
-"""Shared cost on real e-graphs, beside plain clingo, on one thread.
+"""Shared cost on real e-graphs, beside plain clingo, on one thread."""
 
-    python benchmarks/shared_cost.py [--seconds 10] [--quick 1] [NAME ...]
-
-The e-graphs are read from the folder in ANDOR_DATA. The exit status is 1 if two answers disagree.
-"""
-
-import argparse
 import csv
 import math
-import os
 import sys
-from pathlib import Path
 from statistics import geometric_mean
 from time import perf_counter
 
 import attrs
 import clingo
 import networkx as nx
+from harness import DATA, at_most
 
 import andor
 
-DATA = Path(os.environ.get("ANDOR_DATA", Path(__file__).parents[2] / "shared" / "data"))
+PROOF_SECONDS, QUICK_SECONDS = 10, 1
 FLOAT_SCALE = 10**7  # clingo's weights are 32-bit integers
 CLOSE = 1e-4  # that rounding, added up over a solution
 
@@ -86,56 +79,32 @@ def with_clingo(graph: nx.DiGraph, seconds: float) -> Outcome:
     )
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("names", nargs="*", help="run only the files whose name has one of these")
-    parser.add_argument("--seconds", type=float, default=10, help="the time limit for a proof")
-    parser.add_argument("--quick", type=float, default=1, help="the time limit for a quick answer")
-    arguments = parser.parse_args()
+def shared_cost():
     table = DATA / "egraphs" / "expected.csv"
-    if not table.is_file():
-        parser.error(f"{table} is missing; set ANDOR_DATA to the folder of real inputs")
-    rows = [
-        row
-        for row in csv.DictReader(table.read_text(encoding="utf-8").splitlines())
-        if any(name in row["file"] for name in arguments.names or [""])
-    ]
-    if not rows:
-        parser.error("no file has such a name")
     print(
-        f"{'e-graph (* proved)':<32}{'known':>10} {f'in {arguments.quick:g} s':>10} "
+        f"  {'e-graph (* proved)':<32}{'known':>10} {'quick':>10} "
         f"{'andor':>10}  {'s':>5} {'bound':>10} {'clingo':>10}  {'s':>5}"
     )
     runs = []
-    disagreements = 0
-    for row in rows:
+    for row in csv.DictReader(table.read_text(encoding="utf-8").splitlines()):
         graph = andor.load(table.parent / row["file"])
         known = Outcome(float(row["shared_best"]), False, 0, float(row["shared_lower_bound"]))
-        quick = with_andor(graph, arguments.quick)
-        full = with_andor(graph, arguments.seconds)
-        peer = with_clingo(graph, arguments.seconds)
-        every = (known, quick, full, peer)
-        agree = max(each.bound for each in every) <= min(each.cost for each in every) + CLOSE
-        disagreements += not agree
-        runs.append(every)
+        quick, full = with_andor(graph, QUICK_SECONDS), with_andor(graph, PROOF_SECONDS)
+        peer = with_clingo(graph, PROOF_SECONDS)
         print(
-            f"{row['file'].removesuffix('.json.gz')[:31]:<32}{known.cost:>10.7g} "
-            f"{quick.cost:>10.7g} {full} {full.bound:>10.7g} {peer}{'' if agree else ' DISAGREE'}",
+            f"  {row['file'].removesuffix('.json.gz')[:31]:<32}{known.cost:>10.7g} "
+            f"{quick.cost:>10.7g} {full} {full.bound:>10.7g} {peer}",
             flush=True,
         )
-    summarise(runs, arguments.seconds, arguments.quick)
-    return 1 if disagreements else 0
-
-
-def summarise(runs: list[tuple[Outcome, ...]], seconds: float, quick_seconds: float) -> None:
+        every = (known, quick, full, peer)
+        if max(each.bound for each in every) > min(each.cost for each in every) + CLOSE:
+            sys.exit("a lower bound lies above a solution's cost")
+        runs.append(every)
     ours, theirs = (sum(run[column].proved for run in runs) for column in (2, 3))
-    print(f"\nProved in {seconds:g} s: andor {ours}, clingo {theirs}, of {len(runs)}")
+    work = f"Shared cost: e-graphs proved in {PROOF_SECONDS} s each, of {len(runs)}"
+    yield work, f"{ours} (clingo: {theirs})", "30", ours >= 30
     worst = max((full.cost - known.cost) / abs(known.cost) for known, _, full, _ in runs)
-    print(f"Worst cost against the best known: {round(worst, 6) + 0:+.2%}")
-    if ratios := [quick.cost / known.cost for known, quick, *_ in runs if known.cost > 0]:
-        mean = geometric_mean(ratios) - 1
-        print(f"In {quick_seconds:g} s, geometric mean against the best known: {mean:+.2%}")
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    yield at_most("... the worst cost, above the best known", round(100 * worst, 4) + 0, 0.5, "%")
+    mean = geometric_mean(quick.cost / known.cost for known, quick, *_ in runs if known.cost > 0)
+    work = f"... in {QUICK_SECONDS} s each, the geometric mean above the best known"
+    yield at_most(work, round(100 * (mean - 1), 2), 1, "%")

@@ -114,7 +114,7 @@ class Result(Pictured):
     def shopping_list(self) -> dict[Node, Any]:
         """How many of each goal the solution uses. A rule without parts counts as its problem."""
         wanted: dict[Node, Any] = {}
-        for node, quantity in self.quantities.items():
+        for node, quantity in reversed(self.quantities.items()):  # as the outline has them
             if self._listing[node][0]["goal"]:
                 item = node.problem if isinstance(node, RuleNode) else node
                 wanted[item] = add(wanted.get(item, 0), quantity)
