@@ -1,7 +1,7 @@
 """A problem that is checked and indexed once, for many quick queries."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -15,7 +15,7 @@ from andor.kernel.index_view import IndexView, index_of
 from andor.kernel.landmarks import Landmarks, farthest
 from andor.kernel.pacer import Pacer
 from andor.kernel.ranking import Strategy
-from andor.kernel.spaces import Space, and_node_error
+from andor.kernel.spaces import QuickSpace, and_node_error
 from andor.model.attributes import Node
 from andor.model.errors import ProblemError, quote
 from andor.model.limits import UNLIMITED, Budget, Stop
@@ -80,6 +80,13 @@ class Prepared(Snapshot):
         return f"<Prepared: {len(self):,} nodes, {self._index.link_count:,} links>"
 
     def __reduce__(self) -> tuple[Any, ...]:
+        index = self._index
+        if picklable(index.h) is not index.h:  # a lambda, whose values can go in its place
+            view = IndexView(index, Query(), Budget())
+            nodes = ((node, view.attributes(node)) for node in view.nodes())
+            estimates = {n: view.estimate(n, own, None) for n, own in nodes if not own["goal"]}
+            index.h = {node: h for node, h in estimates.items() if h is not None}
+            self._index_by_p = None
         return Prepared, (self._index, picklable(self._weight), self._distances)
 
 
@@ -114,6 +121,7 @@ def prepare(
     try:
         index = index_of(view, starts, past_goals=True)
         index.measure = stated and check_measure(stated)
+        index.h = dict(index.h) if isinstance(index.h, Mapping) else index.h
         index.freeze()
         if index.has_and:
             index.link_parents()
@@ -148,7 +156,7 @@ def _measure_landmarks(index: Index, count: int, budget: Budget) -> _Distances |
     view = IndexView(index, Query(goal=[], h=no_estimate), budget)
 
     def search_from(node: int, backward: bool) -> ArraySearch:
-        search = ArraySearch(Space(view, False, backward), Strategy(), Pacer(budget, False))
+        search = ArraySearch(QuickSpace(view, False, backward), Strategy(), Pacer(budget, False))
         search.add_start(index.ids.nodes[node])
         search.run()
         search.release()

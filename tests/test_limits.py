@@ -1,16 +1,20 @@
 """Long and large runs: time limits, Ctrl-C, memory, threads, and graphs that are deep or wide."""
 
 import _thread
+import itertools
+import math
 import pickle
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from fractions import Fraction
+from functools import partial, partialmethod
 
 import networkx as nx
 import pytest
 
 import andor
+from andor.model.limits import Budget, Stop
 
 PATH_SEARCHES = [
     andor.astar,
@@ -155,3 +159,28 @@ def test_a_shared_solution_is_not_unfolded():
     result = andor.solve(graph)
     assert result.cost == result.shopping_list[200] == 2**200
     assert len(str(result).splitlines()) < 1000
+
+
+@pytest.mark.parametrize("options", [{}, {"trace": True}])
+@pytest.mark.parametrize("search", [andor.solve, andor.ao_star, andor.gbf_star])
+def test_the_time_may_run_out_at_any_moment(search, options, monkeypatch):
+    def rules(n):
+        for cut in range(1, n):
+            yield andor.Rule([cut, n - cut], cost=Fraction(n, 3))
+        yield andor.Rule(cost=n * n)
+
+    statuses = []
+    while "solved" not in statuses:
+        ticks = itertools.count()
+        monkeypatch.setattr(Budget, "check", partialmethod(stop_after, ticks, len(statuses)))
+        result = search(andor.Reduction(5, rules), time_limit=0.0, **options)
+        copy = pickle.loads(pickle.dumps(result))
+        assert copy.base is None or copy.base.estimate <= 9
+        statuses.append(result.status)
+    assert len(statuses) > 20
+    assert result.cost == 9
+
+
+def stop_after(budget, ticks, most):
+    if budget.deadline < math.inf and next(ticks) >= most:
+        raise Stop("time_limit")

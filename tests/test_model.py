@@ -106,6 +106,7 @@ def test_later_edits_do_not_alter_the_solution(search):
     graph["s"]["t"].update(weight=9, label="changed")
     graph.nodes["t"].update(cost=5, note="changed")
     graph.clear()
+    assert pickle.loads(pickle.dumps(result)).explored.has_edge("s", "t")
     assert result.solution["s"]["t"] == {"weight": 2, "label": "go"}
     assert result.solution.nodes["t"] == {"kind": "or", "goal": True, "cost": 1, "note": "kept"}
 
@@ -267,3 +268,32 @@ def test_the_same_call_gives_the_same_result_in_every_process():
         for seed in "12"
     ]
     assert runs[0] == runs[1]
+
+
+def test_a_prepared_problem_keeps_its_h_and_pickles_without_its_functions():
+    estimates = {0: 2, 1: 1, -1: 9}
+    for h in (estimates.copy(), lambda n: estimates[n]):
+        prepared = andor.prepare(
+            andor.Problem(0, lambda n: {0: [(-1, 1), (1, 1)], 1: [(2, 1)]}.get(n, []), 2, h)
+        )
+        if isinstance(h, dict):
+            h[0] = math.inf
+        result = andor.astar(pickle.loads(pickle.dumps(prepared)))
+        assert (result.cost, result.stats.expanded) == (2, 2)
+
+
+def test_outcomes_under_a_node_whose_kind_was_forgotten():
+    graph = nx.DiGraph([("s", "win", {"p": 0.1}), ("s", "lose", {"p": 0.9})])
+    with pytest.raises(andor.ProblemError, match="a chance node has kind='and'"):
+        andor.solve(graph, "s", "win")
+    assert andor.solve(graph, "s", "win", measure="sum").cost == 1
+
+
+@pytest.mark.parametrize("search", [andor.astar, andor.solve, andor.ao_star, andor.ida_star])
+def test_numbers_of_other_libraries(search):
+    class Real(float):
+        pass
+
+    graph = nx.DiGraph([("s", "t", {"weight": Real(1.5)})])
+    cost = search(graph, "s", "t", h=lambda _: Real(1)).cost
+    assert (cost, type(cost)) == (1.5, float)

@@ -260,3 +260,27 @@ def test_callbacks_with_a_negative_weight_are_listed_and_solved():
 def test_a_float_h_does_not_round_exact_costs(search, large):
     graph = moves(f"s>t {large + 2}, s>a {large}, a>t 1")
     assert search(graph, h=lambda node: 1.0).cost == large + 1
+
+
+@pytest.mark.parametrize("repeats", ["none", "parent"])
+def test_a_solution_has_no_loop_even_if_the_search_took_one(repeats):
+    result = andor.depth_first(moves("s>a, a>b, b>s, s>t"), repeats=repeats, max_depth=4)
+    assert (result.path, result.cost, result.actions) == (["s", "t"], 1, [None])
+
+
+@pytest.mark.parametrize("goals", [{3, 4}, frozenset([3, 4]), range(3, 5), {3: 0, 4: 0}.keys()])
+def test_every_kind_of_set_names_goals(goals):
+    assert andor.astar(andor.Problem(0, lambda n: [(n + 1, 1)] * (n < 9), goals)).cost == 3
+    assert andor.astar(nx.path_graph(9), 0, goals).cost == 3
+
+
+def test_a_frozenset_is_a_goal_where_states_are_frozensets():
+    problem = andor.Problem(frozenset(), lambda s: [(s | {len(s)}, 1)], frozenset([0, 1]))
+    assert andor.astar(problem).cost == 2
+
+
+@pytest.mark.parametrize("search", [andor.astar, andor.bidirectional, andor.ida_star, *AND_OR])
+def test_a_sum_beyond_floats_is_not_taken_for_infinity(search):
+    graph = moves("s>a, a>t")
+    nx.set_edge_attributes(graph, 1e308, "weight")
+    assert search(graph).cost == 2 * int(1e308)

@@ -3,7 +3,7 @@ from andor.kernel cimport buffers
 from andor.kernel.best_first cimport BestFirst
 from andor.kernel.index cimport Index
 from andor.kernel.landmarks cimport Landmarks
-from andor.kernel.spaces cimport Space
+from andor.kernel.spaces cimport QuickSpace, Space
 
 cdef int AND, CLOSED, GOAL, TIP
 cdef double INF
@@ -16,7 +16,7 @@ cdef class ArraySearch(BestFirst):
     cdef dict scratch
     cdef object is_goal
     cdef int goal
-    cdef bint asks_view, all_alike
+    cdef bint asks_view, asks_h, all_alike
     cdef int* local
     cdef int* origin
     cdef int* via
@@ -36,7 +36,7 @@ cdef class ArraySearch(BestFirst):
     cdef int follow(self, int link, int origin, double weight) except -1
 
     @cython.final
-    @cython.locals(index=Index, space=Space, flags=int, cost=double, h=double)
+    @cython.locals(index=Index, space=QuickSpace, flags=int, cost=double, h=double)
     cdef int read(self, int origin) except -1
 
     cpdef state(self, int node)

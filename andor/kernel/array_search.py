@@ -37,9 +37,8 @@ class ArraySearch(BestFirst):
             self.index.has_and or self.index.has_tips or self.index.has_costs
         )
         # Otherwise the arrays say all there is to know about a node.
-        self.asks_view = bool(view.without) or (
-            space.informed and self.landmarks is None and view.has_estimates()
-        )
+        self.asks_h = space.informed and self.landmarks is None and view.has_estimates()
+        self.asks_view = bool(view.without) or (self.asks_h and type(view.h) is str)
         if space.backward:
             self.index.link_parents()
         return 0
@@ -100,7 +99,7 @@ class ArraySearch(BestFirst):
 
     def read(self, origin: int) -> int:
         index = self.index
-        space = self.space
+        space: Any = self.space
         flags = 0 if self.all_alike else index.flags[origin]
         cost = 0.0 if self.all_alike else index.cost[origin]
         if self.asks_view or self.ranking is not None or flags & AND or cost < 0:
@@ -116,6 +115,10 @@ class ArraySearch(BestFirst):
             return self.meet(0, cost, cost)
         if flags & GOAL:
             return self.meet(GOAL, cost, cost)
+        if self.asks_h:
+            self.pacer.tick()
+            space.estimate(index.ids.nodes[origin], {})
+            return self.meet_given(flags & TIP, index.node_cost(origin), space.h)
         h = 0.0 if self.landmarks is None else self.landmarks.estimate(origin)
         return self.meet(flags & TIP, cost, h)
 

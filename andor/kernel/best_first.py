@@ -114,7 +114,7 @@ class BestFirst(PathTable):
         depth = self.depth[parent] + 1 if parent >= 0 else 0
         g = self.leaving + weight
         if self.ranking is not None:
-            if not self.ranking.offer(parent, child, given):
+            if not self.ranking.offer(parent, child, given, flags & (OPEN | CLOSED) != 0):
                 return False
         else:
             if flags & (OPEN | CLOSED):
@@ -195,7 +195,7 @@ class BestFirst(PathTable):
                 self.float_h = self.float_h or (type(h) is float and not flags & GOAL)
                 return self.meet(flags, cost_double, h_double)
             self.widen()
-        self.ranking.meet(cost, h)
+        self.ranking.meet(cost, h, INF)
         return self.meet(flags, INF if cost_double == INF or h_double == INF else 0, 0)
 
     def widen(self) -> int:

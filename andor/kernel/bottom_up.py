@@ -71,7 +71,7 @@ class BottomUp(Values):
             self.state[node] = state | AWAITED
             if state & TIP and trust_tips:
                 lowest = self.lowest()
-                self.set_tip(node, index.node_attributes(node)["cost"] if lowest == 0 else lowest)
+                self.set_tip(node, index.node_cost(node) if lowest == 0 else lowest)
             self.pending[node] = 0 if state & TERMINAL else index.last[node] - index.first[node]
             if self.pending[node] == 0:
                 self.make_ready(node)

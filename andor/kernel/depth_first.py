@@ -211,10 +211,15 @@ class DepthFirst(Sink):
         """Copy out the path to a visit on top of the stack."""
         space = self.space
         route = Route(space.link_snapshot)
-        for visit in reversed([*self.path[: last.depth], last]):
+        path = [*self.path[: last.depth], last]
+        depth = last.depth
+        while depth >= 0:
+            # A solution has no cycle, so go on from the node's first visit.
+            visit = path[min(depth, self.on_path.get(path[depth].state, depth))]
             attributes = space.node_snapshot(visit.state)
             extra = space.keep(visit.extra) if visit.depth else None
             route.steps.append((visit.state, attributes, visit.cost, visit.h, visit.weight, extra))
+            depth = visit.depth - 1
         return route
 
     def least_open(self) -> Any:

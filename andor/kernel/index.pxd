@@ -89,6 +89,9 @@ cdef class Index:
     cpdef dict node_attributes(self, int node)
 
     @cython.locals(flags=int)
+    cpdef node_cost(self, int node)
+
+    @cython.locals(flags=int)
     cpdef link_weight(self, int link)
 
     @cython.locals(attributes=dict)

@@ -303,6 +303,13 @@ class Index:
             attributes["cost"] = _typed(self.cost[node], flags)
         return attributes
 
+    def node_cost(self, node: int) -> Any:
+        """Return a node's cost in its own type."""
+        flags = self.flags[node]
+        return (
+            self.node_attributes(node)["cost"] if flags & EXACT else _typed(self.cost[node], flags)
+        )
+
     def link_weight(self, link: int) -> Any:
         """Return a link's weight in its own type."""
         flags = self.link_flags[link]

@@ -95,7 +95,6 @@ def index_of(view: View, starts: Iterable[Node] = (), past_goals: bool = False) 
     if (
         graph is not None
         and type(graph._adj) is type(graph._node) is dict
-        and not graph.is_multigraph()
         and isinstance(view.query.weight, str)
     ):
         read_graph(index, opener, Pacer(view.budget, False))

@@ -11,12 +11,12 @@ cdef object RuleNode
 
 @cython.locals(
     nodes=dict, adjacency=dict, directed=bint, reader=Reader, names=list, parts=list,
-    at=int, depth=int, usual=bint, in_step=bint,
+    parallel=bint, at=int, depth=int, usual=bint, in_step=bint,
 )
 cpdef int read_graph(Index index, Opener opener, Pacer pacer) except -1
 
 @cython.locals(first=int, under_and=bint, usual_name=bint, has_more=bint, data=dict)
-cdef bint _read_links(Index index, Opener opener, int node, dict children, name) except -1
+cdef bint _read_links(Index index, Opener opener, int node, dict children, name, bint parallel) except -1
 
 cdef bint _is_plain(value) noexcept
 cdef bint _may_have_lost_parts(parts, Py_ssize_t links) except -1

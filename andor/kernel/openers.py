@@ -10,6 +10,7 @@ from andor.kernel.flags import AND, DOUBLE_LIMIT, GOAL, TIP
 from andor.kernel.index import Index, Opener
 from andor.kernel.pacer import Pacer
 from andor.model.attributes import check_parts
+from andor.model.numbers import as_number
 from andor.model.problems import check_iterable
 from andor.model.rules import RuleNode, rule_entry
 
@@ -19,6 +20,7 @@ def read_graph(index: Index, opener: Opener, pacer: Pacer) -> int:
     view = opener.view
     nodes: dict[Any, Any] = view.graph._node
     adjacency: dict[Any, Any] = view.graph._adj
+    parallel = view.graph.is_multigraph()
     directed = view.graph.is_directed()
     reader = opener.reader
     index.borrows = True
@@ -42,7 +44,9 @@ def read_graph(index: Index, opener: Opener, pacer: Pacer) -> int:
             buffers.prefetch_entries(adjacency, at + 9 - 2 * depth, 1, depth)
         in_step = at + 1 < len(names) and names[at + 1] is node
         at = at + 1 if in_step else opener.id_of(index, node)
-        if type(children) is not dict or not _read_links(index, opener, at, children, view.weight):
+        if type(children) is not dict or not _read_links(
+            index, opener, at, children, view.weight, parallel
+        ):
             opener.open(index, at)
         elif index.flags[at] & (AND | GOAL | TIP) == AND:
             if _may_have_lost_parts(parts[at], len(children)):
@@ -51,12 +55,16 @@ def read_graph(index: Index, opener: Opener, pacer: Pacer) -> int:
 
 
 def _read_links(
-    index: Index, opener: Opener, node: int, children: dict[Any, Any], name: Any
+    index: Index, opener: Opener, node: int, children: dict[Any, Any], name: Any, parallel: bool
 ) -> bool:
     first = index.link_count
     usual_name = name == "weight"
     under_and = index.flags[node] & AND
     for child, given in children.items():
+        if parallel and len(given) == 1:
+            [given] = given.values()
+        elif parallel:
+            break
         if type(given) is not dict or (under_and and index.by_p):
             break
         data: dict[Any, Any] = given
@@ -64,8 +72,8 @@ def _read_links(
         count: Any = 1
         has_more = len(data) > (weight is not None)
         kept = data if has_more or not usual_name else None
-        if under_and and has_more:
-            count = data.get("count", 1)
+        if has_more:
+            count = data.get("count", 1) if under_and else 1
             if "p" in data or not 0 < buffers.plain(count) < DOUBLE_LIMIT:
                 break
         if weight is None:
@@ -73,7 +81,9 @@ def _read_links(
             if not data and not usual_name:
                 break
         if not _is_plain(weight):
-            break
+            weight = float(weight) if isinstance(weight, float) else as_number(weight)
+            if not _is_plain(weight):
+                break
         index.add_link(node, opener.id_of(index, child), weight, count, kept)
     else:
         index.close_links(node, first)

@@ -1,6 +1,6 @@
 cimport cython
 from andor.kernel cimport buffers
-from andor.kernel.ranking cimport Strategy
+from andor.kernel.ranking cimport Ranking, Strategy
 from andor.kernel.route cimport Route
 from andor.kernel.spaces cimport Sink, Space
 
@@ -11,7 +11,7 @@ cdef double INF
 cdef class PathTable(Sink):
     cdef readonly Space space
     cdef readonly Strategy strategy
-    cdef readonly object ranking
+    cdef readonly Ranking ranking
     cdef readonly int size, current
     cdef dict store
     cdef int capacity

@@ -3,7 +3,7 @@
 from heapq import heappop, heappush
 from typing import Any
 
-from andor.kernel.flags import CLOSED, GOAL, OPEN
+from andor.kernel.flags import GOAL
 from andor.kernel.route import g_plus_h, plus
 from andor.model.numbers import EPSILON, INF, multiply, to_float
 
@@ -50,6 +50,7 @@ class Ranking:
     def __init__(self, search: Any) -> None:
         self.search = search
         self.strategy: Strategy = search.strategy
+        self.is_capped = search.max_cost is not None
         self.g: list[Any] = []
         self.h: list[Any] = []
         self.f: list[Any] = []
@@ -58,14 +59,14 @@ class Ranking:
         self.heap: list[tuple[Any, ...]] = []
         self.serial = 0
 
-    def meet(self, cost: Any, h: Any, g: Any = INF) -> None:
+    def meet(self, cost: Any, h: Any, g: Any) -> None:
         """Take in the next node."""
         self.cost.append(cost)
         self.h.append(h)
         self.g.append(g)
         self.f.append(None)
         self.ticket.append(0)
-        if g is not INF and g != INF:
+        if type(g) is not float or g != INF:
             self.f[-1] = self.priority(len(self.f) - 1)
 
     def estimate(self, node: int) -> Any:
@@ -90,11 +91,11 @@ class Ranking:
         cost = self.cost[parent]
         return plus(plus(self.g[parent], cost) if cost else self.g[parent], weight)
 
-    def offer(self, parent: int, child: int, weight: Any) -> bool:
+    def offer(self, parent: int, child: int, weight: Any, has_path: bool) -> bool:
         """Say whether the path through ``parent`` becomes the child's, and if so keep its g."""
         search = self.search
         g = self.extended(parent, weight)
-        if search.flags_of(child) & (OPEN | CLOSED):
+        if has_path:
             old = self.g[child]
             if not g < old:
                 return False
@@ -104,7 +105,7 @@ class Ranking:
                     return False
             if not search.may_redirect(child):
                 return search.give_up(g_plus_h(g, self.h[child]), None)
-        if search.max_cost is not None and search.too_costly(g_plus_h(g, self.h[child])):
+        if self.is_capped and search.too_costly(g_plus_h(g, self.h[child])):
             return False
         self.g[child] = g
         return True

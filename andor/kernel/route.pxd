@@ -1,6 +1,9 @@
 cimport cython
 from andor.kernel cimport buffers
 
+cdef double INF
+cdef object Decimal, Fraction
+
 
 @cython.final
 cdef class Route:
@@ -14,6 +17,5 @@ cdef class Route:
     cpdef bint refutes_h(self) except -1
 
 
-@cython.locals(quick=double)
 cpdef plus(a, b)
 cpdef g_plus_h(g, h)

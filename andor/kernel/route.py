@@ -1,12 +1,13 @@
 """A path that a search found, copied out of the search and of the user's graph."""
 
+from decimal import Decimal
 from fractions import Fraction
 from math import nextafter
 from typing import Any
 
 from andor.kernel import buffers
 from andor.model.attributes import read_node
-from andor.model.numbers import INF, add, exceeds
+from andor.model.numbers import UNROUNDED, INF, add, exceeds
 
 
 class Route:
@@ -60,8 +61,9 @@ class Route:
 
 def plus(a: Any, b: Any) -> Any:
     """Add two numbers exactly, and quickly if both are plain."""
-    quick = buffers.plain(a) + buffers.plain(b)
-    return a + b if quick == quick or type(a) is type(b) is Fraction else add(a, b)
+    if buffers.plain(a) + buffers.plain(b) < INF or type(a) is type(b) is Fraction:
+        return a + b
+    return UNROUNDED.add(a, b) if type(a) is type(b) is Decimal else add(a, b)
 
 
 def g_plus_h(g: Any, h: Any) -> Any:

@@ -27,8 +27,10 @@ cdef class Space:
     cpdef link_snapshot(self, extra)
 
 
-cdef class _QuickSpace(Space):
+cdef class QuickSpace(Space):
     cdef object is_goal, without, only_goal, h_function, h_name
+    cdef dict h_table
+    cdef bint h_name_applies
 
     cdef bint test_goal(self, node) except -1
 
@@ -36,7 +38,7 @@ cdef class _QuickSpace(Space):
     cdef int estimate(self, node, dict attributes) except -1
 
 
-cdef class GraphSpace(_QuickSpace):
+cdef class GraphSpace(QuickSpace):
     cdef dict nodes, adjacency
     cdef bint parallel, weighs, large, bare
     cdef Py_ssize_t reads_left
@@ -54,7 +56,7 @@ cdef class GraphSpace(_QuickSpace):
     cpdef keep(self, extra)
 
 
-cdef class CallbackSpace(_QuickSpace):
+cdef class CallbackSpace(QuickSpace):
     cdef object successors
     cdef bint has_costs
 

@@ -9,6 +9,7 @@ from andor.kernel.reader import Reader
 from andor.model.attributes import read_link
 from andor.model.errors import NegativeCost, ProblemError, link_name, quote
 from andor.model.graph_view import graph_changed
+from andor.model.numbers import as_number
 from andor.model.problems import Link, check_iterable
 from andor.model.rules import RuleNode
 from andor.model.views import CallbackView, GraphView
@@ -68,15 +69,16 @@ class Space:
 
     def checked_weight(self, parent: Any, child: Any, weight: Any) -> Any:
         """Return a weight as a number, refusing any that a path search cannot take."""
+        number = float(weight) if isinstance(weight, float) else as_number(weight)
+        if number is not None and number >= 0:
+            return number
         if self.backward:
             parent, child = child, parent
         weight = read_link(parent, child, {}, weight, under_and=False)["weight"]
-        if weight < 0:
-            raise NegativeCost(
-                f"{link_name(parent, child)} has the negative weight {weight}, "
-                "which a path search cannot take; use solve"
-            )
-        return weight
+        raise NegativeCost(
+            f"{link_name(parent, child)} has the negative weight {weight}, "
+            "which a path search cannot take; use solve"
+        )
 
     def node_snapshot(self, node: Any) -> Any:
         """Return a copy of a node's attributes, or None if it has none worth keeping."""
@@ -114,7 +116,7 @@ def negative_cost_error(node: Any, cost: Any) -> ProblemError:
     )
 
 
-class _QuickSpace(Space):
+class QuickSpace(Space):
     """Applies a query's goal and h without a call into the model."""
 
     def __init__(self, view: Any, informed: bool, backward: bool) -> None:
@@ -125,7 +127,9 @@ class _QuickSpace(Space):
         self.only_goal = next(iter(goals)) if goals is not None and len(goals) == 1 else None
         h = view.h
         self.h_function = h if callable(h) else None
-        self.h_name = h if type(h) is str else None
+        self.h_name: Any = h if type(h) is str else None
+        self.h_name_applies = False
+        self.h_table: Any = h if type(h) is dict else None
 
     def test_goal(self, node: Any) -> bool:
         if self.only_goal is not None and type(node) is type(self.only_goal):
@@ -135,18 +139,26 @@ class _QuickSpace(Space):
     def estimate(self, node: Any, attributes: dict[str, Any]) -> int:
         if self.h_function is not None and type(node) is not RuleNode:
             h = self.h_function(node)
-            number = buffers.plain(h)
-            self.h = h if number == number else self.view.check_estimate(node, h)
-        elif self.h_name is None or self.h_name in attributes:
-            self.h = self.view.estimate(node, attributes)
+        elif self.h_table is not None:
+            h = self.h_table.get(node, 0)
+        elif self.h_name is not None and self.h_name not in attributes:
+            h = 0
+        elif self.h_name_applies:
+            h = attributes[self.h_name]
+        else:
+            h = self.view.estimate(node, attributes)
+            self.h_name_applies = self.h_name is not None and not self.view.own_h_misleads
+        h = float(h) if isinstance(h, float) else h
+        number = buffers.plain(h)
+        self.h = h if number == number else self.view.check_estimate(node, h)
         return 0
 
 
-class GraphSpace(_QuickSpace):
+class GraphSpace(QuickSpace):
     """A networkx graph whose adjacency is made of plain dicts."""
 
     def __init__(self, view: Any, informed: bool, backward: bool) -> None:
-        _QuickSpace.__init__(self, view, informed, backward)
+        QuickSpace.__init__(self, view, informed, backward)
         graph = view.graph
         self.nodes = graph._node
         self.adjacency = graph._pred if backward and graph.is_directed() else graph._adj
@@ -223,11 +235,11 @@ class GraphSpace(_QuickSpace):
         return dict(extra)
 
 
-class CallbackSpace(_QuickSpace):
+class CallbackSpace(QuickSpace):
     """A :class:`Problem` that has neither kinds nor a ``weight`` or ``without`` to apply."""
 
     def __init__(self, view: Any, informed: bool, backward: bool) -> None:
-        _QuickSpace.__init__(self, view, informed, backward)
+        QuickSpace.__init__(self, view, informed, backward)
         problem = view.problem
         self.successors = problem.predecessors if backward else problem.successors
         self.has_costs = problem.cost is not None

@@ -143,8 +143,10 @@ class TopDown(BottomUp):
 
     def generate_children(self, node: int) -> int:
         index = self.index
-        index.open(node)
-        self.make_room()
+        try:
+            index.open(node)
+        finally:  # a limit may strike after some nodes were added
+            self.make_room()
         for link in range(index.first[node], index.last[node]):
             self.generate(index.child[link])
         return 0

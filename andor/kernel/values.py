@@ -118,7 +118,7 @@ class Values:
         self.overflowed = True
         for node in range(self.capacity):
             if self.state[node] & GOAL:
-                self.set_exact(node, self.index.node_attributes(node)["cost"])
+                self.set_exact(node, self.index.node_cost(node))
             elif self.state[node]:
                 value = self.value[node]
                 whole = -DOUBLE_LIMIT < value < DOUBLE_LIMIT and value == int(value)

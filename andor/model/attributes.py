@@ -1,10 +1,11 @@
 """What the attributes of a node or link mean, and which near misses are refused."""
 
 from collections.abc import Hashable, Iterable, Mapping
+from math import isclose
 from typing import Any, TypeAlias
 
 from andor.model.errors import ProblemError, link_name, quote, suggest
-from andor.model.numbers import INF, add, as_number, check_positive, exceeds, not_a_number
+from andor.model.numbers import INF, add, as_number, check_positive, exceeds, not_a_number, to_float
 
 Node: TypeAlias = Any  # any hashable value but None
 Attributes: TypeAlias = dict[str, Any]
@@ -127,6 +128,19 @@ def check_outcomes(node: Node, links: Links) -> Links:
     if links and (exceeds(total, 1) or exceeds(1, total)):
         raise ProblemError(f"node {quote(node)}: its probabilities sum to {total}, not to 1")
     return {child: link for child, link in links.items() if link["p"]}
+
+
+def refuse_probabilities(node: Node, links: Links, is_and: bool) -> None:
+    """Refuse outcomes when no measure is stated. Under an OR node, p must look like one."""
+    chances = [(child, as_number(link["p"])) for child, link in links.items() if "p" in link]
+    if not chances:
+        return
+    total = sum(to_float(p or 0) for _, p in chances)
+    if is_and or (len(chances) > 1 and isclose(total, 1)):
+        raise ProblemError(
+            f"{link_name(node, chances[0][0])} has a probability p, but no measure is stated; "
+            "pass measure='expected' (a chance node has kind='and'), or another measure to ignore p"
+        )
 
 
 def is_available(attributes: Attributes) -> bool:

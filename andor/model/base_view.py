@@ -1,6 +1,6 @@
 """A problem as one call asks it, read one node at a time."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from copy import copy
 from functools import cached_property
 from typing import Any, Self
@@ -10,8 +10,9 @@ from andor.model.attributes import (
     Links,
     Node,
     check_outcomes,
+    refuse_probabilities,
 )
-from andor.model.errors import ProblemError, check_hashable, link_name, quote, suggest
+from andor.model.errors import ProblemError, check_hashable, quote, suggest
 from andor.model.limits import UNLIMITED, Budget
 from andor.model.measures import MeasureLike, check_measure
 from andor.model.numbers import INF, as_number, not_a_number
@@ -48,12 +49,12 @@ class View:
             self.measure_stated = True
         if query.goal is not None:
             self._set_goal(query.goal)
-        if query.without != () and query.without is not None:
+        if query.without is not None and (type(query.without) is not tuple or query.without):
             if isinstance(query.without, str) or not isinstance(query.without, Iterable):
                 raise ProblemError(f"without must be a list of nodes, not {quote(query.without)}")
             self.without = frozenset([self.require(n, "without") for n in query.without])
             query.without = self.without  # an iterator could not be read again
-        if query.h is not None or (h is not None and not self._own_h_misleads):
+        if query.h is not None or (h is not None and not self.own_h_misleads):
             h = h if query.h is None else query.h
             self.h = h if callable(h) else self._check_table(h)
 
@@ -105,23 +106,18 @@ class View:
 
     def checked_links(self, node: Node, attributes: Attributes, links: Links) -> Links:
         """Check a node's links against the measure."""
-        if attributes["kind"] == "and":
-            if self.measure == "expected":
-                return check_outcomes(node, links)
-            if not self.measure_stated:
-                for child, link in links.items():
-                    if "p" in link:
-                        raise ProblemError(
-                            f"{link_name(node, child)} has a probability p, but no measure is "
-                            "stated; pass measure='expected', or another measure to ignore p"
-                        )
+        is_and = attributes["kind"] == "and"
+        if is_and and self.measure == "expected":
+            return check_outcomes(node, links)
+        if not self.measure_stated:
+            refuse_probabilities(node, links, is_and)
         return links
 
     def estimate(self, node: Node, attributes: Attributes, missing: Any = 0) -> Any:
         """Return h at a node that is no goal. A function is not asked about rule nodes."""
         h = self.h
         if isinstance(h, str):
-            if h not in attributes or self._own_h_misleads:
+            if h not in attributes or self.own_h_misleads:
                 return missing
             return self.check_estimate(node, attributes[h])
         if callable(h):
@@ -133,7 +129,7 @@ class View:
         return self.check_estimate(node, value)
 
     @cached_property
-    def _own_h_misleads(self) -> bool:
+    def own_h_misleads(self) -> bool:
         """Whether the problem's h estimates the way to other goals than the query's."""
         if self.query.goal is None or self.query.h is not None:
             return False
@@ -179,7 +175,8 @@ class View:
             return
         else:
             # A set's order changes from process to process, and ties follow the order.
-            if isinstance(goal, set) or (self.listed and type(goal) is frozenset):
+            a_state = isinstance(goal, Hashable) and isinstance(self.start, type(goal))
+            if isinstance(goal, (Set, range)) and (self.listed or not a_state):
                 goal = sorted(goal, key=repr)
             goals = goal if isinstance(goal, list) else [goal]
             self.goals = {self.require(node, "goal"): None for node in goals}

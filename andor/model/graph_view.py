@@ -13,7 +13,7 @@ from andor.model.attributes import (
     read_node,
 )
 from andor.model.base_view import View
-from andor.model.errors import ProblemError, link_name, nearest, quote, suggest
+from andor.model.errors import ProblemError, check_hashable, link_name, nearest, quote, suggest
 from andor.model.limits import Budget
 from andor.model.numbers import INF
 from andor.model.query import Query
@@ -28,6 +28,8 @@ class GraphView(View):
     def __init__(self, graph: Any, query: Query, budget: Budget) -> None:
         self.graph = graph
         self.weight = query.weight
+        if self.weight != "weight":
+            check_hashable(self.weight or "", "the attribute name weight")
         super().__init__(query, budget, graph.graph.get("start"), graph.graph.get("measure"), None)
 
     def __contains__(self, node: Node) -> bool:

@@ -101,9 +101,9 @@ def solved_labeling(
     >>> andor.solved_labeling(graph)
     {'hen': 'unsolvable', 'egg': 'unsolvable'}
     """
-    # Labels do not depend on costs, so any measure will do.
-    query = Query(goal=goal, weight=weight, without=without, measure="sum")
+    query = Query(goal=goal, weight=weight, without=without)
     view = view_of(graph, query, Budget(time_limit), needs_start=False)
+    view.measure_stated = True  # labels do not depend on costs, so none is needed
     with collection_paused() if view.listed else nullcontext():  # callbacks may leave garbage
         listing, _ = list_nodes(view, view.nodes() if view.listed else [view.start])
         return label_listing(listing)

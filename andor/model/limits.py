@@ -123,6 +123,10 @@ class Budget:
             self._display.start()
         self._display.update(text)
 
+    def lift(self) -> None:
+        """Remove the limits, once the search is over and its result is being built."""
+        self.deadline, self.progress, self._next_look = INF, False, INF
+
     def hide_progress(self) -> None:
         """Clear the progress line. Leaving a ``with`` block does so too."""
         if self._display is not None:

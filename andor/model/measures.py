@@ -42,12 +42,12 @@ FACTORS: dict[MeasureLike, str] = {"sum": "count", "expected": "p"}
 
 def check_measure(measure: object) -> MeasureLike:
     """Return a :class:`Measure` or the name of a built-in one."""
-    if isinstance(measure, Measure):
+    if isinstance(measure, Measure) and callable(measure.combine):
         return measure
     if isinstance(measure, str) and measure.strip().lower() in MEASURES:
         return measure.strip().lower()
     raise ProblemError(
-        f"measure must be one of {', '.join(MEASURES)} or a Measure, not {quote(measure)}"
+        f"measure must be one of {', '.join(MEASURES)} or Measure(function), not {quote(measure)}"
         + suggest(measure, MEASURES)
     )
 

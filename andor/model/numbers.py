@@ -16,7 +16,7 @@ INF = math.inf
 EPSILON = sys.float_info.epsilon
 
 # The ambient context rounds to 28 digits. Sums and products in this one never round.
-_EXACT = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
+UNROUNDED = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
 
 
 def as_number(value: Any) -> Number | None:
@@ -24,16 +24,15 @@ def as_number(value: Any) -> Number | None:
     kind = type(value)
     if kind is int or kind is Fraction:
         return value  # type: ignore[no-any-return]
+    if isinstance(value, float):  # numpy's too
+        return float(value) if value > -INF else None
     if isinstance(value, Decimal):
         return value if value.is_finite() else None if value.is_nan() or value < 0 else INF
-    if kind is not float:
-        if isinstance(value, numbers.Integral):
-            return int(value)
-        if isinstance(value, numbers.Rational):
-            return Fraction(int(value.numerator), int(value.denominator))
-        if not isinstance(value, numbers.Real):
-            return None
-    return float(value) if value > -INF else None
+    if isinstance(value, numbers.Integral):
+        return int(value)
+    if isinstance(value, numbers.Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    return as_number(float(value)) if isinstance(value, numbers.Real) else None
 
 
 def not_a_number(value: object, what: str) -> ProblemError:
@@ -88,11 +87,15 @@ def add(a: Any, b: Any) -> Any:
             return float(a) + float(b)
         if type(a) is Fraction or type(b) is Fraction:
             return _decimal_if_possible(Fraction(a) + Fraction(b))
-        return _EXACT.add(a, b)
+        return UNROUNDED.add(a, b)
     try:
-        return a + b
-    except OverflowError:  # a float met an integer beyond its range
-        return next((x for x in (a, b) if x in (INF, -INF)), None) or Fraction(a) + Fraction(b)
+        total = a + b
+        if type(total) is not float or -INF < total < INF:
+            return total
+    except OverflowError:
+        pass
+    # A sum beyond the range of floats must not read as "unavailable".
+    return next((x for x in (a, b) if x in (INF, -INF)), None) or Fraction(a) + Fraction(b)
 
 
 def subtract(a: Any, b: Any) -> Any:
@@ -107,11 +110,14 @@ def multiply(factor: Any, value: Any) -> Any:
             return float(factor) * float(value)
         if type(factor) is Fraction or type(value) is Fraction:
             return _decimal_if_possible(Fraction(factor) * Fraction(value))
-        return _EXACT.multiply(factor, value)
+        return UNROUNDED.multiply(factor, value)
     try:
-        return factor * value
+        product = factor * value
+        if type(product) is not float or -INF < product < INF:
+            return product
     except OverflowError:
-        return value if value in (INF, -INF) else Fraction(factor) * Fraction(value)
+        pass
+    return value if value in (INF, -INF) else Fraction(factor) * Fraction(value)
 
 
 def divide(a: Number, b: Number) -> Number:

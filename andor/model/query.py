@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, TypedDict
 import attrs
 
 from andor.model.attributes import Attributes, Node
-from andor.model.errors import ProblemError, suggest
+from andor.model.errors import ProblemError, quote, suggest
 from andor.model.limits import Budget, Stats
 from andor.model.measures import Measure, MeasureLike
 from andor.model.numbers import check_number
@@ -89,6 +89,8 @@ def read_options(
         hint = "; did you mean 'h'?" if name == "heuristic" else suggest(name, _OPTION_NAMES)
         raise TypeError(f"this search has no option {name!r}{hint}")
     get: Any = options.get
+    if get("on_step") is not None and not callable(get("on_step")):
+        raise ProblemError(f"on_step must be a function of the step, not {quote(get('on_step'))}")
     max_cost = get("max_cost")
     if max_cost is not None and not isinstance(measure, Measure):
         max_cost = check_number(max_cost, "max_cost")

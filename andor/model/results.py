@@ -9,7 +9,7 @@ from andor.model.attributes import Node, is_available
 from andor.model.bases import Base
 from andor.model.collector import collection_paused
 from andor.model.errors import ProblemError
-from andor.model.graphs import AndOrGraph, Listing, graph_of, listing_of
+from andor.model.graphs import AndOrGraph, Listing, graph_of
 from andor.model.lazy import Lazy, forced, nothing
 from andor.model.limits import Stats
 from andor.model.measures import MeasureLike, evaluate, measure_name, quantities
@@ -89,8 +89,6 @@ class Result(Pictured):
     @cached_property
     @collection_paused()
     def _listing(self) -> Listing:
-        if "solution" in vars(self):
-            return {} if self.solution is None else listing_of(self.solution)
         return self.findings.solution() or {}
 
     @cached_property

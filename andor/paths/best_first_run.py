@@ -9,7 +9,8 @@ from andor.kernel.hash_search import HashSearch
 from andor.kernel.index_view import IndexView
 from andor.kernel.pacer import Pacer
 from andor.kernel.ranking import Strategy
-from andor.kernel.spaces import Space, space_of
+from andor.kernel.route import Route
+from andor.kernel.spaces import QuickSpace, Space, space_of
 from andor.model.attributes import Node
 from andor.model.bases import Base
 from andor.model.graphs import Listing
@@ -36,7 +37,7 @@ def new_search(
             informed and callable(view.h)
         )
         pacer = pacer or Pacer(view.budget, calls_back)
-        return ArraySearch(Space(view, informed, backward), strategy, pacer)
+        return ArraySearch(QuickSpace(view, informed, backward), strategy, pacer)
     pacer = pacer or Pacer(view.budget, True)
     return HashSearch(space_of(view, informed, backward), strategy, pacer)
 
@@ -85,7 +86,7 @@ def conclude(
         # Some node of a cheapest path is OPEN with its least g, unless that path was given up.
         best = search.most_promising()
         lower_bound = min(search.lost, search.estimate(best) if best >= 0 else INF)
-    remains = _Remains(search, goal)
+    remains = _Remains(search, goal, route)
     return path_result(
         algorithm,
         search.space.view,
@@ -108,18 +109,19 @@ def conclude(
 class _Remains:
     """Reads the large parts of a result from a finished run."""
 
-    __slots__ = ("goal", "search")
+    __slots__ = ("goal", "route", "search")
 
-    def __init__(self, search: BestFirst, goal: int) -> None:
+    def __init__(self, search: BestFirst, goal: int, route: Route | None) -> None:
         self.search = search
         self.goal = goal
+        self.route = route
 
     def explored(self) -> Listing:
         search = self.search
         nodes = list(map(search.state, search.having(EXPANDED)))
-        if self.goal >= 0:  # the far half of a bidirectional path was not expanded from this side
-            nodes += search.route(self.goal).nodes()[:-1]
-        return explored_listing(search.space.view, nodes)
+        if self.route is not None:  # a bidirectional search expanded its far half from the goal
+            nodes += self.route.nodes()[:-1]
+        return explored_listing(search.space.view, nodes, self.route)
 
     def leaves(self) -> list[Node]:
         return list(dict.fromkeys(map(self.search.state, self.search.having(LEAF))))

@@ -100,7 +100,7 @@ class DepthFirstRun:
             expanded += [step.node for step in self._recorder.trace if not step.solved]
         if search.best is not None:
             expanded += search.best.nodes()[:-1]
-        return explored_listing(self._view, expanded)
+        return explored_listing(self._view, expanded, search.best)
 
     def _tree(self) -> TraversalTree | None:
         search = self.search

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from andor.kernel.route import Route
-from andor.model.attributes import Node
+from andor.model.attributes import Attributes, Links, Node
 from andor.model.bases import Base
 from andor.model.graphs import Listing
 from andor.model.numbers import INF
@@ -65,24 +65,32 @@ def path_result(
     )
 
 
-def explored_listing(view: View, expanded: Iterable[Node]) -> Listing:
-    """List the expanded nodes and their children by reading the problem again.
+def explored_listing(view: View, expanded: Iterable[Node], route: Route | None) -> Listing:
+    """List the expanded nodes, their children and the solution, by reading the problem again.
 
     Keeping every link as the search ran would take several times its memory.
     """
     view.lift_limits()
-    listing: Listing = {view.start: (view.attributes(view.start), {})}
-    done = dict.fromkeys(expanded)
+    listing: Listing = {}
+
+    def entry(node: Node) -> tuple[Attributes, Links]:
+        if node not in listing:
+            listing[node] = (view.attributes(node), {})
+        return listing[node]
+
+    done = {node: None for node in expanded if node in view}  # the user may have removed some
+    if view.start in view:
+        entry(view.start)
     for node in done:
-        attributes = listing[node][0] if node in listing else view.attributes(node)
-        links = view.links(node, attributes)
-        listing[node] = (attributes, links)
+        attributes, links = entry(node)
+        links.update(view.links(node, attributes))
         for child in links:
-            if child not in listing:
-                listing[child] = (view.attributes(child), {})
+            entry(child)
     for node, (attributes, _) in listing.items():
         if node not in done and not attributes["goal"]:
             attributes["unexpanded"] = True
+    for node, (attributes, links) in ({} if route is None else route.listing()).items():
+        listing[node] = (attributes, listing[node][1] | links if node in listing else links)
     return listing
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from andor.kernel.flags import CLOSED, EXPANDED, OPEN
+from andor.kernel.flags import EXPANDED
 from andor.kernel.ranking import WHOLE_PATH, Ranking
 from andor.kernel.route import Route, plus
 from andor.model.bases import Path
@@ -25,7 +25,7 @@ class PathRanking(Ranking):
     def priority(self, node: int) -> Any:
         return self.f[node]
 
-    def offer(self, parent: int, child: int, weight: Any) -> bool:
+    def offer(self, parent: int, child: int, weight: Any, has_path: bool) -> bool:
         search, state, h = self.search, self.search.state(child), self.h[child]
         g = self.extended(parent, weight)
         above = self._paths.get(parent)
@@ -33,18 +33,24 @@ class PathRanking(Ranking):
         f = self._f(path)
         if f is None or f != f:
             raise ProblemError(f"f gave {f} for the path to {quote(state)}")
-        if search.flags_of(child) & (OPEN | CLOSED):
-            rounding = (path.depth + search.depth_of(child)) * EPSILON
-            if not exceeds(self.f[child], f, rounding) or self._loops(path, child):
+        if has_path:
+            if (
+                not f < self.f[child]
+                or self._only_rounds(f, path, child)
+                or self._loops(path, child)
+            ):
                 if g < self.g[child]:
                     search.give_up(plus(g, h), None)
                 return False
             if self.g[child] < g:
                 search.give_up(self.estimate(child), None)
-        if search.max_cost is not None and search.too_costly(plus(g, h)):
+        if self.is_capped and search.too_costly(plus(g, h)):
             return False
         self.g[child], self.f[child], self._paths[child] = g, f, path
         return True
+
+    def _only_rounds(self, f: Any, path: Path, child: int) -> bool:
+        return not exceeds(self.f[child], f, (path.depth + self.search.depth_of(child)) * EPSILON)
 
     def _loops(self, path: Path, child: int) -> bool:
         """Say whether a path, or the pointers, would run through a node twice."""

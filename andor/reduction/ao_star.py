@@ -83,6 +83,7 @@ def run_ao_star(
         except Stop as stop:
             reason = stop.reason
     search.pacer.report()
+    view.budget.lift()
     if reason is None and search.met_cycle and search.index.by_p:
         raise ExpectedCostOnCycle
     if reason is None and search.has_value(search.start):
@@ -200,8 +201,6 @@ def _last_base(search: TopDown) -> Base | None:
     """Finish the revision that a limit may have interrupted."""
     if not search.state_of(search.start):
         return None
-    search.view.lift_limits()
-    search.pacer = Pacer(search.view.budget, False)
     search.enrol_all()
     search.revise()
     if not search.has_value(search.start):

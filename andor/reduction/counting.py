@@ -42,7 +42,8 @@ def count_solutions(
     """
     most = INF if limit is None else check_whole(limit, 0, "limit")
     budget = Budget(time_limit)
-    view = view_of(graph, Query(start, goal, None, weight, without, "sum"), budget)
+    view = view_of(graph, Query(start, goal, None, weight, without), budget)
+    view.measure_stated = True  # the number does not depend on costs, so none is needed
     try:
         skeleton = _skeleton(view)
         if not skeleton:
