@@ -141,6 +141,48 @@ def test_deep_and_wide_graphs(search, shape, size):
     assert size < len(str(result)) < 100 * size
 
 
+def side_tracks(n, size):
+    if n == size:
+        yield andor.Rule()
+    elif isinstance(n, int):
+        yield from (
+            andor.Rule([("dead end", n)]),
+            andor.Rule([n + 1], 1),
+            andor.Rule([max(n - 1, 0)]),
+        )
+
+
+def many_options(n, size):
+    yield from (
+        [andor.Rule([each]) for each in range(1, size)] if n == 0 else [andor.Rule(cost=size)]
+    )
+
+
+@pytest.mark.parametrize("rules", [side_tracks, many_options])
+@pytest.mark.parametrize("size", [5000, pytest.param(100_000, marks=pytest.mark.slow)])
+def test_deep_and_wide_reductions(rules, size):
+    result = andor.solve(andor.Reduction(0, partial(rules, size=size)))
+    assert (result.cost, result.optimal) == (size, True)
+
+
+def test_a_long_two_way_path_has_one_solution():
+    assert andor.count_solutions(nx.path_graph(20_000), 0, 19_999) == 1
+
+
+@pytest.mark.parametrize("search", [andor.solve, andor.ao_star])
+def test_the_time_limit_holds_between_the_kinds_of_a_nodes_children(search):
+    calls = []
+
+    def kind(node):
+        calls.append(node)
+        time.sleep(0.02)
+        return "or"
+
+    fanned = andor.Problem(0, lambda n: [(child, 1) for child in range(99)], kind=kind)
+    assert search(fanned, time_limit=0.05).reason == "time_limit"
+    assert len(calls) <= 3
+
+
 @pytest.mark.parametrize("size", [3000, pytest.param(200_000, marks=pytest.mark.slow)])
 def test_long_paths(size):
     graph = nx.path_graph(size + 1, nx.DiGraph)

@@ -57,7 +57,7 @@ class ArraySearch(BestFirst):
         return 0
 
     def add_start(self, state: Any) -> None:
-        self.follow(-1, self.index.ids.find(state), 0)
+        self.follow(-1, self.space.view.id_of(state), 0)
 
     def expand(self, node: int) -> int:
         index = self.index
@@ -124,7 +124,7 @@ class ArraySearch(BestFirst):
 
     def graft(self, state: Any, child: Any, link: dict[str, Any]) -> None:
         index = self.index
-        self.stand_at(self.find(state))
+        self.stand_at(self.known(state))
         origin, target = self.origin[self.current], index.ids.find(child)
         for each in range(index.first[origin], index.last[origin]):
             if index.child[each] == target:
@@ -135,7 +135,7 @@ class ArraySearch(BestFirst):
 
     def find(self, state: Any) -> int:
         origin = self.index.ids.find(state)
-        node = self.local[origin]
+        node = self.local[origin] if origin >= 0 else -1
         return node if 0 <= node < self.size and self.origin[node] == origin else -1
 
     def pointer_weight(self, node: int) -> Any:

@@ -78,10 +78,10 @@ cdef class BottomUp(Values):
 
     cdef bint may_prove_harmless(self, int node) except -1
 
-    @cython.locals(index=Index, link=int, value=double)
+    @cython.locals(index=Index, link=int, child=int, value=double)
     cpdef next_best(self, int node)
 
-    @cython.locals(node=int)
+    @cython.locals(node=int, position=int)
     cpdef list free_choices(self, list nodes)
 
     @cython.final

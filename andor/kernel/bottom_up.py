@@ -328,13 +328,20 @@ class BottomUp(Values):
         return self.base_has_tips
 
     def next_best(self, node: int) -> Any:
-        """Return the least value that an OR node could have by another link, or None."""
+        """Return the least value that an OR node could have by another link, or None.
+
+        The node is one of the latest :meth:`free_choices`.
+        """
         index = self.index
         best = None
         for link in range(index.first[node], index.last[node]):
             value = index.cost[node] + (index.weight[link] + self.value[index.child[link]])
             if link == self.choice[node] or not value < INF or self.is_banned(link):
                 continue
+            child = index.child[link]
+            if not index.has_and and self.mark[child] == self.stamp:
+                if self.pending[child] <= self.pending[node]:
+                    continue  # a step back along the path
             offer = value if self.exact is None else self.exact_value(node, link, link + 1)
             if best is None or offer < best:
                 best = offer
@@ -342,6 +349,8 @@ class BottomUp(Values):
 
     def free_choices(self, nodes: list[int]) -> list[tuple[int, int]]:
         """Return (node, chosen link) for those OR nodes of a base that could choose otherwise."""
+        for position, node in enumerate(nodes):
+            self.pending[node] = position  # that column is free once all is settled
         return [
             (node, self.choice[node])
             for node in nodes

@@ -61,7 +61,7 @@ class HashSearch(BestFirst):
         return 0
 
     def graft(self, state: Any, child: Any, link: dict[str, Any]) -> None:
-        self.stand_at(self.find(state))
+        self.stand_at(self.known(state))
         self.link(child, link["weight"], self.space.extra_of(link))
 
     def state(self, node: int) -> Any:

@@ -12,6 +12,7 @@ cdef object RuleNode
 cdef class Opener:
     cdef readonly object view
     cdef Reader reader
+    cdef Pacer pacer
 
     @cython.locals(at=int)
     cpdef int id_of(self, Index index, node) except -1

@@ -36,6 +36,7 @@ class Opener:
     def __init__(self, view: Any) -> None:
         self.view = view
         self.reader = Reader()
+        self.pacer = Pacer(view.budget, True)
 
     def id_of(self, index: "Index", node: Any) -> int:
         """Return a node's id, adding the node if it is new."""
@@ -58,6 +59,7 @@ class Opener:
         factor = "p" if index.by_p else "count"
         first = index.link_count
         for child, link in links.items():
+            self.pacer.tick()
             index.add_link(
                 node, self.id_of(index, child), link["weight"], link.get(factor, 1), link
             )

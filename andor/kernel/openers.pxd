@@ -23,7 +23,6 @@ cdef bint _may_have_lost_parts(parts, Py_ssize_t links) except -1
 
 
 cdef class _MergingOpener(Opener):
-    cdef Pacer pacer
     cdef dict store
     cdef int room
     cdef int* latest

@@ -110,7 +110,6 @@ class _MergingOpener(Opener):
 
     def __init__(self, view: Any) -> None:
         Opener.__init__(self, view)
-        self.pacer = Pacer(view.budget, True)
         self.store: dict[str, Any] = {}
         self.room = 0
 
@@ -214,6 +213,7 @@ class RuleOpener(_MergingOpener):
             return self.add_links(index, at, self.view.checked_links(name, attributes, links))
         first = index.link_count
         for part in parts:
+            self.pacer.tick()
             child = self.id_of(index, part)
             link = self.earlier_link(index, child, first)
             if link < 0:

@@ -26,6 +26,10 @@ cdef class PathTable(Sink):
 
     cpdef state(self, int node)
     cpdef int find(self, state) except -2
+
+    @cython.locals(node=int)
+    cpdef int known(self, state) except -1
+
     cpdef pointer_weight(self, int node)
     cpdef pointer_extra(self, int node)
     cpdef link_reader(self)

@@ -7,6 +7,7 @@ from andor.kernel.flags import HOPELESS, OPEN
 from andor.kernel.ranking import Strategy
 from andor.kernel.route import Route
 from andor.kernel.spaces import Sink, Space
+from andor.model.graph_view import graph_changed
 from andor.model.numbers import INF
 from andor.model.trees import Arrival, Occurrence
 
@@ -49,6 +50,13 @@ class PathTable(Sink):
     def node_snapshot(self, node: int) -> Any:
         """Return a copy of a node's attributes, or None."""
         raise NotImplementedError
+
+    def known(self, state: Any) -> int:
+        """Return the id of a node that must have been met."""
+        node = self.find(state)
+        if node < 0:
+            raise graph_changed(state)
+        return node
 
     def meet(self, flags: int, cost: float, h: float) -> int:
         """Give the next id to a node with these facts."""

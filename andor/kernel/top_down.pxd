@@ -4,7 +4,7 @@ from andor.kernel.index cimport Index
 from andor.kernel.pacer cimport Pacer
 
 cdef int AND, AWAITED, BARRED, GOAL, QUEUED, RULE, SOLVED, TERMINAL, TIP
-cdef int _LINKS_PER_EXTRA_EXPANSION
+cdef int _LINKS_PER_BASE_TIP, _LINKS_PER_OTHER_TIP
 cdef double INF
 
 
@@ -13,7 +13,8 @@ cdef class TopDown(BottomUp):
     cdef readonly dict estimates
     cdef readonly object assumed, bound
     cdef bint informed, strict, float_h, blocked
-    cdef long long allowance, work
+    cdef long long allowance, spare, work
+    cdef object oldest
     cdef list stack, cursors
 
     @cython.locals(state=int)

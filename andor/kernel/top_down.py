@@ -1,5 +1,6 @@
 """The steps of AO*: follow the marked links to a tip, expand it, and revise its ancestors."""
 
+from collections import deque
 from heapq import nsmallest
 from typing import Any
 
@@ -9,10 +10,12 @@ from andor.kernel.pacer import Pacer
 from andor.model.limits import Stop
 from andor.model.numbers import INF, exceeds, to_float
 
-# In a deep graph every expansion changes the values of all ancestors, so revising after each takes
-# quadratic time. A revision that followed this many links pays for one more expansion before the
-# next. The answer is the same, as only a freshly revised base is ever taken as the solution.
-_LINKS_PER_EXTRA_EXPANSION = 1024
+# In a deep or wide graph each expansion changes the values of many ancestors, so revising after each
+# takes quadratic time. A long revision therefore pays for more expansions before the next: of the
+# same base's tips, and if very long, of the oldest other tips. The answer is the same, since only a
+# freshly revised base is ever taken as the solution.
+_LINKS_PER_BASE_TIP = 1024
+_LINKS_PER_OTHER_TIP = 4096
 
 
 class TopDown(BottomUp):
@@ -28,6 +31,8 @@ class TopDown(BottomUp):
         self.assumed = self.lowest()
         self.bound = self.assumed  # the start's value at the last revision
         self.allowance = 0  # expansions until the next revision
+        self.spare = 0  # and after those, of tips outside the base
+        self.oldest: Any = deque()
         self.work = 0  # links followed since the last
         self.blocked = False  # the base has a tip that the problem itself leaves unexpanded
         self.stack: list[int] = []
@@ -45,6 +50,8 @@ class TopDown(BottomUp):
         if state & (GOAL | BARRED):
             return 0
         self.state[node] = state | TIP
+        if not self.index.flags[node] & (RULE | TIP):
+            self.oldest.append(node)
         h = None
         if self.informed and self.index.flags[node] & (RULE | TIP) != RULE:
             name = self.index.ids.nodes[node]
@@ -66,6 +73,12 @@ class TopDown(BottomUp):
                     if self.blocked:
                         raise Stop("unexpanded")
                     return -1
+                self.allowance = 0
+            while self.spare > 0 and self.oldest:
+                tip = self.oldest.popleft()
+                if self.state[tip] & TIP and self.value[tip] < INF:
+                    self.spare -= 1
+                    return tip
             self.revise()
             root = self.start if self.doubtful < 0 else self.doubtful
             self.bound = self.value_of(self.start, self.float_h or self.index.floats)
@@ -76,7 +89,10 @@ class TopDown(BottomUp):
             max_cost = self.view.budget.max_cost
             if max_cost is not None and exceeds(self.bound, max_cost, 1e-12):
                 raise Stop("max_cost")
-            self.allowance = 1 if self.strict else 1 + self.work // _LINKS_PER_EXTRA_EXPANSION
+            if self.strict:
+                self.work = 0
+            self.allowance = 1 + self.work // _LINKS_PER_BASE_TIP
+            self.spare = self.work // _LINKS_PER_OTHER_TIP - 3
             self.work = 0
             self.blocked = False
             self.stamp += 1

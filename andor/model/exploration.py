@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from andor.model.attributes import Attributes, Node
 from andor.model.graphs import AndOrGraph, Graph, Listing, graph_of
-from andor.model.limits import UNLIMITED, Budget, Stop
+from andor.model.limits import UNLIMITED, Stop
 from andor.model.measures import MeasureLike
 from andor.model.numbers import check_whole
 from andor.model.problems import Heuristic
@@ -77,7 +77,6 @@ def explore(
     h: Heuristic | None = None,
     weight: Weight = "weight",
     measure: MeasureLike | None = None,
-    time_limit: float | None = None,
 ) -> AndOrGraph:
     """List what the start can reach as a graph of at most ``max_nodes`` nodes.
 
@@ -89,7 +88,7 @@ def explore(
     ([0, 1, 2], True)
     """
     most = UNLIMITED if max_nodes is None else check_whole(max_nodes, 0, "max_nodes")
-    view = view_of(problem, Query(start, goal, h, weight, (), measure), Budget(time_limit))
+    view = view_of(problem, Query(start, goal, h, weight, (), measure))
     listing, _ = list_nodes(view, [view.start], most, estimates=True)
     return problem_graph(listing, view)
 

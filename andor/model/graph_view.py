@@ -115,4 +115,6 @@ class GraphView(View):
 
 def graph_changed(node: Node) -> ProblemError:
     """Build the error for a node that vanished under a search."""
-    return ProblemError(f"node {quote(node)} is gone: the graph changed during or after the search")
+    return ProblemError(
+        f"node {quote(node)} is gone: the graph, or the node itself, changed during or after the search"
+    )

@@ -9,7 +9,6 @@ from andor.model.collector import collection_paused
 from andor.model.exploration import list_nodes
 from andor.model.graphs import Listing
 from andor.model.lazy import nothing
-from andor.model.limits import Budget
 from andor.model.numbers import INF
 from andor.model.query import Goal, Query, Weight
 from andor.model.views import AnyProblem, view_of
@@ -88,11 +87,10 @@ def solved_labeling(
     goal: Goal = None,
     weight: Weight = "weight",
     without: Iterable[Node] = (),
-    time_limit: float | None = None,
 ) -> dict[Node, Label]:
     """Label every node "solved", "unsolvable" or, in a partly explored graph, "open".
 
-    A problem given by callbacks is listed from its start. What a limit leaves is open.
+    A problem given by callbacks is listed from its start.
 
     >>> import andor
     >>> graph = andor.AndOrGraph()
@@ -102,7 +100,7 @@ def solved_labeling(
     {'hen': 'unsolvable', 'egg': 'unsolvable'}
     """
     query = Query(goal=goal, weight=weight, without=without)
-    view = view_of(graph, query, Budget(time_limit), needs_start=False)
+    view = view_of(graph, query, needs_start=False)
     view.measure_stated = True  # labels do not depend on costs, so none is needed
     with collection_paused() if view.listed else nullcontext():  # callbacks may leave garbage
         listing, _ = list_nodes(view, view.nodes() if view.listed else [view.start])

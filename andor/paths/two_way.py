@@ -73,7 +73,7 @@ def _join(forward: BestFirst, backward: BestFirst) -> int:
         half.append(backward.parent_of(half[-1]))
     for node, following in pairwise(half):
         forward.graft(backward.state(node), backward.state(following), backward.pointer_link(node))
-    goal = forward.find(backward.state(half[-1]))
+    goal = forward.known(backward.state(half[-1]))
     if forward.observer is not None:
         forward.observer.select(forward.arrival(goal), True)
     return goal

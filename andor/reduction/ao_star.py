@@ -72,7 +72,7 @@ def run_ao_star(
         except Stop as stop:
             return empty_result(algorithm, source, stop.reason, float("-inf"))
         informed = source.query.h is not no_estimate
-        search = TopDown(view, Pacer(view.budget, True), informed, strict=observed or not delayed)
+        search = TopDown(view, Pacer(view.budget, True), informed, strict=observed)
         settings = {"delayed": delayed} | ({} if f2 is None else {"f2": "custom"})
         history = History(search, algorithm, settings, options.get("on_step")) if observed else None
         if history is not None:
