@@ -297,3 +297,13 @@ def test_numbers_of_other_libraries(search):
     graph = nx.DiGraph([("s", "t", {"weight": Real(1.5)})])
     cost = search(graph, "s", "t", h=lambda _: Real(1)).cost
     assert (cost, type(cost)) == (1.5, float)
+
+
+@pytest.mark.parametrize("call", [andor.solve, andor.explore])
+def test_a_rule_node_is_no_part_of_a_reduction(call):
+    with pytest.raises(andor.ProblemError, match="the library makes the rule nodes"):
+        call(andor.Reduction("s", lambda n: [andor.Rule([RuleNode(n, 0)])]))
+
+
+def test_labeling_needs_no_start(cart):
+    assert andor.solved_labeling(cart.subgraph(["plank"])) == {"plank": "solved"}

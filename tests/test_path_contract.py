@@ -169,8 +169,6 @@ def test_another_goal_and_without(name):
         asked = graph.copy()
         nx.set_node_attributes(asked, {node: node == goal for node in graph}, "goal")
         asked.remove_edges_from(list(graph.out_edges(gone)))
-        if graph.nodes[goal]["goal"] and sum(own for _, own in graph.nodes(data="goal")) > 1:
-            continue
         for form in ("graph", "callbacks", "prepared"):
             check_honest(SEARCHES[name](FORMS[form](graph), goal=goal, without=[gone]), asked)
 

@@ -40,7 +40,7 @@ def with_h(graph, seed, measure):
 
 def check(result, graph, measure):
     expected = best_cost(graph, measure)
-    if isinstance(expected, float):
+    if isinstance(expected, float) or isinstance(result.cost, float):
         assert result.cost == pytest.approx(expected)
     if expected == math.inf:
         assert (result.status, result.solution) == ("unsolvable", None)
@@ -48,7 +48,7 @@ def check(result, graph, measure):
     assert result.status == "solved"
     chosen = {node: set(children) for node, children in chosen_in(result).items()}
     assert chosen in [{n: set(c) for n, c in each.items()} for each in solution_graphs(graph)]
-    if not isinstance(expected, float):
+    if not isinstance(expected, float) and not isinstance(result.cost, float):
         assert result.cost == cost_of(graph, chosen_in(result), measure) == expected
 
 
@@ -85,6 +85,7 @@ NUMBERS = {
     "near the limit": [0, 1, 2**51, 2**51 + 1, 2**52 - 1],
     "fractions": [Fraction(n, 3) for n in range(6)],
     "decimals": [Decimal(n) / 10 for n in range(6)],
+    "mixed": [0.0, 1, 0.5, Fraction(1, 3), Fraction(2, 3)],
     "floats": [n / 10 for n in range(6)],
 }
 
@@ -98,7 +99,7 @@ def test_number_types(solver, form, numbers, and_share):
         graph = random_graph(seed, costs=NUMBERS[numbers], and_share=and_share)
         result = SOLVERS[solver](FORMS[form](graph))
         check(result, graph, "sum")
-        if result:
+        if result and numbers != "mixed":
             assert type(result.cost) is type(cost_of(graph, chosen_in(result))) or not result.cost
 
 

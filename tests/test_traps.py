@@ -1,5 +1,6 @@
 """Inputs on which common pseudo-code, or other libraries, go wrong."""
 
+from fractions import Fraction
 from functools import partial
 
 import networkx as nx
@@ -284,3 +285,28 @@ def test_a_sum_beyond_floats_is_not_taken_for_infinity(search):
     graph = moves("s>a, a>t")
     nx.set_edge_attributes(graph, 1e308, "weight")
     assert search(graph).cost == 2 * int(1e308)
+
+
+@pytest.mark.parametrize("search", [*AND_OR, lambda graph: next(andor.solutions(graph), False)])
+def test_rounding_does_not_make_a_loop_a_solution(search):
+    graph = moves("s>a 1")
+    graph.add_weighted_edges_from([("a", "a", 0.0), ("a", "b", Fraction(1, 3))])
+    assert not search(graph)
+
+
+@pytest.mark.parametrize("search", [andor.solve, andor.astar, andor.bidirectional, andor.ao_star])
+def test_a_float_elsewhere_leaves_integers_exact(search):
+    graph = moves(f"s>t {2**51 + 2}, s>a {2**51}, a>t 1")
+    graph.add_edge("s", "x", weight=0.5)
+    graph.add_node("t", cost=1)
+    cost = search(graph).cost
+    assert (cost, type(cost)) == (2**51 + 2, int)
+
+
+@pytest.mark.parametrize("search", [andor.solve, andor.ao_star])
+def test_doubling_past_the_range_of_floats(search):
+    graph = andor.AndOrGraph(start=0)
+    for node in range(1200):
+        graph.add_rule(node, [node + 1, node + 1], cost=1.0)
+    graph.add_goal(1200)
+    assert search(graph).cost / 2**1200 == pytest.approx(1)

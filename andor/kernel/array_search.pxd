@@ -5,7 +5,7 @@ from andor.kernel.index cimport Index
 from andor.kernel.landmarks cimport Landmarks
 from andor.kernel.spaces cimport QuickSpace, Space
 
-cdef int AND, CLOSED, GOAL, TIP
+cdef int AND, CLOSED, FLOAT, FLOAT_COST, GOAL, TIP
 cdef double INF
 
 
@@ -32,11 +32,11 @@ cdef class ArraySearch(BestFirst):
     cdef int expand(self, int node) except -1
 
     @cython.final
-    @cython.locals(node=int)
+    @cython.locals(node=int, is_float=bint)
     cdef int follow(self, int link, int origin, double weight) except -1
 
     @cython.final
-    @cython.locals(index=Index, space=QuickSpace, flags=int, cost=double, h=double)
+    @cython.locals(index=Index, space=QuickSpace, flags=int, typed=int, cost=double, h=double)
     cdef int read(self, int origin) except -1
 
     cpdef state(self, int node)

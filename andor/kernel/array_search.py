@@ -4,7 +4,7 @@ from typing import Any
 
 from andor.kernel import buffers
 from andor.kernel.best_first import BestFirst
-from andor.kernel.flags import AND, CLOSED, GOAL, TIP
+from andor.kernel.flags import AND, CLOSED, FLOAT, FLOAT_COST, GOAL, TIP
 from andor.kernel.index import Index
 from andor.kernel.landmarks import Landmarks
 from andor.model.numbers import INF, to_float
@@ -25,7 +25,6 @@ class ArraySearch(BestFirst):
         self.spares = view.spares
         self.scratch: Any = self.spares.pop() if self.spares else {}
         self.local = buffers.ints(self.scratch, "local", self.index.size)
-        self.float_g = self.index.floats
         self.landmarks: Landmarks | None = view.landmarks() if space.informed else None
         self.float_h = self.landmarks is not None and self.index.floats
         goals = view.goals
@@ -91,7 +90,8 @@ class ArraySearch(BestFirst):
         given = None
         if self.ranking is not None:
             given = self.index.link_weight(link) if link >= 0 else 0
-        if self.relax(node, weight, given):
+        is_float = self.index.floats and link >= 0 and self.index.link_flags[link] & FLOAT != 0
+        if self.relax(node, weight, is_float, given):
             self.via[node] = link
             if self.observer is not None:
                 self.observer.arrive(self.arrival(node))
@@ -111,16 +111,17 @@ class ArraySearch(BestFirst):
         elif self.is_goal is not None:
             self.pacer.tick()
             flags = GOAL if self.is_goal(index.ids.nodes[origin]) else flags & TIP
+        typed = FLOAT_COST if not self.all_alike and index.flags[origin] & FLOAT else 0
         if space.backward:
-            return self.meet(0, cost, cost)
+            return self.meet(typed, cost, cost)
         if flags & GOAL:
-            return self.meet(GOAL, cost, cost)
+            return self.meet(GOAL | typed, cost, cost)
         if self.asks_h:
             self.pacer.tick()
             space.estimate(index.ids.nodes[origin], {})
             return self.meet_given(flags & TIP, index.node_cost(origin), space.h)
         h = 0.0 if self.landmarks is None else self.landmarks.estimate(origin)
-        return self.meet(flags & TIP, cost, h)
+        return self.meet((flags & TIP) | typed, cost, h)
 
     def graft(self, state: Any, child: Any, link: dict[str, Any]) -> None:
         index = self.index

@@ -6,7 +6,7 @@ from andor.kernel.path_table cimport PathTable
 from andor.kernel.ranking cimport Strategy
 from andor.kernel.spaces cimport Space
 
-cdef int CLOSED, EXPANDED, GOAL, HOPELESS, LEAF, OPEN, TIP
+cdef int CLOSED, EXPANDED, FLOAT_COST, FLOAT_G, GOAL, LEAF, OPEN, TIP
 cdef double DOUBLE_LIMIT, EPSILON, INF
 
 
@@ -17,7 +17,7 @@ cdef class BestFirst(PathTable):
     cdef readonly long long reopened
     cdef readonly double least_weight
     cdef Heap open
-    cdef bint goal_generated
+    cdef bint goal_generated, leaves_as_float
     cdef double leaving
 
     cdef int prepare_tables(self) except -1
@@ -43,7 +43,7 @@ cdef class BestFirst(PathTable):
 
     @cython.final
     @cython.locals(flags=int, parent=int, depth=int, g=double, old=double, key=double, spread=double)
-    cdef bint relax(self, int child, double weight, given) except -1
+    cdef bint relax(self, int child, double weight, bint is_float, given) except -1
 
     @cython.final
     cdef double tie(self, int node) noexcept

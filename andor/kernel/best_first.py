@@ -8,7 +8,17 @@ moment that such a number turns up.
 from typing import Any
 
 from andor.kernel import buffers
-from andor.kernel.flags import CLOSED, DOUBLE_LIMIT, EXPANDED, GOAL, HOPELESS, LEAF, OPEN, TIP
+from andor.kernel.flags import (
+    CLOSED,
+    DOUBLE_LIMIT,
+    EXPANDED,
+    FLOAT_COST,
+    FLOAT_G,
+    GOAL,
+    LEAF,
+    OPEN,
+    TIP,
+)
 from andor.kernel.heap import Heap
 from andor.kernel.pacer import Pacer
 from andor.kernel.path_table import PathTable
@@ -28,6 +38,7 @@ class BestFirst(PathTable):
         self.max_cost = space.view.budget.max_cost
         self.open = Heap()
         self.leaving = 0.0  # the current node's g and its own cost
+        self.leaves_as_float = False
         self.reopened = 0
         self.goal_generated = False
         self.least_weight = INF
@@ -91,6 +102,7 @@ class BestFirst(PathTable):
     def stand_at(self, node: int) -> None:
         self.current = node
         self.leaving = self.g[node] + self.cost[node]
+        self.leaves_as_float = self.flags[node] & (FLOAT_G | FLOAT_COST) != 0
 
     def select(self) -> int:
         if self.ranking is not None:
@@ -102,14 +114,15 @@ class BestFirst(PathTable):
                 return node
         return -1
 
-    def relax(self, child: int, weight: float, given: Any) -> bool:
+    def relax(self, child: int, weight: float, is_float: bool, given: Any) -> bool:
         """Offer ``child`` the path through the current node, and say whether it took it.
 
         ``given`` is the true weight. It is needed only once there is a ranking.
         """
         flags = self.flags[child]
-        if flags & HOPELESS:
+        if not flags & (OPEN | CLOSED) and self.h[child] == INF:
             return False
+        is_float = is_float or self.leaves_as_float
         parent = self.current
         depth = self.depth[parent] + 1 if parent >= 0 else 0
         g = self.leaving + weight
@@ -122,11 +135,12 @@ class BestFirst(PathTable):
                 if g >= old:
                     return False
                 # Each addition along either path may have been rounded.
-                if self.float_g and old - g <= (depth + self.depth[child]) * EPSILON * old:
-                    return False
+                if is_float or flags & FLOAT_G:
+                    if old - g <= (depth + self.depth[child]) * EPSILON * old:
+                        return False
                 if not self.may_redirect(child):
-                    return self.give_up(self.total(g, child), None)
-            if self.max_cost is not None and self.too_costly(self.total(g, child)):
+                    return self.give_up(self.total(g, is_float, child), None)
+            if self.max_cost is not None and self.too_costly(self.total(g, is_float, child)):
                 return False
             self.g[child] = g
         self.parent[child] = parent
@@ -135,13 +149,13 @@ class BestFirst(PathTable):
             self.reopened += 1
         if flags & GOAL:
             self.goal_generated = True
-        self.flags[child] = (flags & ~CLOSED) | OPEN
+        self.flags[child] = (flags & ~(CLOSED | FLOAT_G)) | OPEN | (FLOAT_G if is_float else 0)
         self.pacer.generated += 1
         if self.ranking is not None:
             self.ranking.push(child)
             return True
         key = self.key(child)
-        if self.float_g and self.float_h:
+        if is_float and self.float_h:
             # Shedding the last eight bits lets sums that differ by rounding alone tie.
             spread = key * 257.0
             key = spread - (spread - key)
@@ -191,8 +205,8 @@ class BestFirst(PathTable):
             if cost_double == INF or h_double == INF:
                 return self.meet(flags, INF, INF)
             if cost_double < DOUBLE_LIMIT and -DOUBLE_LIMIT < h_double < DOUBLE_LIMIT:
-                self.float_g = self.float_g or type(cost) is float
-                self.float_h = self.float_h or (type(h) is float and not flags & GOAL)
+                flags |= FLOAT_COST if type(cost) is float else 0
+                self.float_h = self.float_h or (type(h) is float and h is not cost)
                 return self.meet(flags, cost_double, h_double)
             self.widen()
         self.ranking.meet(cost, h, INF)

@@ -229,7 +229,12 @@ class BottomUp(Values):
                     self.choice[node] = link
                     self.rest[node] = rest
             return False
-        if settled and link != self.choice[node] and not self.is_superior():
+        # Among exact values, adding a float 0.0 rounds, and can make even a loop look cheaper.
+        if (
+            settled
+            and link != self.choice[node]
+            and (self.exact is not None or not self.is_superior())
+        ):
             cycle = self.chain(child, node)
             if cycle is not None:
                 self.conflicts[link] = cycle

@@ -14,7 +14,8 @@ OPEN = 8
 CLOSED = 16
 EXPANDED = 32  # unlike CLOSED, this outlasts reopening
 LEAF = 64
-HOPELESS = 128
+FLOAT_G = 1  # a float was added on its path
+FLOAT_COST = 128
 
 # How far the bottom-up loop has come with it.
 MET = 8

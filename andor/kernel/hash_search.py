@@ -37,8 +37,6 @@ class HashSearch(BestFirst):
                 number = 0
                 if self.ranking is None:
                     self.widen()
-        if type(weight) is float:
-            self.float_g = True
         if number < self.least_weight:
             self.least_weight = number
         if self.strategy.ancestors < 0:
@@ -53,7 +51,7 @@ class HashSearch(BestFirst):
             self.meet_given(space.flags, space.cost, space.h)
             self.weights.append(None)
             self.extras.append(None)
-        if self.relax(node, number, weight):
+        if self.relax(node, number, type(weight) is float, weight):
             self.weights[node] = weight
             self.extras[node] = extra
             if self.observer is not None:

@@ -32,7 +32,7 @@ cdef class Index:
     cdef public dict store
     cdef public list attributes, data
     cdef public int size, link_count
-    cdef public bint by_p, has_and, has_tips, has_goals, has_costs, has_parents
+    cdef public bint by_p, has_and, has_tips, has_costs, has_parents
     cdef public bint exact, floats, negative, shrinks
     cdef public double least_weight
     cdef int node_room, link_room, number_flags

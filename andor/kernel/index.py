@@ -21,7 +21,6 @@ _FACTS = (
         "by_p",
         "has_and",
         "has_tips",
-        "has_goals",
         "has_costs",
         "exact",
         "floats",
@@ -87,7 +86,7 @@ class Index:
         self.size = self.link_count = 0
         self.start = self.measure = self.h = None
         self.by_p = False
-        self.has_and = self.has_tips = self.has_goals = self.has_costs = self.has_parents = False
+        self.has_and = self.has_tips = self.has_costs = self.has_parents = False
         self.exact = False  # some number needs more than a double
         self.floats = False
         self.negative = False
@@ -148,11 +147,9 @@ class Index:
             self.resize(self.node_room, self.link_room)
         if flags & TIP:
             self.has_tips = True
-        if flags & GOAL:
-            self.has_goals = True
         self.number_flags = RULE if type(node) is RuleNode else 0
         self.cost[at] = self.number(cost)
-        if self.cost[at] or self.number_flags & EXACT:
+        if self.cost[at] or self.number_flags & (EXACT | FLOAT):
             self.has_costs = True
         self.flags[at] = flags | self.number_flags
         self.first[at] = self.last[at] = -1

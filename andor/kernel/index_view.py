@@ -1,6 +1,6 @@
 """A query on an index, as the kernel's loops and the rest of the library both read it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import cached_property
 from typing import Any
 
@@ -52,8 +52,8 @@ class IndexView(View):
         links = index.links_of(self.id_of(node))
         return {nodes[index.child_of(link)]: index.link_attributes(link) for link in links}
 
-    def _has_own_goals(self) -> bool:
-        return self.index.has_goals
+    def _own_goals(self) -> Set[Node]:
+        return {self.index.ids.nodes[goal] for goal in self.index.having(GOAL)}
 
     def predecessors(self, node: Node) -> Links:
         index, nodes = self.index, self.index.ids.nodes

@@ -10,6 +10,7 @@ from andor.kernel.flags import AND, DOUBLE_LIMIT, GOAL, TIP
 from andor.kernel.index import Index, Opener
 from andor.kernel.pacer import Pacer
 from andor.model.attributes import check_parts
+from andor.model.callback_views import refuse_rule_nodes
 from andor.model.numbers import as_number
 from andor.model.problems import check_iterable
 from andor.model.rules import RuleNode, rule_entry
@@ -208,6 +209,9 @@ class RuleOpener(_MergingOpener):
             attributes, links = rule_entry(name.problem, rule)
             cost = attributes["cost"]
         parts: tuple[Any, ...] = attributes["parts"]
+        for part in parts:
+            if type(part) is RuleNode:
+                refuse_rule_nodes(name.problem, parts)
         index.add_node(name, AND if parts else AND | GOAL, cost, attributes)
         if links is not None:
             return self.add_links(index, at, self.view.checked_links(name, attributes, links))

@@ -4,7 +4,7 @@ from andor.kernel.ranking cimport Ranking, Strategy
 from andor.kernel.route cimport Route
 from andor.kernel.spaces cimport Sink, Space
 
-cdef int HOPELESS, OPEN
+cdef int FLOAT_COST, FLOAT_G, GOAL, OPEN
 cdef double INF
 
 
@@ -15,7 +15,7 @@ cdef class PathTable(Sink):
     cdef readonly int size, current
     cdef dict store
     cdef int capacity
-    cdef bint float_g, float_h
+    cdef bint float_h
     cdef double* g
     cdef double* h
     cdef double* cost
@@ -47,10 +47,11 @@ cdef class PathTable(Sink):
     cdef double key(self, int node) noexcept
 
     cdef typed(self, double value, bint is_float)
-    cdef total(self, double g, int node)
+    cdef bint has_float_g(self, int node) noexcept
+    cdef bint has_float_h(self, int node) noexcept
+    cdef total(self, double g, bint is_float, int node)
     cpdef g_of(self, int node)
 
-    @cython.locals(h=double)
     cpdef h_of(self, int node)
 
     @cython.locals(key=double)

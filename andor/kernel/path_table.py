@@ -3,7 +3,7 @@
 from typing import Any
 
 from andor.kernel import buffers
-from andor.kernel.flags import HOPELESS, OPEN
+from andor.kernel.flags import FLOAT_COST, FLOAT_G, GOAL, OPEN
 from andor.kernel.ranking import Strategy
 from andor.kernel.route import Route
 from andor.kernel.spaces import Sink, Space
@@ -25,7 +25,7 @@ class PathTable(Sink):
         self.store: dict[str, Any] = {}
         self.size = self.capacity = 0
         self.current = -1  # the node selected last
-        self.float_g = self.float_h = False
+        self.float_h = False
 
     def state(self, node: int) -> Any:
         """Return the problem's node for an id."""
@@ -64,9 +64,9 @@ class PathTable(Sink):
         if node == self.capacity:
             self.grow(node + node // 2 + 16)
         self.size += 1
-        self.flags[node] = flags | (HOPELESS if cost == INF or h == INF else 0)
+        self.flags[node] = flags
         self.cost[node] = cost
-        self.h[node] = h
+        self.h[node] = h if cost < INF else INF  # hopeless
         self.g[node] = INF
         self.parent[node] = self.depth[node] = -1
         return node
@@ -96,36 +96,43 @@ class PathTable(Sink):
             return value
         return int(value)
 
-    def total(self, g: float, node: int) -> Any:
-        return self.typed(g + self.h[node], self.float_g or self.float_h)
+    def has_float_g(self, node: int) -> bool:
+        return self.flags[node] & FLOAT_G != 0
+
+    def has_float_h(self, node: int) -> bool:
+        if self.flags[node] & GOAL or self.space.backward:  # there h is the node's own cost
+            return self.flags[node] & FLOAT_COST != 0
+        return self.float_h
+
+    def total(self, g: float, is_float: bool, node: int) -> Any:
+        return self.typed(g + self.h[node], is_float or self.has_float_h(node))
 
     def g_of(self, node: int) -> Any:
         if self.ranking is not None:
             return self.ranking.g[node]
-        return self.typed(self.g[node], self.float_g)
+        return self.typed(self.g[node], self.has_float_g(node))
 
     def h_of(self, node: int) -> Any:
         if self.ranking is not None:
             return self.ranking.h[node]
-        h = self.h[node]
-        return self.typed(h, (self.float_h or self.float_g) and (self.float_h or h % 1 != 0))
+        return self.typed(self.h[node], self.has_float_h(node))
 
     def f_of(self, node: int) -> Any:
         if self.ranking is not None:
             return self.ranking.f[node]
         key = self.key(node)
-        return self.typed(key, self.float_g or self.float_h or key % 1 != 0)
+        return self.typed(key, self.has_float_g(node) or self.has_float_h(node) or key % 1 != 0)
 
     def own_cost(self, node: int) -> Any:
         if self.ranking is not None:
             return self.ranking.cost[node]
-        return self.typed(self.cost[node], self.float_g and self.cost[node] != 0)
+        return self.typed(self.cost[node], self.flags[node] & FLOAT_COST != 0)
 
     def estimate(self, node: int) -> Any:
         """Return g + h."""
         if self.ranking is not None:
             return self.ranking.estimate(node)
-        return self.total(self.g[node], node)
+        return self.total(self.g[node], self.has_float_g(node), node)
 
     def flags_of(self, node: int) -> int:
         return self.flags[node]

@@ -6,7 +6,7 @@ from typing import Any
 from andor.kernel import buffers
 from andor.kernel.flags import AND, GOAL, TIP
 from andor.kernel.reader import Reader
-from andor.model.attributes import read_link
+from andor.model.attributes import is_available, read_link
 from andor.model.errors import NegativeCost, ProblemError, link_name, quote
 from andor.model.graph_view import graph_changed
 from andor.model.numbers import as_number
@@ -42,7 +42,7 @@ class Space:
         attributes = self.view.attributes(node)
         self.cost = attributes["cost"]
         self.flags = GOAL if attributes["goal"] else TIP if attributes.get("unexpanded") else 0
-        if attributes["kind"] == "and" and not attributes["goal"]:
+        if attributes["kind"] == "and" and not attributes["goal"] and is_available(attributes):
             raise and_node_error(node)
         if self.cost < 0:
             raise negative_cost_error(node, self.cost)

@@ -10,7 +10,7 @@ from andor.kernel.pacer import Pacer
 from andor.model.limits import Stop
 from andor.model.numbers import INF, exceeds, to_float
 
-# In a deep or wide graph each expansion changes the values of many ancestors, so revising after each
+# In a deep or wide graph an expansion changes the values of many ancestors, so revising after each
 # takes quadratic time. A long revision therefore pays for more expansions before the next: of the
 # same base's tips, and if very long, of the oldest other tips. The answer is the same, since only a
 # freshly revised base is ever taken as the solution.

@@ -15,7 +15,7 @@ from andor.model.attributes import (
 from andor.model.errors import ProblemError, check_hashable, quote, suggest
 from andor.model.limits import UNLIMITED, Budget
 from andor.model.measures import MeasureLike, check_measure
-from andor.model.numbers import INF, as_number, not_a_number
+from andor.model.numbers import INF, as_number, check_number, not_a_number
 from andor.model.problems import Heuristic
 from andor.model.query import Goal, Query
 from andor.model.rules import RuleNode
@@ -47,6 +47,8 @@ class View:
         if measure is not None:
             self.measure = "sum" if measure == "sum" else check_measure(measure)
             self.measure_stated = True
+        if budget.max_cost is not None and isinstance(self.measure, str):
+            budget.max_cost = check_number(budget.max_cost, "max_cost")
         if query.goal is not None:
             self._set_goal(query.goal)
         if query.without is not None and (type(query.without) is not tuple or query.without):
@@ -73,11 +75,9 @@ class View:
     def _links(self, node: Node, attributes: Attributes) -> Links:
         raise NotImplementedError
 
-    def _is_own_goal(self, node: Node) -> bool:
-        return bool(self._attributes(node)["goal"])
-
-    def _has_own_goals(self) -> bool:
-        return True
+    def _own_goals(self) -> Set[Node] | None:
+        """Return the goals that the problem has without the query, or None if they are unknown."""
+        return None
 
     def predecessors(self, node: Node) -> Links:
         """Return the links into a node of a state space, by parent."""
@@ -133,9 +133,8 @@ class View:
         """Whether the problem's h estimates the way to other goals than the query's."""
         if self.query.goal is None or self.query.h is not None:
             return False
-        if self.goals is not None and all(map(self._is_own_goal, self.goals)):
-            return False
-        return self._has_own_goals()
+        own = self._own_goals()
+        return own is None or (bool(own) and (self.goals is None or own != self.goals.keys()))
 
     def without_query(self) -> Self:
         """Return the view with the problem's own goals, and with every node available."""

@@ -1,6 +1,6 @@
 """Callbacks as a problem."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from typing import Any
 
 from andor.model.attributes import (
@@ -34,11 +34,12 @@ class CallbackView(View):
         """Say whether the links are just what ``successors`` yields, all out of OR nodes."""
         return self.problem.kind is None and not self.without and self.query.weight == "weight"
 
-    def _is_own_goal(self, node: Node) -> bool:
-        return bool(CallbackView(self.problem, Query(), self.budget).attributes(node)["goal"])
-
-    def _has_own_goals(self) -> bool:
-        return self.problem.is_goal is not None
+    def _own_goals(self) -> Set[Node] | None:
+        own = CallbackView(self.problem, Query(self.start), self.budget)
+        if own.goals is not None or own.is_goal is None:
+            return (own.goals or {}).keys()
+        # A predicate cannot be listed. If it accepts all the query's goals, h was made for them.
+        return self.goals.keys() if self.goals and all(map(own.is_goal, self.goals)) else None
 
     def _attributes(self, node: Node) -> Attributes:
         kind, cost = self.problem.kind, self.problem.cost
@@ -124,5 +125,16 @@ class ReductionView(View):
         for index, rule in enumerate(self.rules(node)):
             rule_node = RuleNode(node, index)
             self._rules[rule_node] = rule_entry(node, rule)
+            refuse_rule_nodes(node, self._rules[rule_node][1])
             links[rule_node] = {"weight": 0}
         return links
+
+
+def refuse_rule_nodes(problem: Node, parts: Iterable[Node]) -> None:
+    """Refuse a part that could not be told from the AND nodes that a reduction is given."""
+    for part in parts:
+        if type(part) is RuleNode:
+            raise ProblemError(
+                f"a rule for {quote(problem)} has the part {quote(part)}, but the parts of a "
+                "Reduction are problems; the library makes the rule nodes"
+            )

@@ -38,7 +38,7 @@ class Fixes:
     def __getitem__(self, index: int | slice) -> Any:
         if isinstance(index, slice):
             return list(islice(self, index.start, index.stop, index.step))
-        return self[: index + 1][index]
+        return self[: index + 1 if index >= 0 else None][index]
 
     def __bool__(self) -> bool:
         return bool(self[:1])

@@ -1,6 +1,6 @@
 """A networkx graph as a problem."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from typing import Any
 
 from andor.model.attributes import (
@@ -41,8 +41,8 @@ class GraphView(View):
     def nodes(self) -> Iterable[Node]:
         return self.graph._node  # type: ignore[no-any-return]
 
-    def _has_own_goals(self) -> bool:
-        return any(attributes.get("goal") for attributes in self.graph._node.values())
+    def _own_goals(self) -> Set[Node]:
+        return {node for node, attributes in self.graph._node.items() if attributes.get("goal")}
 
     def _attributes(self, node: Node) -> Attributes:
         if node not in self.graph._node:
@@ -115,6 +115,4 @@ class GraphView(View):
 
 def graph_changed(node: Node) -> ProblemError:
     """Build the error for a node that vanished under a search."""
-    return ProblemError(
-        f"node {quote(node)} is gone: the graph, or the node itself, changed during or after the search"
-    )
+    return ProblemError(f"node {quote(node)} is gone: it, or the graph, changed under the search")

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from typing import Literal, TypeAlias
 
+import networkx as nx
+
 from andor.model.attributes import Node, is_available
 from andor.model.collector import collection_paused
 from andor.model.exploration import list_nodes
@@ -99,7 +101,9 @@ def solved_labeling(
     >>> andor.solved_labeling(graph)
     {'hen': 'unsolvable', 'egg': 'unsolvable'}
     """
-    query = Query(goal=goal, weight=weight, without=without)
+    # Any start will do for a graph, whose own may have been left out of a subgraph.
+    start = next(iter(graph), None) if isinstance(graph, nx.Graph) else None
+    query = Query(start, goal, None, weight, without)
     view = view_of(graph, query, needs_start=False)
     view.measure_stated = True  # labels do not depend on costs, so none is needed
     with collection_paused() if view.listed else nullcontext():  # callbacks may leave garbage

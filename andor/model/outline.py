@@ -62,7 +62,7 @@ def _verdict(result: "Result") -> str:
         notes.append(f"Stopped without a solution ({measure})")
     if result.reason is not None:
         notes.append(_REASONS.get(result.reason, f"{result.reason} was reached"))
-    if not result.optimal and result.lower_bound not in (-INF, LOWEST, 0):
+    if not result.optimal and result.lower_bound not in (-INF, LOWEST, 0, result.cost):
         notes.append(f"lower bound {number_text(result.lower_bound)}")
     return "; ".join(notes)
 

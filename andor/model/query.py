@@ -10,7 +10,6 @@ from andor.model.attributes import Attributes, Node
 from andor.model.errors import ProblemError, quote, suggest
 from andor.model.limits import Budget, Stats
 from andor.model.measures import Measure, MeasureLike
-from andor.model.numbers import check_number
 from andor.model.problems import Heuristic
 
 if TYPE_CHECKING:
@@ -91,14 +90,11 @@ def read_options(
     get: Any = options.get
     if get("on_step") is not None and not callable(get("on_step")):
         raise ProblemError(f"on_step must be a function of the step, not {quote(get('on_step'))}")
-    max_cost = get("max_cost")
-    if max_cost is not None and not isinstance(measure, Measure):
-        max_cost = check_number(max_cost, "max_cost")
     query = Query(start, goal, get("h"), get("weight", "weight"), get("without", ()), measure)
     budget = Budget(
         get("time_limit"),
         get("max_expansions"),
-        max_cost,
+        get("max_cost"),
         get("max_memory"),
         get("progress", False),
     )

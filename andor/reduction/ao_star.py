@@ -21,6 +21,7 @@ from andor.model.results import Result
 from andor.model.views import AnyProblem, View, view_of
 from andor.reduction.history import History
 from andor.reduction.outcome import empty_result, solved_result
+from andor.reduction.pacing import without_full_collections
 
 
 class ExpectedCostOnCycle(ProblemError):
@@ -66,7 +67,7 @@ def run_ao_star(
     """Run AO*, with ``f2`` to pick the tips. If not ``delayed``, stop once the start is solved."""
     check_recursive(source.measure, algorithm)
     observed = is_observed(options) or f2 is not None
-    with source.budget:
+    with source.budget, without_full_collections():
         try:
             view = growing(source)
         except Stop as stop:

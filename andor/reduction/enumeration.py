@@ -24,7 +24,7 @@ from andor.reduction.exact import new_values, whole_listing
 from andor.reduction.outcome import empty_result, solved_result
 from andor.reduction.partition import Part, split
 
-_FIRST_LISTING = 10_000  # nodes of a problem given by callbacks, doubled whenever a tip matters
+_FIRST_LISTING = 256  # nodes of a problem given by callbacks, doubled whenever a tip matters
 
 
 def solutions(

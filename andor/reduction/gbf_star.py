@@ -19,6 +19,7 @@ from andor.model.views import AnyProblem, view_of
 from andor.reduction.ao_star import ExpectedCostOnCycle, check_recursive, pick_tip, run_ao_star
 from andor.reduction.frontier import Frontier
 from andor.reduction.history import MOST_RIVALS, is_acyclic
+from andor.reduction.pacing import without_full_collections
 
 _Ranked: TypeAlias = tuple[Any, Any, int, Base]  # f1, h, the order of generation, the base
 
@@ -57,7 +58,7 @@ def gbf_star(
     if f1 is None:
         return run_ao_star("gbf_star", view, options, f2, delayed)
     check_recursive(view.measure, "gbf_star")
-    with budget:
+    with budget, without_full_collections():
         graph = Frontier(view, "gbf_star", options)
         graph.trace.settings = {"f1": "custom", "delayed": delayed}
         if f2 is not None:
