@@ -169,17 +169,19 @@ class View:
     def _set_goal(self, goal: Goal) -> None:
         if self.listed and goal in self:
             self.goals = {goal: None}
+            self.is_goal = self.goals.__contains__
         elif callable(goal):
             self.is_goal = goal
-            return
         else:
-            # A set's order changes from process to process, and ties follow the order.
-            a_state = isinstance(goal, Hashable) and isinstance(self.start, type(goal))
-            if isinstance(goal, (Set, range)) and (self.listed or not a_state):
-                goal = sorted(goal, key=repr)
+            may_be_state = not self.listed and isinstance(goal, Hashable)
             goals = goal if isinstance(goal, list) else [goal]
+            if isinstance(goal, (Set, range)) and not (
+                may_be_state and type(goal) is type(self.start)
+            ):
+                # A set's order changes from process to process, and ties follow the order.
+                goals = sorted(goal, key=repr)
             self.goals = {self.require(node, "goal"): None for node in goals}
-        self.is_goal = self.goals.__contains__
+            self.is_goal = (self.goals | {goal: None} if may_be_state else self.goals).__contains__
 
     def _check_table(self, h: object) -> Heuristic:
         if isinstance(h, Mapping):
