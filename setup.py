@@ -30,7 +30,7 @@ def kernel_extensions() -> list[Extension]:
         extension.optional = True  # cythonize drops this flag
         if os.name == "posix":
             # Fused multiply-add would round differently from the uncompiled kernel.
-            extension.extra_compile_args = ["-O3", "-g0", "-ffp-contract=off"]
+            extension.extra_compile_args = ["-O3", "-fno-wrapv", "-g0", "-ffp-contract=off"]
     return extensions
 
 

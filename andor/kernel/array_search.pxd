@@ -6,6 +6,7 @@ from andor.kernel.landmarks cimport Landmarks
 from andor.kernel.spaces cimport QuickSpace, Space
 
 cdef int AND, CLOSED, FLOAT, FLOAT_COST, GOAL, TIP
+cdef int _LAST_ID
 cdef double INF
 
 
@@ -15,13 +16,13 @@ cdef class ArraySearch(BestFirst):
     cdef list spares
     cdef dict scratch
     cdef object is_goal
-    cdef int goal
+    cdef int goal, offset
     cdef bint asks_view, asks_h, all_alike
     cdef int* local
     cdef int* origin
     cdef int* via
 
-    @cython.locals(space=Space)
+    @cython.locals(space=Space, origin=int)
     cdef int prepare_tables(self) except -1
 
     cpdef release(self)
@@ -41,7 +42,7 @@ cdef class ArraySearch(BestFirst):
 
     cpdef state(self, int node)
 
-    @cython.locals(origin=int, node=int)
+    @cython.locals(origin=int)
     cpdef int find(self, state) except -2
 
     cpdef pointer_weight(self, int node)

@@ -9,13 +9,15 @@ from andor.kernel.index import Index
 from andor.kernel.landmarks import Landmarks
 from andor.model.numbers import INF, to_float
 
+_LAST_ID = 2**31 - 2
+
 
 class ArraySearch(BestFirst):
     """A run on an IndexView whose numbers all fit doubles.
 
-    ``local`` maps the index's ids to the run's, and ``origin`` maps them back. An entry of
-    ``local`` counts only if the two agree, so runs reuse that column without clearing it, and a
-    short one costs nothing in the size of the graph.
+    ``local`` maps the index's ids to the run's, plus ``offset``, and ``origin`` maps them back.
+    Each run's offset lies above all that earlier ones wrote, so runs reuse that column without
+    clearing it, and a short one costs nothing in the size of the graph.
     """
 
     def prepare_tables(self) -> int:
@@ -23,8 +25,15 @@ class ArraySearch(BestFirst):
         view = space.view
         self.index: Index = view.index
         self.spares = view.spares
-        self.scratch: Any = self.spares.pop() if self.spares else {}
+        try:
+            self.scratch, self.offset = self.spares.pop()
+        except IndexError:
+            self.scratch, self.offset = {}, _LAST_ID
         self.local = buffers.ints(self.scratch, "local", self.index.size)
+        if self.offset > _LAST_ID - self.index.size:
+            self.offset = 0
+            for origin in range(self.index.size):
+                self.local[origin] = -1
         self.landmarks: Landmarks | None = view.landmarks() if space.informed else None
         self.float_h = self.landmarks is not None and self.index.floats
         goals = view.goals
@@ -46,10 +55,11 @@ class ArraySearch(BestFirst):
         """Let another run have the scratch column. This one can no longer go on or find nodes."""
         self.pacer.finish()
         if self.scratch is not None:
-            self.spares.append(self.scratch)
+            self.spares.append((self.scratch, self.offset + self.size))
             self.scratch = None
 
     def grow(self, capacity: int) -> int:
+        capacity = max(min(2 * capacity, self.index.size), capacity)  # fewer copies
         BestFirst.grow(self, capacity)
         self.origin = buffers.ints(self.store, "origin", capacity)
         self.via = buffers.ints(self.store, "via", capacity)
@@ -81,12 +91,14 @@ class ArraySearch(BestFirst):
             return 0
         if weight < self.least_weight and link >= 0:
             self.least_weight = weight
-        node = self.local[origin]
-        if node < 0 or node >= self.size or self.origin[node] != origin:
+        node = self.local[origin] - self.offset
+        if node < 0:
             node = self.read(origin)
-            self.local[origin] = node
+            self.local[origin] = node + self.offset
             self.origin[node] = origin
             buffers.prefetch_links(self.index.child, self.index.weight, self.index.first[origin])
+        elif self.leaving + weight >= self.g[node] and self.ranking is None:
+            return 0  # as most links end, so spare them the call
         given = None
         if self.ranking is not None:
             given = self.index.link_weight(link) if link >= 0 else 0
@@ -136,8 +148,7 @@ class ArraySearch(BestFirst):
 
     def find(self, state: Any) -> int:
         origin = self.index.ids.find(state)
-        node = self.local[origin] if origin >= 0 else -1
-        return node if 0 <= node < self.size and self.origin[node] == origin else -1
+        return max(self.local[origin] - self.offset, -1) if origin >= 0 else -1
 
     def pointer_weight(self, node: int) -> Any:
         return self.index.link_weight(self.via[node])
