@@ -17,7 +17,10 @@ cdef class Annealer:
     @cython.locals(start=cython.longlong, heat=double)
     cpdef run(self, long long work, double hot, double cold)
 
-    @cython.locals(item=int, count=int, old=int, other=int, before=double, allowed=double, started=cython.longlong)
+    @cython.locals(
+        item=int, count=int, old=int, other=int, before=double, allowed=double,
+        started=cython.longlong
+    )
     cdef void _move(self, double heat) except *
 
     @cython.locals(place=int, old=int, user=int, best=int, other=int, least=double, added=double)

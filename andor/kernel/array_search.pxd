@@ -52,8 +52,12 @@ cdef class ArraySearch(BestFirst):
     @cython.locals(index=Index, origin=int)
     cpdef node_snapshot(self, int node)
 
-    @cython.locals(store=dict, cells=cython.p_double, node=int, row=Py_ssize_t, longest=double, distance=double)
-    cpdef double write_distances(self, table, Py_ssize_t column, Py_ssize_t width, int sign) except -1
+    @cython.locals(
+        store=dict, cells=cython.p_double, node=int, row=Py_ssize_t, longest=double, distance=double
+    )
+    cpdef double write_distances(
+        self, table, Py_ssize_t column, Py_ssize_t width, int sign
+    ) except -1
 
     cdef double distance(self, int node) except -1
 

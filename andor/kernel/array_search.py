@@ -44,7 +44,6 @@ class ArraySearch(BestFirst):
         self.all_alike = goals is not None and not (
             self.index.has_and or self.index.has_tips or self.index.has_costs
         )
-        # Otherwise the arrays say all there is to know about a node.
         self.asks_h = space.informed and self.landmarks is None and view.has_estimates()
         self.asks_view = bool(view.without) or (self.asks_h and type(view.h) is str)
         if space.backward:

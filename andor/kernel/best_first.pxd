@@ -42,7 +42,9 @@ cdef class BestFirst(PathTable):
     cdef int select(self) except -2
 
     @cython.final
-    @cython.locals(flags=int, parent=int, depth=int, g=double, old=double, key=double, spread=double)
+    @cython.locals(
+        flags=int, parent=int, depth=int, g=double, old=double, key=double, spread=double
+    )
     cdef bint relax(self, int child, double weight, bint is_float, given) except -1
 
     @cython.final

@@ -16,7 +16,9 @@ cdef object RuleNode
 cpdef int read_graph(Index index, Opener opener, Pacer pacer) except -1
 
 @cython.locals(first=int, under_and=bint, usual_name=bint, has_more=bint, data=dict)
-cdef bint _read_links(Index index, Opener opener, int node, dict children, name, bint parallel) except -1
+cdef bint _read_links(
+    Index index, Opener opener, int node, dict children, name, bint parallel
+) except -1
 
 cdef bint _is_plain(value) noexcept
 cdef bint _may_have_lost_parts(parts, Py_ssize_t links) except -1
@@ -48,5 +50,7 @@ cdef class RuleOpener(_MergingOpener):
     @cython.locals(first=int, rules=list)
     cdef int open(self, Index index, int node) except -1
 
-    @cython.locals(at=int, is_list=bint, attributes=dict, parts=tuple, first=int, child=int, link=int)
+    @cython.locals(
+        at=int, is_list=bint, attributes=dict, parts=tuple, first=int, child=int, link=int
+    )
     cdef int add_rule(self, Index index, name, rule) except -1
