@@ -17,11 +17,12 @@ from typing import Any, TypeAlias
 
 import attrs
 
+from andor.model.collector import without_full_collections
 from andor.model.errors import ProblemError, check_hashable, quote
 from andor.model.limits import Budget, Stop
 from andor.model.numbers import INF, add, as_number, check_whole
 from andor.model.problems import check_iterable
-from andor.reduction.pacing import hurried_budget, without_full_collections
+from andor.reduction.pacing import hurried_budget
 
 __all__ = [
     "Decision",

@@ -122,7 +122,8 @@ def jobs():
     yield "ao_star, reduction", halving, andor.ao_star
     for shape in (deep, wide, tangled):
         for name in ("solve", "ao_star", "prepare", "solved_labeling", "proof_number"):
-            yield f"{name}, {shape.__name__}", shape, getattr(andor, name)
+            if (name, shape) != ("proof_number", deep):  # it would just buy the start
+                yield f"{name}, {shape.__name__}", shape, getattr(andor, name)
         yield f"solution, {shape.__name__}", shape, lambda graph: andor.solve(graph).solution
         yield f"printing, {shape.__name__}", shape, lambda graph: str(andor.solve(graph))
         yield (
@@ -174,6 +175,8 @@ def growth(word=""):
     yield at_most(
         f"Time at ten times the size, median of {len(ratios)} jobs", ratios[median], 15, "x"
     )
+    over = sum(ratio > 15 for ratio in ratios.values())
+    yield at_most("... jobs that take more than 15 times as long", over, 0, "")
     yield at_most(f"... the worst ({worst})", ratios[worst], 15, "x")
 
 

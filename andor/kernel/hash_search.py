@@ -51,6 +51,8 @@ class HashSearch(BestFirst):
             self.meet_given(space.flags, space.cost, space.h)
             self.weights.append(None)
             self.extras.append(None)
+        elif self.leaving + number >= self.g[node] and self.ranking is None:
+            return 0  # as most links end, so spare them the call
         if self.relax(node, number, type(weight) is float, weight):
             self.weights[node] = weight
             self.extras[node] = extra

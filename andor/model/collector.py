@@ -4,6 +4,8 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_NEVER = 2**30
+
 
 @contextmanager
 def collection_paused() -> Iterator[None]:
@@ -15,3 +17,15 @@ def collection_paused() -> Iterator[None]:
     finally:
         if enabled:
             gc.enable()
+
+
+@contextmanager
+def without_full_collections() -> Iterator[None]:
+    """Keep the cycle collector to recent garbage: a walk over all objects ignores time limits."""
+    young, middle, full = gc.get_threshold()
+    gc.set_threshold(young, middle, _NEVER)
+    try:
+        yield
+    finally:
+        if full != _NEVER:  # else the call that set it, perhaps in another thread, puts it back
+            gc.set_threshold(young, middle, full)

@@ -13,6 +13,7 @@ from andor.kernel.route import Route
 from andor.kernel.spaces import QuickSpace, Space, space_of
 from andor.model.attributes import Node
 from andor.model.bases import Base
+from andor.model.collector import without_full_collections
 from andor.model.graphs import Listing
 from andor.model.limits import Stop
 from andor.model.numbers import INF, exceeds
@@ -56,7 +57,11 @@ def best_first(
     goal, reason = -1, None
     try:
         search.add_start(view.start)
-        goal = search.run()
+        if recorder is None:
+            goal = search.run()
+        else:
+            with without_full_collections():  # a trace is many small objects
+                goal = search.run()
     except Stop as stop:
         reason = stop.reason
     finally:

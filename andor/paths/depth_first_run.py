@@ -1,5 +1,6 @@
 """Runs the kernel's depth-first loop, and makes a result of what it found."""
 
+from contextlib import ExitStack
 from typing import Any, Literal, Self, TypeAlias, get_args
 
 from andor.kernel.depth_first import DepthFirst
@@ -8,6 +9,7 @@ from andor.kernel.pacer import Pacer
 from andor.kernel.spaces import space_of
 from andor.model.attributes import Node
 from andor.model.bases import Base
+from andor.model.collector import without_full_collections
 from andor.model.errors import ProblemError, quote, suggest
 from andor.model.graphs import Listing
 from andor.model.limits import Stop
@@ -52,11 +54,14 @@ class DepthFirstRun:
         self._recorder = recorder_for(algorithm, {"repeats": repeats, **settings}, options)
         self.search.observer = self._recorder
         self.reason: str | None = None
+        self._exit = ExitStack()
 
     def __enter__(self) -> Self:
+        self._exit.enter_context(without_full_collections())
         return self
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
+        self._exit.close()
         self.search.pacer.finish()
         if isinstance(error, Stop):
             self.reason = error.reason

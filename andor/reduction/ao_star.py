@@ -10,6 +10,7 @@ from andor.kernel.pacer import Pacer
 from andor.kernel.top_down import TopDown
 from andor.model.attributes import Node
 from andor.model.bases import Base
+from andor.model.collector import without_full_collections
 from andor.model.errors import ProblemError, quote
 from andor.model.graphs import Listing
 from andor.model.labeling import Labeling
@@ -21,7 +22,6 @@ from andor.model.results import Result
 from andor.model.views import AnyProblem, View, view_of
 from andor.reduction.history import History
 from andor.reduction.outcome import empty_result, solved_result
-from andor.reduction.pacing import without_full_collections
 
 
 class ExpectedCostOnCycle(ProblemError):

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from andor.model.attributes import Node
+from andor.model.collector import without_full_collections
 from andor.model.components import components
 from andor.model.errors import ProblemError, quote
 from andor.model.explanations import Sets
@@ -14,7 +15,7 @@ from andor.model.query import Goal, Query, Weight
 from andor.model.rules import RuleNode
 from andor.model.views import AnyProblem, View, view_of
 from andor.reduction.families import FREE, NONE, Families
-from andor.reduction.pacing import Check, hurried_budget, paced, without_full_collections
+from andor.reduction.pacing import Check, hurried_budget, paced
 from andor.reduction.solvability import is_tip, list_below_start, solved_nodes, usable_children
 
 # Work is counted in steps on families, so that every process does the same.

@@ -10,7 +10,7 @@ import networkx as nx
 
 from andor.kernel.index_view import IndexView, growing
 from andor.model.attributes import Attributes, Links, Node
-from andor.model.collector import collection_paused
+from andor.model.collector import without_full_collections
 from andor.model.errors import ProblemError
 from andor.model.graphs import Listing
 from andor.model.lazy import given
@@ -121,6 +121,7 @@ class _Enumeration:
         self.listed = self.index.open_some(self.values.pacer, listed, max(listed, _FIRST_LISTING))
         return self.listed > listed
 
+    @without_full_collections()
     def solve(self, part: Part) -> None:
         """Queue the best solution of a part, if it has any, with the parts of the rest."""
         values = self.values
@@ -142,8 +143,7 @@ class _Enumeration:
         if is_open:
             result.status, result.reason = "stopped", "unexpanded"
             return self.push(result, [])
-        with collection_paused():
-            result.findings.solution = given(values.listing(nodes))
+        result.findings.solution = given(values.listing(nodes))
         choices = values.free_choices(nodes)
         bounds = [self.bound(result.cost, node) for node, _ in choices]
         return self.push(result, list(zip(split(banned, choices), bounds, strict=True)))

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import partial
 
 from andor.model.attributes import Attributes, Links, Node, is_available
+from andor.model.collector import without_full_collections
 from andor.model.components import components, shortest_cycle
 from andor.model.explanations import Explanation, Fixes, Sets
 from andor.model.graphs import Listing
@@ -13,7 +14,7 @@ from andor.model.query import Goal, Query, Weight
 from andor.model.rules import RuleNode
 from andor.model.views import AnyProblem, View, view_of
 from andor.reduction.cut_sets import Circuit, failing
-from andor.reduction.pacing import Check, hurried_budget, paced, without_full_collections
+from andor.reduction.pacing import Check, hurried_budget, paced
 from andor.reduction.solvability import is_tip, list_below_start, solved_nodes, usable_children
 
 _FIRST_LISTING = 1_000  # nodes of a problem that may be infinite

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias, Unpack
 
 from andor.model.attributes import Links, Node, is_available
 from andor.model.bases import Base
+from andor.model.collector import without_full_collections
 from andor.model.errors import ProblemError, quote
 from andor.model.graphs import Listing
 from andor.model.lazy import Lazy, given
@@ -19,7 +20,6 @@ from andor.model.views import AnyProblem, view_of
 from andor.reduction.ao_star import ExpectedCostOnCycle, check_recursive, pick_tip, run_ao_star
 from andor.reduction.frontier import Frontier
 from andor.reduction.history import MOST_RIVALS, is_acyclic
-from andor.reduction.pacing import without_full_collections
 
 _Ranked: TypeAlias = tuple[Any, Any, int, Base]  # f1, h, the order of generation, the base
 

@@ -13,6 +13,7 @@ import attrs
 
 from andor.model.attributes import Node
 from andor.model.bases import Base
+from andor.model.collector import without_full_collections
 from andor.model.errors import ProblemError, quote
 from andor.model.graphs import Listing
 from andor.model.limits import Stop
@@ -21,7 +22,6 @@ from andor.model.query import Goal, Options, no_estimate, read_options
 from andor.model.results import Result
 from andor.model.views import AnyProblem, View, view_of
 from andor.reduction.frontier import Frontier
-from andor.reduction.pacing import without_full_collections
 from andor.reduction.policies import (
     Policy,
     base_of,

@@ -1,8 +1,6 @@
 """What keeps work on millions of Python objects within a time limit."""
 
-import gc
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from itertools import chain, islice
 from typing import TypeAlias, TypeVar
 
@@ -13,7 +11,6 @@ Check: TypeAlias = Callable[[], object]
 
 GRACE_SECONDS = 0.05  # past a time limit, for handing back a result
 _BATCH = 256
-_NEVER = 2**30
 _FREEING_SHARE = 0.2  # of the time that it took to build something
 
 
@@ -34,15 +31,3 @@ def hurried_budget(time_limit: float | None, max_memory: int | None) -> Budget:
     if 0 < (early := _FREEING_SHARE * budget.remaining() - GRACE_SECONDS) < budget.deadline:
         budget.deadline -= early
     return budget
-
-
-@contextmanager
-def without_full_collections() -> Iterator[None]:
-    """Keep the cycle collector to recent garbage: a walk over all objects ignores time limits."""
-    young, middle, full = gc.get_threshold()
-    gc.set_threshold(young, middle, _NEVER)
-    try:
-        yield
-    finally:
-        if full != _NEVER:  # else the call that set it, perhaps in another thread, puts it back
-            gc.set_threshold(young, middle, full)

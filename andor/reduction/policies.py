@@ -10,6 +10,7 @@ import attrs
 
 from andor.model.attributes import Node
 from andor.model.bases import Base
+from andor.model.collector import without_full_collections
 from andor.model.components import components
 from andor.model.errors import ProblemError, cycle_name, quote
 from andor.model.graphs import Listing
@@ -21,7 +22,7 @@ from andor.model.results import Findings, Result
 from andor.model.views import View
 from andor.reduction.frontier import Chosen, Frontier
 from andor.reduction.markov import LARGEST_FLOAT, Chain
-from andor.reduction.pacing import Check, without_full_collections
+from andor.reduction.pacing import Check
 from andor.reduction.policy_iteration import Action, NegativeCycle, Ring
 from andor.reduction.solvability import solved_nodes, usable_children
 

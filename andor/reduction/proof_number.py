@@ -16,6 +16,7 @@ import attrs
 
 from andor.model.attributes import Node
 from andor.model.bases import Base
+from andor.model.collector import without_full_collections
 from andor.model.errors import ProblemError, quote
 from andor.model.graphs import Listing
 from andor.model.limits import UNLIMITED, Stop
@@ -25,7 +26,6 @@ from andor.model.query import Goal, Options, read_options
 from andor.model.results import Findings, Result
 from andor.model.views import AnyProblem, view_of
 from andor.reduction.frontier import Frontier
-from andor.reduction.pacing import without_full_collections
 from andor.reduction.solvability import usable_children
 
 # A tip counts 16 and each level 1, so that no endless line of forced moves starves the others.

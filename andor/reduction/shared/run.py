@@ -11,7 +11,7 @@ from typing import Any
 from andor.kernel.index_view import IndexView, growing
 from andor.kernel.pacer import Pacer
 from andor.kernel.sharing import Sharing
-from andor.model.collector import collection_paused
+from andor.model.collector import collection_paused, without_full_collections
 from andor.model.graphs import Listing
 from andor.model.lazy import forced
 from andor.model.limits import UNLIMITED, Budget, Stop
@@ -21,7 +21,7 @@ from andor.model.results import Result
 from andor.model.views import View
 from andor.reduction.exact import new_values
 from andor.reduction.outcome import empty_result
-from andor.reduction.pacing import GRACE_SECONDS, paced, without_full_collections
+from andor.reduction.pacing import GRACE_SECONDS, paced
 from andor.reduction.shared.core import (
     ROOT,
     Option,
