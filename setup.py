@@ -5,6 +5,7 @@ from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
 
 DIRECTIVES = {
     "language_level": 3,
@@ -34,7 +35,19 @@ def kernel_extensions() -> list[Extension]:
     return extensions
 
 
+class AllOrNothing(build_ext):
+    """A compiled module cannot use an uncompiled one, so if one fails, keep none."""
+
+    def build_extensions(self) -> None:
+        super().build_extensions()
+        built = [Path(self.get_ext_fullpath(extension.name)) for extension in self.extensions]
+        if not all(path.exists() for path in built):
+            for path in built:
+                path.unlink(missing_ok=True)
+
+
 setup(
+    cmdclass={"build_ext": AllOrNothing},
     packages=[*find_packages(include=["andor*"], exclude=["andor.domains"]), "andor.domains"],
     package_dir={"andor": "andor", "andor.domains": "domains"},
     ext_modules=kernel_extensions(),

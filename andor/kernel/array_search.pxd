@@ -47,6 +47,8 @@ cdef class ArraySearch(BestFirst):
 
     cpdef pointer_weight(self, int node)
     cpdef pointer_extra(self, int node)
+
+    @cython.locals(index=object)
     cpdef link_reader(self)
 
     @cython.locals(index=Index, origin=int)

@@ -159,7 +159,8 @@ class ArraySearch(BestFirst):
         return link
 
     def link_reader(self) -> Any:
-        return self.index.link_attributes
+        index: Any = self.index  # untyped, for Cython to bind the Python method and not the C one
+        return index.link_attributes
 
     def node_snapshot(self, node: int) -> Any:
         index, origin = self.index, self.origin[node]

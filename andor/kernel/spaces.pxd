@@ -24,7 +24,6 @@ cdef class Space:
     cpdef checked_weight(self, parent, child, weight)
     cpdef node_snapshot(self, node)
     cpdef keep(self, extra)
-    cpdef link_snapshot(self, extra)
 
 
 cdef class QuickSpace(Space):
@@ -64,8 +63,6 @@ cdef class CallbackSpace(QuickSpace):
 
     @cython.locals(count=int, items=tuple)
     cdef int expand(self, node, Sink sink) except -1
-
-    cpdef link_snapshot(self, extra)
 
 
 cpdef Space space_of(view, bint informed, bint backward=*)
