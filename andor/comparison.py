@@ -9,12 +9,13 @@ import attrs
 
 import andor
 from andor.model.attributes import Node
-from andor.model.errors import ProblemError, printable, quote, suggest
-from andor.model.numbers import number_text
 from andor.model.problems import Problem, Reduction
 from andor.model.query import Goal, Options
-from andor.model.results import Result
-from andor.model.views import AnyProblem, view_of
+from andor.model.views.forms import AnyProblem, view_of
+from andor.results.result import Result
+from andor.support.errors import ProblemError
+from andor.support.numbers import number_text
+from andor.support.wording import printable, quote, suggest
 
 Search: TypeAlias = Callable[..., Result]
 

@@ -17,12 +17,13 @@ from typing import Any, TypeAlias
 
 import attrs
 
-from andor.model.collector import without_full_collections
-from andor.model.errors import ProblemError, check_hashable, quote
-from andor.model.limits import Budget, Stop
-from andor.model.numbers import INF, add, as_number, check_whole
 from andor.model.problems import check_iterable
 from andor.reduction.pacing import hurried_budget
+from andor.support.collector import without_full_collections
+from andor.support.errors import ProblemError, check_hashable
+from andor.support.limits import Budget, Stop
+from andor.support.numbers import INF, add, as_number, check_whole
+from andor.support.wording import quote
 
 __all__ = [
     "Decision",
@@ -192,7 +193,7 @@ class _Search:
     nodes: int = 0
     path: list[_Choice] = attrs.Factory(list)
 
-    @without_full_collections()
+    @without_full_collections
     def run(self, state: State, depth: int) -> Decision:
         if not isinstance(self.model, Model):
             raise ProblemError(f"model must be a horizon.Model, not {quote(self.model)}")

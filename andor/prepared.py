@@ -17,12 +17,14 @@ from andor.kernel.pacer import Pacer
 from andor.kernel.ranking import Strategy
 from andor.kernel.spaces import QuickSpace, and_node_error
 from andor.model.attributes import Node
-from andor.model.errors import ProblemError, quote
-from andor.model.limits import UNLIMITED, Budget, Stop
 from andor.model.measures import MeasureLike, check_measure
-from andor.model.numbers import INF, check_whole
 from andor.model.query import Query, Weight, no_estimate, picklable
-from andor.model.views import AnyProblem, Snapshot, View, view_of
+from andor.model.views.forms import AnyProblem, Snapshot, view_of
+from andor.model.views.view import View
+from andor.support.errors import ProblemError
+from andor.support.limits import UNLIMITED, Budget, Stop
+from andor.support.numbers import INF, check_whole
+from andor.support.wording import quote
 
 
 @attrs.frozen(eq=False)

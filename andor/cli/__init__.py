@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from andor.cli.commands import run
 from andor.cli.terminal import BAD_INPUT, STOPPED, complain
-from andor.model.errors import ProblemError
+from andor.support.errors import ProblemError
 
 _CLOSED_PIPE = 141  # as a shell reports SIGPIPE
 _ADVICE = re.compile(r"\b(pass|or) (weight|measure)=")  # worded for a caller in Python

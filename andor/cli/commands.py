@@ -8,7 +8,8 @@ from typing import Any, NoReturn
 from andor.cli import pictures, questions, solving
 from andor.cli.options import Asked
 from andor.cli.terminal import BAD_INPUT, YES, say
-from andor.model.errors import ProblemError, quote, suggest
+from andor.support.errors import ProblemError
+from andor.support.wording import quote, suggest
 
 _COMMANDS: dict[str, Callable[..., int]] = {
     "solve": solving.solve,

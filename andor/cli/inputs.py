@@ -14,9 +14,9 @@ from andor.formats.files import at, check_extension, decode, extension_of, read_
 from andor.formats.loading import EXTENSIONS
 from andor.formats.spelling import Names, as_node, listed
 from andor.model.attributes import Node
-from andor.model.errors import ProblemError
 from andor.model.measures import check_measure
-from andor.model.results import Result
+from andor.results.result import Result
+from andor.support.errors import ProblemError
 
 if TYPE_CHECKING:
     from andor.domains.grid import Grid, Scenario

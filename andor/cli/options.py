@@ -11,9 +11,10 @@ from typing import Annotated, Any, TypeAlias
 import attrs
 
 from andor.formats.spelling import readings
-from andor.model.errors import ProblemError, quote, suggest
-from andor.model.numbers import check_at_least
 from andor.model.query import Options
+from andor.support.errors import ProblemError
+from andor.support.numbers import check_at_least
+from andor.support.wording import quote, suggest
 
 Declaration: TypeAlias = tuple[tuple[str, ...] | None, dict[str, Any]]  # for add_argument
 

@@ -8,8 +8,9 @@ from andor.cli.inputs import Question, read_question
 from andor.cli.options import Asked, argument, option, switch
 from andor.cli.terminal import STATUSES, YES, Watch, complain, say
 from andor.formats.spelling import listed
-from andor.model.errors import ProblemError, printable, quote, suggest
-from andor.model.results import Result
+from andor.results.result import Result
+from andor.support.errors import ProblemError
+from andor.support.wording import printable, quote, suggest
 
 NO_STEPS = "this search has no steps to show; choose a --measure or --algorithm that has"
 

@@ -10,8 +10,8 @@ from andor.cli.options import Asked, Heuristic, Json, option, positive
 from andor.cli.pictures import check_picture, write_picture
 from andor.cli.reports import explanation_report, json_text, verdict_report
 from andor.cli.terminal import NO, STATUSES, STOPPED, YES, complain, say, worst
-from andor.model.errors import printable
-from andor.model.numbers import number_text
+from andor.support.numbers import number_text
+from andor.support.wording import printable
 
 _VERDICTS = {"held": YES, "not applicable": YES, "violated": NO, "undecided": STOPPED}
 

@@ -9,11 +9,11 @@ from typing import Any
 
 import attrs
 
-from andor.model.explanations import Explanation
 from andor.model.measures import measure_name
-from andor.model.numbers import number_text, to_float
-from andor.model.results import Result
-from andor.model.verdicts import Verdict
+from andor.results.explanations import Explanation
+from andor.results.result import Result
+from andor.results.verdicts import Verdict
+from andor.support.numbers import number_text, to_float
 
 
 def json_text(report: dict[str, Any]) -> str:

@@ -10,7 +10,7 @@ from andor.cli.options import Asked
 from andor.cli.reports import json_text, summary
 from andor.cli.terminal import NO, STATUSES, Watch, say, worst
 from andor.comparison import Search
-from andor.model.numbers import INF
+from andor.support.numbers import INF
 
 if TYPE_CHECKING:
     from andor.domains.grid import Grid, Scenario

@@ -24,8 +24,9 @@ from andor.cli.reports import explanation_report, json_text, result_report, summ
 from andor.cli.scenarios import solve_all
 from andor.cli.terminal import STATUSES, Watch, complain, say
 from andor.comparison import SEARCHES, has_and_nodes, search_named
-from andor.model.errors import ProblemError, nearest, printable, quote
-from andor.model.results import Result
+from andor.results.result import Result
+from andor.support.errors import ProblemError
+from andor.support.wording import nearest, printable, quote
 
 _MOST_HINTS = 3
 

@@ -6,8 +6,8 @@ import threading
 from collections.abc import Iterable
 from typing import Any, Self
 
-from andor.model.errors import printable
-from andor.model.limits import Stats
+from andor.support.limits import Stats
+from andor.support.wording import printable
 
 YES, NO, BAD_INPUT, STOPPED = range(4)
 STATUSES = {"solved": YES, "unsolvable": NO, "stopped": STOPPED}

@@ -9,8 +9,8 @@ import attrs
 from andor.drawing.reading import Derived, Entries
 from andor.drawing.subjects import Subject
 from andor.model.attributes import Node
-from andor.model.numbers import INF
 from andor.model.rules import RuleNode
+from andor.support.numbers import INF
 
 _ROOMY_FAN = 8
 _WIDEST_FAN = 12

@@ -13,13 +13,13 @@ from andor.drawing.scene import Box, Look, Scene, Style
 from andor.drawing.subjects import Subject, chain, ranking_note
 from andor.drawing.text import extent, figure, one_line
 from andor.model.attributes import Node
-from andor.model.bases import Base
-from andor.model.errors import ProblemError
 from andor.model.graphs import Listing
 from andor.model.measures import LOWEST
 from andor.model.rules import RuleNode
-from andor.model.trace import BaseStep, PathStep, Trace
-from andor.model.trees import Arrival, Occurrence
+from andor.results.bases import Base
+from andor.results.trace import BaseStep, PathStep, Trace
+from andor.results.trees import Arrival, Occurrence
+from andor.support.errors import ProblemError
 
 _ROOM = Room(250, 350, 250, 350)
 _MOST_NAMES = 5  # in a sentence

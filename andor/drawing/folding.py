@@ -11,11 +11,12 @@ from andor.drawing.scene import Box, Branch, Look, Scene, Style, Way, users_node
 from andor.drawing.subjects import Subject
 from andor.drawing.text import TIMES, figure, lines_of, one_line, plural
 from andor.model.attributes import Attributes, Node
-from andor.model.components import components
-from andor.model.errors import ProblemError, suggest
-from andor.model.lazy import nothing
-from andor.model.numbers import INF, add, as_number
 from andor.model.rules import RuleNode
+from andor.support.errors import ProblemError
+from andor.support.lazy import nothing
+from andor.support.numbers import INF, add, as_number
+from andor.support.walks import components
+from andor.support.wording import suggest
 
 _LABEL_WIDTH = 16
 _SHORT_LABEL = 12

@@ -27,8 +27,8 @@ from andor.drawing.geometry import (
 from andor.drawing.renderer import run_graphviz
 from andor.drawing.scene import Scene, Way
 from andor.drawing.text import extent
-from andor.model.limits import Budget
-from andor.model.numbers import INF
+from andor.support.limits import Budget
+from andor.support.numbers import INF
 
 _CROWDED = 100
 _WIDE, _WIDEST = 1.3, 1.75  # times the usual spacing

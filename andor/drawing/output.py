@@ -16,11 +16,12 @@ from andor.drawing.renderer import TIME_LIMIT, MissingRendererError, run_graphvi
 from andor.drawing.scene import Scene, Style, check_style
 from andor.drawing.stepper import stepper_page
 from andor.drawing.subjects import subject_of
-from andor.model.errors import ProblemError, quote, suggest
-from andor.model.limits import Budget
-from andor.model.results import Result
-from andor.model.trace import BaseStep, Step, Trace
-from andor.model.writing import replace_file
+from andor.results.result import Result
+from andor.results.trace import BaseStep, Step, Trace
+from andor.support.errors import ProblemError
+from andor.support.limits import Budget
+from andor.support.wording import quote, suggest
+from andor.support.writing import replace_file
 
 PathLike: TypeAlias = str | os.PathLike[str]
 

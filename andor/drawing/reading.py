@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 import attrs
 
 from andor.model.attributes import Attributes, Links, Node, read_flag, read_kind
-from andor.model.errors import ProblemError
-from andor.model.numbers import as_number
+from andor.support.errors import ProblemError
+from andor.support.numbers import as_number
 
 Entries: TypeAlias = Mapping[Node, tuple[Attributes, Links]]
 

@@ -9,7 +9,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from andor.model.errors import ProblemError, printable
+from andor.support.errors import ProblemError
+from andor.support.wording import printable
 
 TIME_LIMIT = 60.0
 

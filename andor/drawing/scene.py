@@ -6,10 +6,11 @@ from typing import Any, Literal, TypeAlias, TypedDict
 import attrs
 
 from andor.model.attributes import Node
-from andor.model.errors import ProblemError, quote, suggest
-from andor.model.numbers import check_whole
-from andor.model.trees import Occurrence
-from andor.model.views import AnyProblem
+from andor.model.views.forms import AnyProblem
+from andor.results.trees import Occurrence
+from andor.support.errors import ProblemError
+from andor.support.numbers import check_whole
+from andor.support.wording import quote, suggest
 
 # "old" is a link that has lost its back-pointer; "focus" is the node that the picture is about.
 Look: TypeAlias = Literal["plain", "open", "closed", "dead", "old", "focus", "hidden"]

@@ -12,20 +12,21 @@ from andor.drawing.reading import Derived, Entries, GraphEntries
 from andor.drawing.scene import Look, Style
 from andor.drawing.text import figure, one_line
 from andor.model.attributes import Node
-from andor.model.bases import Base
-from andor.model.errors import ProblemError, quote
-from andor.model.explanations import Explanation
 from andor.model.exploration import explore
 from andor.model.graphs import Listing
 from andor.model.labeling import label_listing
 from andor.model.measures import LOWEST, measure_name
-from andor.model.numbers import add
 from andor.model.problems import Problem, Reduction
-from andor.model.results import Result
 from andor.model.rules import RuleNode
-from andor.model.trees import TraversalTree
-from andor.model.verdicts import Verdict
-from andor.model.views import Snapshot
+from andor.model.views.forms import Snapshot
+from andor.results.bases import Base
+from andor.results.explanations import Explanation
+from andor.results.result import Result
+from andor.results.trees import TraversalTree
+from andor.results.verdicts import Verdict
+from andor.support.errors import ProblemError
+from andor.support.numbers import add
+from andor.support.wording import quote
 
 _MOST_LISTED = 1000
 _MOST_EXPLORED = 100_000  # past this, listing the surroundings would take many seconds

@@ -9,8 +9,8 @@ from unicodedata import east_asian_width
 
 import graphviz
 
-from andor.model.errors import printable
-from andor.model.numbers import INF, number_text
+from andor.support.numbers import INF, number_text
+from andor.support.wording import printable
 
 TIMES = "\N{MULTIPLICATION SIGN}"
 

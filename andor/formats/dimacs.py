@@ -3,8 +3,9 @@
 from typing import Any
 
 from andor.formats.spelling import number_in
-from andor.model.errors import ProblemError, quote
 from andor.model.graphs import StateSpaceGraph
+from andor.support.errors import ProblemError
+from andor.support.wording import quote
 
 MAX_ISOLATED_NODES = 1_000_000  # they take memory but no room in the file
 

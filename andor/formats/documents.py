@@ -8,8 +8,9 @@ import networkx as nx
 from andor.formats.files import at
 from andor.formats.spelling import Names, as_node, misspelt, number_in, readings
 from andor.model.attributes import Attributes, read_flag, read_kind
-from andor.model.errors import ProblemError, check_hashable, link_name, quote
 from andor.model.graphs import AndOrGraph, Graph, StateSpaceGraph
+from andor.support.errors import ProblemError, check_hashable
+from andor.support.wording import link_name, quote
 
 _NUMBERS = frozenset({"cost", "h", "weight", "count", "p"})
 _GRAPH_KEYS = frozenset({"start", "measure"})

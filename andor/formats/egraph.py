@@ -4,9 +4,10 @@ from typing import Any
 
 from andor.formats.spelling import Names, misspelt, number_in
 from andor.model.attributes import Node, read_flag
-from andor.model.errors import ProblemError, quote
 from andor.model.graphs import AndOrGraph, Listing, graph_of
 from andor.model.rules import Rule, RuleNode, and_links, rule_entry
+from andor.support.errors import ProblemError
+from andor.support.wording import quote
 
 _KEYS = frozenset({"op", "eclass", "children", "cost", "subsumed"})
 

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
-from andor.model.errors import ProblemError, printable, quote, suggest
-from andor.model.writing import replace_file
+from andor.support.errors import ProblemError
+from andor.support.wording import printable, quote, suggest
+from andor.support.writing import replace_file
 
 PathLike: TypeAlias = str | os.PathLike[str]
 

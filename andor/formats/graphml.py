@@ -8,7 +8,8 @@ from andor.formats.documents import Document
 from andor.formats.markup import Element, parse_xml
 from andor.formats.spelling import number_in
 from andor.model.attributes import Attributes, read_flag
-from andor.model.errors import ProblemError, quote, suggest
+from andor.support.errors import ProblemError
+from andor.support.wording import quote, suggest
 
 _TYPE_NAMES = {bool: "boolean", int: "long", float: "double", str: "string"}
 _NUMBER_TYPES = {"int": int, "integer": int, "long": int, "float": float, "double": float}

@@ -15,15 +15,16 @@ from andor.formats.files import (
 )
 from andor.formats.spelling import number_in
 from andor.formats.values import check_nesting, parse_json
-from andor.model.collector import collection_paused
-from andor.model.errors import ProblemError, link_name
 from andor.model.exploration import check_graph
 from andor.model.graphs import Graph
-from andor.model.limits import Budget
 from andor.model.measures import MeasureLike, check_measure
-from andor.model.numbers import check_whole
 from andor.model.query import Query
-from andor.model.views import GraphView
+from andor.model.views.graph import GraphView
+from andor.support.collector import collection_paused
+from andor.support.errors import ProblemError
+from andor.support.limits import Budget
+from andor.support.numbers import check_whole
+from andor.support.wording import link_name
 
 EXTENSIONS = (".toml", ".json", ".graphml", ".csv", ".gr", ".xml")
 
@@ -47,7 +48,7 @@ def load(
     """
     max_bytes = check_whole(max_bytes, 0, "max_bytes")
     measure = None if measure is None else check_measure(measure)
-    with at(path), collection_paused():
+    with at(path), collection_paused:
         extension = check_extension(path, EXTENSIONS)
         data = read_bytes(path, max_bytes)
         if not data or data.isspace():

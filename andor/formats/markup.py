@@ -5,7 +5,8 @@ from xml.parsers import expat
 import attrs
 
 from andor.formats.files import MAX_NESTING, too_deep
-from andor.model.errors import ProblemError, quote
+from andor.support.errors import ProblemError
+from andor.support.wording import quote
 
 
 @attrs.define

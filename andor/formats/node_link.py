@@ -6,7 +6,8 @@ from typing import Any
 from andor.formats.documents import Document
 from andor.formats.spelling import misspelt
 from andor.model.attributes import Attributes, read_flag
-from andor.model.errors import ProblemError, quote, suggest
+from andor.support.errors import ProblemError
+from andor.support.wording import quote, suggest
 
 _SECTIONS = ("nodes", "edges", "links", "graph", "directed", "multigraph", "root_eclasses")
 

@@ -9,9 +9,10 @@ import attrs
 
 from andor.formats.markup import Element, parse_xml
 from andor.formats.spelling import misspelt, tidy
-from andor.model.errors import ProblemError, cycle_name, quote, suggest
 from andor.model.graphs import AndOrGraph, Listing, graph_of
 from andor.model.rules import Rule, RuleNode, rule_entry
+from andor.support.errors import ProblemError
+from andor.support.wording import cycle_name, quote, suggest
 
 MAX_VOTE_NODES = 500_000  # "k of n" takes k * (n - k + 1)
 

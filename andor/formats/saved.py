@@ -11,9 +11,10 @@ from andor.formats.documents import Document
 from andor.formats.files import at
 from andor.formats.values import decode, encode, parse_json
 from andor.model.attributes import Attributes, Node
-from andor.model.errors import ProblemError, check_hashable, link_name, quote
 from andor.model.graphs import Graph, StateSpaceGraph
-from andor.model.numbers import to_float
+from andor.support.errors import ProblemError, check_hashable
+from andor.support.numbers import to_float
+from andor.support.wording import link_name, quote
 
 FORMAT_VERSION = 1
 

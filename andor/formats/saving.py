@@ -6,9 +6,10 @@ from andor.formats.files import PathLike, at, check_extension, write_bytes
 from andor.formats.graphml import write_graphml
 from andor.formats.node_link import write_node_link
 from andor.formats.saved import document_of
-from andor.model.collector import collection_paused
-from andor.model.errors import ProblemError, quote
 from andor.model.graphs import Graph
+from andor.support.collector import collection_paused
+from andor.support.errors import ProblemError
+from andor.support.wording import quote
 
 _WRITERS = {".json": write_node_link, ".graphml": write_graphml}
 
@@ -24,7 +25,7 @@ def save(graph: Graph, path: PathLike) -> None:
             "save takes a networkx graph, such as result.solution or explore(problem), "
             f"and then a path, not {quote(graph)}"
         )
-    with at(path), collection_paused():
+    with at(path), collection_paused:
         extension = check_extension(path, _WRITERS)
         text = _WRITERS[extension](document_of(graph, text_only=extension == ".graphml"))
     write_bytes(path, text.encode())

@@ -10,8 +10,9 @@ from typing import Any
 import attrs
 
 from andor.model.attributes import Node
-from andor.model.errors import ProblemError, nearest, quote, suggest
-from andor.model.numbers import INF, Number
+from andor.support.errors import ProblemError
+from andor.support.numbers import INF, Number
+from andor.support.wording import nearest, quote, suggest
 
 _SPACES = r" \u00a0\u202f\u2009'\u2019"  # what sets thousands apart, besides points and commas
 _NUMERALS = {

@@ -11,9 +11,10 @@ import attrs
 
 from andor.formats.spelling import listed, misspelt, number_in, readings, tidy
 from andor.model.attributes import Node
-from andor.model.errors import ProblemError, check_hashable, quote
 from andor.model.graphs import AndOrGraph
-from andor.model.numbers import Number, add, check_number, check_positive, divide
+from andor.support.errors import ProblemError, check_hashable
+from andor.support.numbers import Number, add, check_number, check_positive, divide
+from andor.support.wording import quote
 
 _REQUIRED = ("item", "part", "quantity")
 _COLUMNS = (*_REQUIRED, "recipe", "cost", "makes")

@@ -6,9 +6,10 @@ from typing import Any
 
 from andor.formats.files import MAX_NESTING, at, too_deep
 from andor.formats.spelling import known_keys, number_in, tidy
-from andor.model.errors import ProblemError, quote, suggest
 from andor.model.graphs import AndOrGraph
-from andor.model.numbers import number_text
+from andor.support.errors import ProblemError
+from andor.support.numbers import number_text
+from andor.support.wording import quote, suggest
 
 _SECTIONS = ("start", "measure", "goals", "rules", "or", "and", "h")
 _RULE_KEYS = ("solves", "needs", "cost", "label", "makes")

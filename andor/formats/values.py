@@ -8,8 +8,9 @@ from fractions import Fraction
 from typing import Any
 
 from andor.formats.files import MAX_NESTING, too_deep
-from andor.model.errors import ProblemError, quote
 from andor.model.rules import RuleNode
+from andor.support.errors import ProblemError
+from andor.support.wording import quote
 
 MAX_EXPONENT = 100_000  # of a Decimal: an exact sum has that many digits
 _FILE_LEVELS = 10  # of the nesting limit, what a file keeps for its own structure

@@ -7,7 +7,7 @@ from andor.kernel.best_first import BestFirst
 from andor.kernel.flags import AND, CLOSED, FLOAT, FLOAT_COST, GOAL, TIP
 from andor.kernel.index import Index
 from andor.kernel.landmarks import Landmarks
-from andor.model.numbers import INF, to_float
+from andor.support.numbers import INF, to_float
 
 _LAST_ID = 2**31 - 2
 

@@ -24,8 +24,8 @@ from andor.kernel.pacer import Pacer
 from andor.kernel.path_table import PathTable
 from andor.kernel.ranking import Ranking, Strategy
 from andor.kernel.spaces import Space
-from andor.model.limits import Stop
-from andor.model.numbers import EPSILON, INF, exceeds
+from andor.support.limits import Stop
+from andor.support.numbers import EPSILON, INF, exceeds
 
 
 class BestFirst(PathTable):

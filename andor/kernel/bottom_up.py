@@ -12,21 +12,13 @@ from heapq import heappop, heappush
 from typing import Any
 
 from andor.kernel import buffers
-from andor.kernel.flags import (
-    AND,
-    AWAITED,
-    DOUBLE_LIMIT,
-    QUEUED,
-    RULE,
-    SOLVED,
-    TERMINAL,
-    TIP,
-)
+from andor.kernel.flags import AND, AWAITED, DOUBLE_LIMIT, QUEUED, RULE, SOLVED, TERMINAL, TIP
 from andor.kernel.heap import Heap
 from andor.kernel.pacer import Pacer
 from andor.kernel.values import Values
-from andor.model.errors import ProblemError, cycle_name
-from andor.model.numbers import INF, exceeds, to_float
+from andor.support.errors import ProblemError
+from andor.support.numbers import INF, exceeds, to_float
+from andor.support.wording import cycle_name
 
 
 class BottomUp(Values):

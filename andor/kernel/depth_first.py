@@ -7,9 +7,9 @@ from andor.kernel.flags import CLOSED, GOAL, TIP
 from andor.kernel.pacer import Pacer
 from andor.kernel.route import Route, g_plus_h, plus
 from andor.kernel.spaces import Sink, Space
-from andor.model.errors import check_hashable
-from andor.model.numbers import INF, exceeds
-from andor.model.trees import Arrival, Occurrence
+from andor.results.trees import Arrival, Occurrence
+from andor.support.errors import check_hashable
+from andor.support.numbers import INF, exceeds
 
 _MOST_DEAD_ENDS = 1000
 

@@ -6,7 +6,7 @@ from andor.kernel import buffers
 from andor.kernel.best_first import BestFirst
 from andor.kernel.flags import DOUBLE_LIMIT
 from andor.kernel.ids import Ids
-from andor.model.numbers import INF
+from andor.support.numbers import INF
 
 
 class HashSearch(BestFirst):

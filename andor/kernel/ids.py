@@ -3,7 +3,7 @@
 from typing import Any
 
 from andor.kernel import buffers
-from andor.model.errors import check_hashable
+from andor.support.errors import check_hashable
 
 
 class Ids:

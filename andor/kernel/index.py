@@ -9,8 +9,8 @@ from andor.kernel.ids import Ids
 from andor.kernel.pacer import Pacer
 from andor.kernel.reader import Reader
 from andor.model.attributes import read_node
-from andor.model.numbers import INF, to_float
 from andor.model.rules import RuleNode
+from andor.support.numbers import INF, to_float
 
 _LINKING = Lock()  # a snapshot may be asked for its parents by several threads at once
 _OBJECTS = ("ids", "store", "attributes", "data", "start", "measure", "h", "reach")

@@ -10,10 +10,13 @@ from andor.kernel.landmarks import Landmarks
 from andor.kernel.openers import CallbackOpener, RuleOpener, read_graph
 from andor.kernel.pacer import Pacer
 from andor.model.attributes import Attributes, Links, Node
-from andor.model.errors import ProblemError, quote
-from andor.model.limits import Budget
 from andor.model.query import Query
-from andor.model.views import CallbackView, GraphView, ReductionView, View
+from andor.model.views.callbacks import CallbackView, ReductionView
+from andor.model.views.graph import GraphView
+from andor.model.views.view import View
+from andor.support.errors import ProblemError
+from andor.support.limits import Budget
+from andor.support.wording import quote
 
 
 class IndexView(View):

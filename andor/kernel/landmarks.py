@@ -3,7 +3,7 @@
 from typing import Any
 
 from andor.kernel import buffers
-from andor.model.numbers import INF
+from andor.support.numbers import INF
 
 
 class Landmarks:

@@ -10,10 +10,10 @@ from andor.kernel.flags import AND, DOUBLE_LIMIT, GOAL, TIP
 from andor.kernel.index import Index, Opener
 from andor.kernel.pacer import Pacer
 from andor.model.attributes import check_parts
-from andor.model.callback_views import refuse_rule_nodes
-from andor.model.numbers import as_number
 from andor.model.problems import check_iterable
 from andor.model.rules import RuleNode, rule_entry
+from andor.model.views.callbacks import refuse_rule_nodes
+from andor.support.numbers import as_number
 
 
 def read_graph(index: Index, opener: Opener, pacer: Pacer) -> int:

@@ -3,8 +3,8 @@
 from time import perf_counter
 from typing import Any
 
-from andor.model.limits import Stop
-from andor.model.numbers import INF
+from andor.support.limits import Stop
+from andor.support.numbers import INF
 
 _TURNS = 64  # between checks, where each turn may call back
 _QUIET_TURNS = 4096  # where none does

@@ -7,9 +7,9 @@ from andor.kernel.flags import FLOAT_COST, FLOAT_G, GOAL, OPEN
 from andor.kernel.ranking import Strategy
 from andor.kernel.route import Route
 from andor.kernel.spaces import Sink, Space
-from andor.model.graph_view import graph_changed
-from andor.model.numbers import INF
-from andor.model.trees import Arrival, Occurrence
+from andor.model.views.graph import graph_changed
+from andor.results.trees import Arrival, Occurrence
+from andor.support.numbers import INF
 
 
 class PathTable(Sink):

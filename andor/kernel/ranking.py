@@ -5,7 +5,7 @@ from typing import Any
 
 from andor.kernel.flags import GOAL
 from andor.kernel.route import g_plus_h, plus
-from andor.model.numbers import EPSILON, INF, multiply, to_float
+from andor.support.numbers import EPSILON, INF, multiply, to_float
 
 WHOLE_PATH = 2**31 - 1  # as a number of ancestors
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from andor.kernel import buffers
 from andor.model.attributes import read_node
-from andor.model.numbers import INF, UNROUNDED, add, exceeds
+from andor.support.numbers import INF, UNROUNDED, add, exceeds
 
 
 class Route:

@@ -7,7 +7,7 @@ from andor.kernel import buffers
 from andor.kernel.bottom_up import BottomUp
 from andor.kernel.flags import AND, BARRED, EXACT, FLOAT, GOAL, RULE, TERMINAL, TIP
 from andor.kernel.pacer import Pacer
-from andor.model.numbers import INF
+from andor.support.numbers import INF
 
 
 class Sharing(BottomUp):

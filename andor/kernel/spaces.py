@@ -7,12 +7,13 @@ from andor.kernel import buffers
 from andor.kernel.flags import AND, GOAL, TIP
 from andor.kernel.reader import Reader
 from andor.model.attributes import is_available, read_link
-from andor.model.errors import NegativeCost, ProblemError, link_name, quote
-from andor.model.graph_view import graph_changed
-from andor.model.numbers import as_number
 from andor.model.problems import Link, check_iterable
 from andor.model.rules import RuleNode
-from andor.model.views import CallbackView, GraphView
+from andor.model.views.callbacks import CallbackView
+from andor.model.views.graph import GraphView, graph_changed
+from andor.support.errors import NegativeCost, ProblemError
+from andor.support.numbers import as_number
+from andor.support.wording import link_name, quote
 
 
 class Sink:

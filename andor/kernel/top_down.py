@@ -7,8 +7,8 @@ from typing import Any
 from andor.kernel.bottom_up import BottomUp
 from andor.kernel.flags import AND, AWAITED, BARRED, GOAL, QUEUED, RULE, SOLVED, TERMINAL, TIP
 from andor.kernel.pacer import Pacer
-from andor.model.limits import Stop
-from andor.model.numbers import INF, exceeds, to_float
+from andor.support.limits import Stop
+from andor.support.numbers import INF, exceeds, to_float
 
 # In a deep or wide graph an expansion changes the values of many ancestors, so revising after each
 # takes quadratic time. A long revision therefore pays for more expansions before the next: of the

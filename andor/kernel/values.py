@@ -22,7 +22,7 @@ from andor.kernel.flags import (
 from andor.kernel.index import Index
 from andor.kernel.pacer import Pacer
 from andor.model.measures import LOWEST, node_value
-from andor.model.numbers import INF, to_float
+from andor.support.numbers import INF, to_float
 
 
 class Values:

@@ -1,1 +1,1 @@
-"""Graphs, problems, measures, results and traces: what every other package speaks."""
+"""Graphs, problems, rules and measures: what a problem means, and what is refused."""

@@ -4,8 +4,17 @@ from collections.abc import Hashable, Iterable, Mapping
 from math import isclose
 from typing import Any, TypeAlias
 
-from andor.model.errors import ProblemError, link_name, quote, suggest
-from andor.model.numbers import INF, add, as_number, check_positive, exceeds, not_a_number, to_float
+from andor.support.errors import ProblemError
+from andor.support.numbers import (
+    INF,
+    add,
+    as_number,
+    check_positive,
+    exceeds,
+    not_a_number,
+    to_float,
+)
+from andor.support.wording import link_name, quote, suggest
 
 Node: TypeAlias = Any  # any hashable value but None
 Attributes: TypeAlias = dict[str, Any]

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 
 from andor.model.attributes import Attributes, Node
 from andor.model.graphs import AndOrGraph, Graph, Listing, graph_of
-from andor.model.limits import UNLIMITED, Stop
 from andor.model.measures import MeasureLike
-from andor.model.numbers import check_whole
 from andor.model.problems import Heuristic
 from andor.model.query import Goal, Query, Weight
 from andor.model.rules import RuleNode
-from andor.model.views import AnyProblem, View, view_of
+from andor.model.views.forms import AnyProblem, view_of
+from andor.model.views.view import View
+from andor.support.limits import UNLIMITED, Stop
+from andor.support.numbers import check_whole
 
 
 def list_nodes(

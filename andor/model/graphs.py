@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import networkx as nx
 
 from andor.model.attributes import Attributes, Links, Node, read_kind, read_link
-from andor.model.collector import collection_paused
-from andor.model.errors import ProblemError, check_hashable, quote
-from andor.model.numbers import Number, check_number
-from andor.model.pictures import Pictured
+from andor.model.notebook import Pictured
 from andor.model.rules import Children, Rule, RuleNode, and_links, given_links, rule_entry
+from andor.support.collector import collection_paused
+from andor.support.errors import ProblemError, check_hashable
+from andor.support.numbers import Number, check_number
+from andor.support.wording import quote
 
 if TYPE_CHECKING:
     Graph: TypeAlias = nx.Graph[Any]
@@ -178,7 +179,7 @@ def _one_way_only(node: Node) -> ProblemError:
     )
 
 
-@collection_paused()
+@collection_paused
 def graph_of(listing: Listing, **graph_attributes: Any) -> AndOrGraph:
     """Turn a listing into a graph, which takes over the listing's attribute dictionaries."""
     graph = AndOrGraph(**graph_attributes)

@@ -7,13 +7,13 @@ from typing import Literal, TypeAlias
 import networkx as nx
 
 from andor.model.attributes import Node, is_available
-from andor.model.collector import collection_paused
 from andor.model.exploration import list_nodes
 from andor.model.graphs import Listing
-from andor.model.lazy import nothing
-from andor.model.numbers import INF
 from andor.model.query import Goal, Query, Weight
-from andor.model.views import AnyProblem, view_of
+from andor.model.views.forms import AnyProblem, view_of
+from andor.support.collector import collection_paused
+from andor.support.lazy import nothing
+from andor.support.numbers import INF
 
 Label: TypeAlias = Literal["solved", "unsolvable", "open"]
 
@@ -106,6 +106,6 @@ def solved_labeling(
     query = Query(start, goal, None, weight, without)
     view = view_of(graph, query, needs_start=False)
     view.measure_stated = True  # labels do not depend on costs, so none is needed
-    with collection_paused() if view.listed else nullcontext():  # callbacks may leave garbage
+    with collection_paused if view.listed else nullcontext():  # callbacks may leave garbage
         listing, _ = list_nodes(view, view.nodes() if view.listed else [view.start])
         return label_listing(listing)

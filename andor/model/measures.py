@@ -6,9 +6,10 @@ from typing import Any, TypeAlias
 import attrs
 
 from andor.model.attributes import Attributes, Node
-from andor.model.errors import ProblemError, quote, suggest
 from andor.model.graphs import Listing
-from andor.model.numbers import add, multiply
+from andor.support.errors import ProblemError
+from andor.support.numbers import add, multiply
+from andor.support.wording import quote, suggest
 
 Valued: TypeAlias = Sequence[tuple[Attributes, Any]]  # (link attributes, the child's value)
 

@@ -7,9 +7,10 @@ from typing import Any, TypeAlias
 import attrs
 
 from andor.model.attributes import Node
-from andor.model.errors import ProblemError, quote
-from andor.model.numbers import Number
 from andor.model.rules import Rule
+from andor.support.errors import ProblemError
+from andor.support.numbers import Number
+from andor.support.wording import quote
 
 Heuristic: TypeAlias = Callable[[Node], Any] | Mapping[Node, Any] | str
 

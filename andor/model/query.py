@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, TypedDict
 import attrs
 
 from andor.model.attributes import Attributes, Node
-from andor.model.errors import ProblemError, quote, suggest
-from andor.model.limits import Budget, Stats
 from andor.model.measures import Measure, MeasureLike
 from andor.model.problems import Heuristic
+from andor.support.errors import ProblemError
+from andor.support.limits import Budget, Stats
+from andor.support.wording import quote, suggest
 
 if TYPE_CHECKING:
-    from andor.model.trace import Step
+    from andor.results.trace import Step
 
 Weight: TypeAlias = str | Callable[[Node, Node, Attributes], Any] | None
 Goal: TypeAlias = Any  # a node, a set or list of nodes, or a predicate

@@ -6,8 +6,9 @@ from typing import Any, TypeAlias
 import attrs
 
 from andor.model.attributes import Attributes, Links, Node, read_link
-from andor.model.errors import ProblemError, check_hashable, link_name, quote
-from andor.model.numbers import Number, as_number, check_positive, divide, not_a_number
+from andor.support.errors import ProblemError, check_hashable
+from andor.support.numbers import Number, as_number, check_positive, divide, not_a_number
+from andor.support.wording import link_name, quote
 
 Children: TypeAlias = Iterable[Node] | Mapping[Node, Any]
 

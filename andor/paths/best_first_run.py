@@ -12,17 +12,17 @@ from andor.kernel.ranking import Strategy
 from andor.kernel.route import Route
 from andor.kernel.spaces import QuickSpace, Space, space_of
 from andor.model.attributes import Node
-from andor.model.bases import Base
-from andor.model.collector import without_full_collections
 from andor.model.graphs import Listing
-from andor.model.limits import Stop
-from andor.model.numbers import INF, exceeds
 from andor.model.query import Options, no_estimate
-from andor.model.results import Findings, Result
-from andor.model.trees import TraversalTree, tree_of
-from andor.model.views import View
+from andor.model.views.view import View
 from andor.paths.outcome import base_of, explored_listing, path_result
 from andor.paths.recorder import Recorder, recorder_for
+from andor.results.bases import Base
+from andor.results.result import Findings, Result
+from andor.results.trees import TraversalTree, tree_of
+from andor.support.collector import without_full_collections
+from andor.support.limits import Stop
+from andor.support.numbers import INF, exceeds
 
 
 def new_search(
@@ -60,7 +60,7 @@ def best_first(
         if recorder is None:
             goal = search.run()
         else:
-            with without_full_collections():  # a trace is many small objects
+            with without_full_collections:  # a trace is many small objects
                 goal = search.run()
     except Stop as stop:
         reason = stop.reason

@@ -6,14 +6,15 @@ from typing import Any, Unpack
 from andor.kernel.index_view import indexed
 from andor.kernel.ranking import WHOLE_PATH, Strategy
 from andor.model.attributes import Node
-from andor.model.limits import Stop
-from andor.model.numbers import check_whole
 from andor.model.query import Goal, Options
-from andor.model.results import Result
-from andor.model.views import AnyProblem, View
+from andor.model.views.forms import AnyProblem
+from andor.model.views.view import View
 from andor.paths.best_first_run import best_first
 from andor.paths.depth_first_run import DepthFirstRun, Repeats, check_repeats
 from andor.paths.outcome import path_view
+from andor.results.result import Result
+from andor.support.limits import Stop
+from andor.support.numbers import check_whole
 
 # A self-loop repeats the parent, and a step straight back the one above it.
 _ANCESTORS = {"none": 0, "parent": 2, "path": WHOLE_PATH, "all": -1}

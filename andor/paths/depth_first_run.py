@@ -8,17 +8,18 @@ from andor.kernel.flags import CLOSED, GOAL
 from andor.kernel.pacer import Pacer
 from andor.kernel.spaces import space_of
 from andor.model.attributes import Node
-from andor.model.bases import Base
-from andor.model.collector import without_full_collections
-from andor.model.errors import ProblemError, quote, suggest
 from andor.model.graphs import Listing
-from andor.model.limits import Stop
 from andor.model.query import Options, no_estimate
-from andor.model.results import Findings, Result
-from andor.model.trees import TraversalTree, tree_of
-from andor.model.views import View
+from andor.model.views.view import View
 from andor.paths.outcome import base_of, explored_listing, path_result
 from andor.paths.recorder import recorder_for
+from andor.results.bases import Base
+from andor.results.result import Findings, Result
+from andor.results.trees import TraversalTree, tree_of
+from andor.support.collector import without_full_collections
+from andor.support.errors import ProblemError
+from andor.support.limits import Stop
+from andor.support.wording import quote, suggest
 
 Repeats: TypeAlias = Literal["none", "parent", "path", "all"]
 
@@ -57,7 +58,7 @@ class DepthFirstRun:
         self._exit = ExitStack()
 
     def __enter__(self) -> Self:
-        self._exit.enter_context(without_full_collections())
+        self._exit.enter_context(without_full_collections)
         return self
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:

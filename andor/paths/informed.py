@@ -6,15 +6,16 @@ from typing import Any, Unpack
 
 from andor.kernel.ranking import WHOLE_PATH, Strategy
 from andor.model.attributes import Node
-from andor.model.bases import Path
-from andor.model.errors import ProblemError, quote
-from andor.model.numbers import Number, check_at_least, check_positive
 from andor.model.query import Goal, Options
-from andor.model.results import Result
-from andor.model.views import AnyProblem
+from andor.model.views.forms import AnyProblem
 from andor.paths.best_first_run import best_first
 from andor.paths.outcome import path_view
 from andor.paths.path_ranking import PathRanking
+from andor.results.bases import Path
+from andor.results.result import Result
+from andor.support.errors import ProblemError
+from andor.support.numbers import Number, check_at_least, check_positive
+from andor.support.wording import quote
 
 BY_G_PLUS_H = Strategy()
 _BY_H = Strategy(by_g=0, reopens=False, bounded=False)

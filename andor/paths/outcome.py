@@ -5,13 +5,14 @@ from typing import Any
 
 from andor.kernel.route import Route
 from andor.model.attributes import Attributes, Links, Node
-from andor.model.bases import Base
 from andor.model.graphs import Listing
-from andor.model.numbers import INF
 from andor.model.query import Goal, Options, no_estimate, read_options
-from andor.model.results import Findings, Result
-from andor.model.views import AnyProblem, View, view_of
+from andor.model.views.forms import AnyProblem, view_of
+from andor.model.views.view import View
 from andor.paths.recorder import Recorder
+from andor.results.bases import Base
+from andor.results.result import Findings, Result
+from andor.support.numbers import INF
 
 
 def path_view(

@@ -6,9 +6,10 @@ from typing import Any
 from andor.kernel.flags import EXPANDED
 from andor.kernel.ranking import WHOLE_PATH, Ranking
 from andor.kernel.route import Route, plus
-from andor.model.bases import Path
-from andor.model.errors import ProblemError, quote
-from andor.model.numbers import EPSILON, exceeds
+from andor.results.bases import Path
+from andor.support.errors import ProblemError
+from andor.support.numbers import EPSILON, exceeds
+from andor.support.wording import quote
 
 
 class PathRanking(Ranking):

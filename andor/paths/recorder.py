@@ -3,10 +3,10 @@
 from typing import Any
 
 from andor.model.attributes import Node
-from andor.model.limits import Stop
 from andor.model.query import Options, is_observed
-from andor.model.trace import PathStep, Trace
-from andor.model.trees import Arrival, TraversalTree
+from andor.results.trace import PathStep, Trace
+from andor.results.trees import Arrival, TraversalTree
+from andor.support.limits import Stop
 
 
 class Recorder:

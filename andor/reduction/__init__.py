@@ -1,1 +1,1 @@
-"""AND-OR searches, and the questions that go beyond the cheapest solution."""
+"""Searches of AND-OR graphs, where a solution is a solution graph."""

@@ -9,19 +9,21 @@ from andor.kernel.index_view import growing
 from andor.kernel.pacer import Pacer
 from andor.kernel.top_down import TopDown
 from andor.model.attributes import Node
-from andor.model.bases import Base
-from andor.model.collector import without_full_collections
-from andor.model.errors import ProblemError, quote
 from andor.model.graphs import Listing
 from andor.model.labeling import Labeling
-from andor.model.limits import Stop
 from andor.model.measures import MeasureLike
-from andor.model.numbers import exceeds
 from andor.model.query import Goal, Options, is_observed, no_estimate, read_options
-from andor.model.results import Result
-from andor.model.views import AnyProblem, View, view_of
+from andor.model.views.forms import AnyProblem, view_of
+from andor.model.views.view import View
 from andor.reduction.history import History
 from andor.reduction.outcome import empty_result, solved_result
+from andor.results.bases import Base
+from andor.results.result import Result
+from andor.support.collector import without_full_collections
+from andor.support.errors import ProblemError
+from andor.support.limits import Stop
+from andor.support.numbers import exceeds
+from andor.support.wording import quote
 
 
 class ExpectedCostOnCycle(ProblemError):
@@ -67,7 +69,7 @@ def run_ao_star(
     """Run AO*, with ``f2`` to pick the tips. If not ``delayed``, stop once the start is solved."""
     check_recursive(source.measure, algorithm)
     observed = is_observed(options) or f2 is not None
-    with source.budget, without_full_collections():
+    with source.budget, without_full_collections:
         try:
             view = growing(source)
         except Stop as stop:

@@ -7,11 +7,11 @@ from andor.kernel.index_view import IndexView
 from andor.kernel.pacer import Pacer
 from andor.model.exploration import list_nodes
 from andor.model.graphs import Listing
-from andor.model.limits import Stop
-from andor.model.numbers import exceeds
-from andor.model.results import Result
-from andor.model.views import View
+from andor.model.views.view import View
 from andor.reduction.outcome import empty_result, solved_result
+from andor.results.result import Result
+from andor.support.limits import Stop
+from andor.support.numbers import exceeds
 
 
 def new_values(view: IndexView) -> BottomUp:

@@ -6,17 +6,17 @@ from typing import Any, TypeAlias
 
 from andor.kernel.index_view import indexed
 from andor.model.attributes import Attributes, Node
-from andor.model.bases import Base
 from andor.model.graphs import Listing
-from andor.model.lazy import Lazy
-from andor.model.limits import Stop
-from andor.model.numbers import INF
 from andor.model.query import Options, is_observed
-from andor.model.results import Findings, Result, Status
 from andor.model.rules import RuleNode
-from andor.model.trace import BaseStep, Trace
-from andor.model.views import View
+from andor.model.views.view import View
 from andor.reduction.solvability import is_tip
+from andor.results.bases import Base
+from andor.results.result import Findings, Result, Status
+from andor.results.trace import BaseStep, Trace
+from andor.support.lazy import Lazy
+from andor.support.limits import Stop
+from andor.support.numbers import INF
 
 Chosen: TypeAlias = Callable[[Node], Iterable[Node] | None]  # a node's children, or None at a tip
 

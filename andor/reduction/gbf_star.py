@@ -6,20 +6,21 @@ from itertools import count
 from typing import Any, TypeAlias, Unpack
 
 from andor.model.attributes import Links, Node, is_available
-from andor.model.bases import Base
-from andor.model.collector import without_full_collections
-from andor.model.errors import ProblemError, quote
 from andor.model.graphs import Listing
-from andor.model.lazy import Lazy, given
-from andor.model.limits import Stop
 from andor.model.measures import LOWEST, MeasureLike
-from andor.model.numbers import INF, exceeds, subtract
 from andor.model.query import Goal, Options, read_options
-from andor.model.results import Findings, Result
-from andor.model.views import AnyProblem, view_of
+from andor.model.views.forms import AnyProblem, view_of
 from andor.reduction.ao_star import ExpectedCostOnCycle, check_recursive, pick_tip, run_ao_star
 from andor.reduction.frontier import Frontier
 from andor.reduction.history import MOST_RIVALS, is_acyclic
+from andor.results.bases import Base
+from andor.results.result import Findings, Result
+from andor.support.collector import without_full_collections
+from andor.support.errors import ProblemError
+from andor.support.lazy import Lazy, given
+from andor.support.limits import Stop
+from andor.support.numbers import INF, exceeds, subtract
+from andor.support.wording import quote
 
 _Ranked: TypeAlias = tuple[Any, Any, int, Base]  # f1, h, the order of generation, the base
 
@@ -58,7 +59,7 @@ def gbf_star(
     if f1 is None:
         return run_ao_star("gbf_star", view, options, f2, delayed)
     check_recursive(view.measure, "gbf_star")
-    with budget, without_full_collections():
+    with budget, without_full_collections:
         graph = Frontier(view, "gbf_star", options)
         graph.trace.settings = {"f1": "custom", "delayed": delayed}
         if f2 is not None:

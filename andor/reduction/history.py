@@ -7,11 +7,11 @@ from typing import Any
 
 from andor.kernel.flags import AND, GOAL
 from andor.kernel.top_down import TopDown
-from andor.model.bases import Base
 from andor.model.graphs import Listing
-from andor.model.limits import Stop
 from andor.model.measures import children_first
-from andor.model.trace import BaseStep, Step, Trace
+from andor.results.bases import Base
+from andor.results.trace import BaseStep, Step, Trace
+from andor.support.limits import Stop
 
 MOST_RIVALS = 4
 

@@ -4,9 +4,9 @@ from functools import partial
 from typing import Any
 
 from andor.kernel.bottom_up import BottomUp
-from andor.model.numbers import INF
-from andor.model.results import Findings, Result
-from andor.model.views import View
+from andor.model.views.view import View
+from andor.results.result import Findings, Result
+from andor.support.numbers import INF
 
 
 def empty_result(algorithm: str, view: View, reason: str | None, lower_bound: Any) -> Result:

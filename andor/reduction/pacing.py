@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import TypeAlias, TypeVar
 
-from andor.model.limits import Budget
+from andor.support.limits import Budget
 
 T = TypeVar("T")
 Check: TypeAlias = Callable[[], object]

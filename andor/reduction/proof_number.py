@@ -15,18 +15,19 @@ from typing import Unpack
 import attrs
 
 from andor.model.attributes import Node
-from andor.model.bases import Base
-from andor.model.collector import without_full_collections
-from andor.model.errors import ProblemError, quote
 from andor.model.graphs import Listing
-from andor.model.limits import UNLIMITED, Stop
 from andor.model.measures import LOWEST, MeasureLike, evaluate, shared_cost
-from andor.model.numbers import INF
 from andor.model.query import Goal, Options, read_options
-from andor.model.results import Findings, Result
-from andor.model.views import AnyProblem, view_of
+from andor.model.views.forms import AnyProblem, view_of
 from andor.reduction.frontier import Frontier
 from andor.reduction.solvability import usable_children
+from andor.results.bases import Base
+from andor.results.result import Findings, Result
+from andor.support.collector import without_full_collections
+from andor.support.errors import ProblemError
+from andor.support.limits import UNLIMITED, Stop
+from andor.support.numbers import INF
+from andor.support.wording import quote
 
 # A tip counts 16 and each level 1, so that no endless line of forced moves starves the others.
 _TIP = 16
@@ -298,7 +299,7 @@ def proof_number(
     """
     query, budget = read_options(start, goal, options, measure)
     view = view_of(problem, query, budget)
-    with budget, without_full_collections():
+    with budget, without_full_collections:
         graph = Frontier(view, "proof_number", options)
         try:
             search = _Search(graph, hopeful=False)

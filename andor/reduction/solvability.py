@@ -6,10 +6,10 @@ from andor.model.attributes import Attributes, Links, Node, is_available
 from andor.model.exploration import list_nodes
 from andor.model.graphs import Listing
 from andor.model.labeling import Labeling
-from andor.model.limits import UNLIMITED, Stop
-from andor.model.numbers import INF
-from andor.model.views import View
+from andor.model.views.view import View
 from andor.reduction.pacing import Check
+from andor.support.limits import UNLIMITED, Stop
+from andor.support.numbers import INF
 
 
 def list_below_start(view: View, max_nodes: int = UNLIMITED) -> tuple[Listing, bool]:

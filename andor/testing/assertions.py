@@ -5,7 +5,7 @@ from functools import wraps
 from typing import ParamSpec
 
 from andor import verify
-from andor.model.verdicts import Verdict
+from andor.results.verdicts import Verdict
 
 P = ParamSpec("P")
 

@@ -8,7 +8,7 @@ from andor import verify
 from andor.model.attributes import Node
 from andor.model.graphs import AndOrGraph, DiGraph, StateSpaceGraph
 from andor.model.measures import MeasureLike
-from andor.model.numbers import INF, multiply
+from andor.support.numbers import INF, multiply
 
 # pick(low, high) chooses a whole number. Lower choices make simpler graphs, so that they shrink.
 Pick: TypeAlias = Callable[[int, int], int]

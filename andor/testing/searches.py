@@ -12,12 +12,13 @@ import attrs
 import networkx as nx
 
 from andor import verify
-from andor.model.errors import ProblemError, quote
 from andor.model.graphs import DiGraph, StateSpaceGraph
-from andor.model.limits import Budget
-from andor.model.numbers import check_whole
 from andor.model.query import Query
-from andor.model.results import Result
+from andor.results.result import Result
+from andor.support.errors import ProblemError
+from andor.support.limits import Budget
+from andor.support.numbers import check_whole
+from andor.support.wording import quote
 from andor.testing import generation
 
 _MAX_WEIGHT = 9

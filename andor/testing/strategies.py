@@ -7,7 +7,7 @@ from andor import verify
 from andor.model.attributes import Node
 from andor.model.graphs import AndOrGraph, DiGraph, StateSpaceGraph
 from andor.model.measures import MeasureLike
-from andor.model.numbers import INF, check_whole
+from andor.support.numbers import INF, check_whole
 from andor.testing import generation
 from andor.testing.generation import Pick
 

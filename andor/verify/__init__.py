@@ -3,7 +3,7 @@
 Nothing here uses the searches that it judges: every answer is worked out again.
 """
 
-from andor.model.verdicts import Counterexample, Verdict
+from andor.results.verdicts import Counterexample, Verdict
 from andor.verify.heuristics import admissible, consistent, dominates
 from andor.verify.lookahead import optimistic, upper_bound
 from andor.verify.overall import check

@@ -4,12 +4,11 @@ from collections.abc import Callable, Container
 from typing import Any
 
 from andor.model.attributes import Node
-from andor.model.bases import Base
-from andor.model.errors import quote
 from andor.model.graphs import Listing
 from andor.model.measures import LOWEST
-from andor.model.numbers import INF
-from andor.model.numbers import number_text as text
+from andor.results.bases import Base
+from andor.support.numbers import INF, number_text as text
+from andor.support.wording import quote
 from andor.verify.evidence import Breaches, Evidence, require
 from andor.verify.prices import price
 from andor.verify.solutions import Flaw, read_base

@@ -7,8 +7,8 @@ from typing import Any
 from andor.model.attributes import Node
 from andor.model.graphs import Listing
 from andor.model.labeling import Labeling
-from andor.model.limits import Stop
-from andor.model.numbers import INF, add
+from andor.support.limits import Stop
+from andor.support.numbers import INF, add
 from andor.verify.prices import price
 from andor.verify.space import Space
 from andor.verify.walks import find_cycle

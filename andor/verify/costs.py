@@ -5,8 +5,8 @@ from heapq import heappop, heappush
 from typing import Any
 
 from andor.model.graphs import Listing
-from andor.model.limits import Stop
-from andor.model.numbers import INF, exceeds
+from andor.support.limits import Stop
+from andor.support.numbers import INF, exceeds
 from andor.verify.brute_force import BruteForce
 from andor.verify.prices import policy_costs
 from andor.verify.space import Space, part_of_the_time

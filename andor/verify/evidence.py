@@ -8,13 +8,16 @@ from typing import Any, TypeAlias
 import attrs
 
 from andor.model.attributes import Node
-from andor.model.errors import ProblemError, quote
-from andor.model.limits import Stop
-from andor.model.numbers import INF, add
-from andor.model.results import Result
-from andor.model.trace import PathStep, Step, Trace
-from andor.model.verdicts import Counterexample, Verdict
-from andor.model.views import CallbackView, GraphView, View
+from andor.model.views.callbacks import CallbackView
+from andor.model.views.graph import GraphView
+from andor.model.views.view import View
+from andor.results.result import Result
+from andor.results.trace import PathStep, Step, Trace
+from andor.results.verdicts import Counterexample, Verdict
+from andor.support.errors import ProblemError
+from andor.support.limits import Stop
+from andor.support.numbers import INF, add
+from andor.support.wording import quote
 from andor.verify.costs import Costs
 from andor.verify.heuristics import admissibility, consistency
 from andor.verify.reports import undecided, violated

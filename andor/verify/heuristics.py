@@ -5,15 +5,16 @@ from functools import partial
 from operator import gt
 from typing import Any, Unpack
 
-from andor.model.errors import ProblemError, link_name, quote
 from andor.model.graphs import Listing
-from andor.model.limits import Stop
 from andor.model.measures import LOWEST
-from andor.model.numbers import INF, number_text
 from andor.model.problems import Heuristic
 from andor.model.rules import RuleNode
-from andor.model.verdicts import Counterexample, Verdict
-from andor.model.views import AnyProblem
+from andor.model.views.forms import AnyProblem
+from andor.results.verdicts import Counterexample, Verdict
+from andor.support.errors import ProblemError
+from andor.support.limits import Stop
+from andor.support.numbers import INF, number_text
+from andor.support.wording import link_name, quote
 from andor.verify.costs import Costs
 from andor.verify.options import Options, most_nodes, open_view
 from andor.verify.reports import (

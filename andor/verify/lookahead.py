@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Protocol, TypeAlias
 
-from andor.model.errors import ProblemError, check_hashable, quote
 from andor.model.graphs import Listing
-from andor.model.limits import UNLIMITED, Budget, Stop
-from andor.model.numbers import INF, add, check_number, check_whole, number_text
-from andor.model.trees import Occurrence
-from andor.model.verdicts import Counterexample, Verdict
+from andor.results.trees import Occurrence
+from andor.results.verdicts import Counterexample, Verdict
+from andor.support.errors import ProblemError, check_hashable
+from andor.support.limits import UNLIMITED, Budget, Stop
+from andor.support.numbers import INF, add, check_number, check_whole, number_text
+from andor.support.wording import quote
 from andor.verify.options import DEFAULT_MAX_NODES
 from andor.verify.reports import (
     counted,

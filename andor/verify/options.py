@@ -6,14 +6,15 @@ from typing import TypedDict
 import attrs
 
 from andor.model.attributes import Node
-from andor.model.errors import suggest
-from andor.model.limits import UNLIMITED, Budget
 from andor.model.measures import MeasureLike
-from andor.model.numbers import INF, check_whole
 from andor.model.problems import Heuristic
 from andor.model.query import Goal, Query, Weight
-from andor.model.results import Result
-from andor.model.views import AnyProblem, View, view_of
+from andor.model.views.forms import AnyProblem, view_of
+from andor.model.views.view import View
+from andor.results.result import Result
+from andor.support.limits import UNLIMITED, Budget
+from andor.support.numbers import INF, check_whole
+from andor.support.wording import suggest
 
 DEFAULT_MAX_NODES = 1_000_000
 

@@ -6,8 +6,8 @@ from andor.model.attributes import Node
 from andor.model.measures import MeasureLike
 from andor.model.problems import Heuristic
 from andor.model.query import Goal
-from andor.model.verdicts import Verdict
-from andor.model.views import AnyProblem
+from andor.model.views.forms import AnyProblem
+from andor.results.verdicts import Verdict
 from andor.verify.heuristics import admissibility, consistency, estimated_space
 from andor.verify.options import Options, Reading
 from andor.verify.preconditions import monotonicity, positivity

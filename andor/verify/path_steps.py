@@ -6,11 +6,10 @@ from itertools import count
 from typing import Any
 
 from andor.model.attributes import Node
-from andor.model.errors import link_name, quote
-from andor.model.numbers import INF, add, multiply
-from andor.model.numbers import number_text as text
-from andor.model.trace import Lists, PathStep
-from andor.model.trees import Arrival, Occurrence
+from andor.results.trace import Lists, PathStep
+from andor.results.trees import Arrival, Occurrence
+from andor.support.numbers import INF, add, multiply, number_text as text
+from andor.support.wording import link_name, quote
 from andor.verify.evidence import Breaches, Evidence
 from andor.verify.space import above, differ
 

@@ -5,9 +5,8 @@ from itertools import pairwise
 from typing import Any
 
 from andor.model.attributes import Node
-from andor.model.errors import quote
-from andor.model.numbers import INF, add, exceeds, multiply
-from andor.model.numbers import number_text as text
+from andor.support.numbers import INF, add, exceeds, multiply, number_text as text
+from andor.support.wording import quote
 from andor.verify.evidence import Breaches, Evidence, require
 from andor.verify.heuristics import dominance
 from andor.verify.path_steps import inflation, is_astar, replay

@@ -9,16 +9,18 @@ from operator import itemgetter
 from typing import Any, Unpack
 
 from andor.model.attributes import Attributes, Links, Node
-from andor.model.bases import Path
-from andor.model.errors import ProblemError, link_name, quote
 from andor.model.graphs import Listing
-from andor.model.limits import Stop
 from andor.model.measures import MeasureLike, node_value
-from andor.model.numbers import INF, add, check_whole, number_text
 from andor.model.problems import Heuristic
 from andor.model.query import Goal
-from andor.model.verdicts import Counterexample, Verdict
-from andor.model.views import AnyProblem, View
+from andor.model.views.forms import AnyProblem
+from andor.model.views.view import View
+from andor.results.bases import Path
+from andor.results.verdicts import Counterexample, Verdict
+from andor.support.errors import ProblemError
+from andor.support.limits import Stop
+from andor.support.numbers import INF, add, check_whole, number_text
+from andor.support.wording import link_name, quote
 from andor.verify.brute_force import BruteForce
 from andor.verify.options import Options, Reading, most_nodes, open_view
 from andor.verify.reports import counted, names, shown_by, undecided, violated, within_limits

@@ -7,8 +7,8 @@ from typing import Any
 
 from andor.model.attributes import Node
 from andor.model.graphs import Listing
-from andor.model.limits import Budget, Stop
 from andor.model.measures import MeasureLike, node_value, shared_cost
+from andor.support.limits import Budget, Stop
 from andor.verify.walks import postorder
 
 

@@ -9,14 +9,15 @@ from typing import Any, ParamSpec
 import networkx as nx
 
 from andor.model.attributes import Node
-from andor.model.collector import collection_paused
-from andor.model.errors import quote
 from andor.model.graphs import Listing, graph_of
-from andor.model.limits import Stop
 from andor.model.measures import MeasureLike
-from andor.model.numbers import INF, number_text, subtract, to_float
-from andor.model.verdicts import Counterexample, Verdict
-from andor.model.views import Snapshot, View
+from andor.model.views.forms import Snapshot
+from andor.model.views.view import View
+from andor.results.verdicts import Counterexample, Verdict
+from andor.support.collector import collection_paused
+from andor.support.limits import Stop
+from andor.support.numbers import INF, number_text, subtract, to_float
+from andor.support.wording import quote
 from andor.verify.space import part_of_the_time
 
 P = ParamSpec("P")
@@ -51,7 +52,7 @@ def within_limits(check: Callable[P, Verdict]) -> Callable[P, Verdict]:
     @wraps(check)
     def limited(*args: P.args, **options: P.kwargs) -> Verdict:
         listed = bool(args) and isinstance(args[0], (nx.Graph, Snapshot))
-        with collection_paused() if listed else nullcontext():
+        with collection_paused if listed else nullcontext():
             try:
                 return check(*args, **options)
             except Stop as stop:

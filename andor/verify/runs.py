@@ -4,13 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Unpack
 
-from andor.model.bases import Base
-from andor.model.numbers import INF
-from andor.model.numbers import number_text as text
 from andor.model.problems import Heuristic
-from andor.model.results import Result
-from andor.model.verdicts import Verdict
-from andor.model.views import AnyProblem
+from andor.model.views.forms import AnyProblem
+from andor.results.bases import Base
+from andor.results.result import Result
+from andor.results.verdicts import Verdict
+from andor.support.numbers import INF, number_text as text
 from andor.verify import base_theorems, path_theorems
 from andor.verify.evidence import Breaches, Evidence, judge, require
 from andor.verify.options import Options, most_nodes, open_view

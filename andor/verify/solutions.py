@@ -7,13 +7,15 @@ import attrs
 import networkx as nx
 
 from andor.model.attributes import Attributes, Links, Node
-from andor.model.bases import Base, Path
-from andor.model.errors import ProblemError, check_hashable, cycle_name, link_name, quote
 from andor.model.graphs import Graph, Listing, listing_of
-from andor.model.numbers import INF, number_text
-from andor.model.results import Result
-from andor.model.verdicts import Counterexample, Verdict
-from andor.model.views import AnyProblem, View
+from andor.model.views.forms import AnyProblem
+from andor.model.views.view import View
+from andor.results.bases import Base, Path
+from andor.results.result import Result
+from andor.results.verdicts import Counterexample, Verdict
+from andor.support.errors import ProblemError, check_hashable
+from andor.support.numbers import INF, number_text
+from andor.support.wording import cycle_name, link_name, quote
 from andor.verify.brute_force import solvable_nodes
 from andor.verify.costs import Costs
 from andor.verify.options import Options, most_nodes, open_view

@@ -9,15 +9,17 @@ from itertools import chain, repeat
 from typing import Any, TypeAlias
 
 from andor.model.attributes import Attributes, Node, read_link
-from andor.model.errors import check_hashable
 from andor.model.graphs import Listing
-from andor.model.limits import Budget, Stop
 from andor.model.measures import LOWEST, node_value
-from andor.model.numbers import INF, add, exceeds, to_float
 from andor.model.problems import check_iterable, unpack_successor
 from andor.model.query import no_estimate
 from andor.model.rules import RuleNode
-from andor.model.views import CallbackView, GraphView, View
+from andor.model.views.callbacks import CallbackView
+from andor.model.views.graph import GraphView
+from andor.model.views.view import View
+from andor.support.errors import check_hashable
+from andor.support.limits import Budget, Stop
+from andor.support.numbers import INF, add, exceeds, to_float
 
 Chosen: TypeAlias = Mapping[int, Sequence[int]]  # node -> its links in a solution graph
 

@@ -7,13 +7,14 @@ from heapq import heappop, heappush
 from typing import Any, Unpack
 
 from andor.model.attributes import Node
-from andor.model.errors import ProblemError, cycle_name, quote, suggest
 from andor.model.graphs import AndOrGraph, graph_of
-from andor.model.limits import Budget, Stop
 from andor.model.measures import MeasureLike
-from andor.model.numbers import INF, add, exceeds, number_text
 from andor.model.query import Goal
-from andor.model.views import AnyProblem
+from andor.model.views.forms import AnyProblem
+from andor.support.errors import ProblemError
+from andor.support.limits import Budget, Stop
+from andor.support.numbers import INF, add, exceeds, number_text
+from andor.support.wording import cycle_name, quote, suggest
 from andor.verify.brute_force import BruteForce
 from andor.verify.costs import Costs
 from andor.verify.options import Options, Reading, most_nodes, open_view

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 
-from andor.model.components import components as strong_components
-from andor.model.limits import Budget
+from andor.support.limits import Budget
+from andor.support.walks import components as strong_components
 from andor.verify.space import Space
 
 T = TypeVar("T", bound=Hashable)

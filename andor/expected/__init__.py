@@ -1,0 +1,1 @@
+"""Expected cost on graphs with cycles, where a solution is a policy that may loop."""

@@ -1,0 +1,1 @@
+"""Questions beyond the cheapest solution: the next best, how many, why none, which goals."""

@@ -1,0 +1,176 @@
+"""Why a problem has no solution: what is missing, what is circular, and what would mend it."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import partial
+
+from andor.model.attributes import Attributes, Links, Node, is_available
+from andor.model.graphs import Listing
+from andor.model.measures import MeasureLike
+from andor.model.query import Goal, Query, Weight
+from andor.model.rules import RuleNode
+from andor.model.views.forms import AnyProblem, view_of
+from andor.model.views.view import View
+from andor.questions.minimal_sets import Circuit, failing
+from andor.reduction.pacing import Check, hurried_budget, paced
+from andor.reduction.solvability import is_tip, list_below_start, solved_nodes, usable_children
+from andor.results.explanations import Explanation, Fixes, Sets
+from andor.support.collector import without_full_collections
+from andor.support.limits import UNLIMITED, Budget, Stop
+from andor.support.walks import components, shortest_cycle
+
+_FIRST_LISTING = 1_000  # nodes of a problem that may be infinite
+_MOST_CYCLES_IN_A_RING = 20
+_CYCLE_SEARCH_LINKS = 100_000  # further cycles of a ring are sought until this many are followed
+_PRINTING_PATIENCE = 200_000
+
+
+def explain(
+    graph: AnyProblem,
+    start: Node = None,
+    goal: Goal = None,
+    *,
+    without: Iterable[Node] = (),
+    weight: Weight = "weight",
+    measure: MeasureLike | None = None,
+    time_limit: float | None = None,
+    max_memory: int | None = None,
+) -> Explanation:
+    """Say why the start is unsolvable: its dead ends, its cycles, and the fixes.
+
+    A fix is a minimal set whose supply would solve the start, drawn from the dead ends and the OR
+    nodes on a cycle of unsolvable nodes. The limits hold for this call, and afresh for each
+    reading of the fixes, which raises TimeoutError if one ends it.
+
+    >>> import andor
+    >>> lamp = andor.AndOrGraph(start="lamp")
+    >>> _ = lamp.add_rule("lamp", ["glass", "wick"]), lamp.add_rule("glass", ["sand"])
+    >>> lamp.add_goal("wick")
+    >>> print(andor.explain(lamp))
+    lamp is unsolvable.
+    Missing: lamp needs glass, which needs sand, which is neither a goal nor reducible.
+    To solve it, supply sand.
+    """
+    new_budget = partial(hurried_budget, time_limit, max_memory)
+    view = view_of(graph, Query(start, goal, None, weight, without, measure), new_budget())
+    with without_full_collections:
+        try:
+            return _explain(view, new_budget)
+        except Stop as stop:
+            unknown = partial(failing, stop.reason)
+            return Explanation(view.start, "stopped", Fixes(unknown), unknown, stop.reason)
+
+
+def _explain(view: View, new_budget: partial[Budget]) -> Explanation:
+    check, retries = view.budget.check, view.measure == "expected"
+    # An infinite space may be solvable, so callbacks are listed a piece at a time.
+    max_nodes, whole = UNLIMITED if view.listed else _FIRST_LISTING, False
+    while not whole:
+        listing, whole = list_below_start(view, max_nodes)
+        solved = solved_nodes(listing, retries, check)
+        if view.start in solved:
+            nothing_needed = partial(iter, [frozenset[Node]()])
+            return Explanation(view.start, "solved", Fixes(nothing_needed), nothing_needed)
+        max_nodes *= 8
+
+    needs, parents = _unsolved_part(listing, view.start, solved, check)
+    budget = view.budget
+    tips: list[Node] = []
+    dead_ends: list[Node] = []
+    part: Listing = {}
+    nearness: dict[Node, int] = {}
+    elements: dict[Node, Node] = {}
+    wanted: dict[Node, Collection[Node]] = {}
+    for node, children in paced(needs.items(), budget):
+        part[node], nearness[node] = _trimmed(listing, node, needs), len(nearness)
+        # A solved part matters only as the lucky outcome of a retry.
+        wanted[node] = children if retries else part[node][1]
+        if not children:
+            (tips if is_tip(listing[node][0]) else dead_ends).append(node)
+            elements[node] = node
+    rings = []
+    cycles: list[list[Node]] = []
+    for ring in components([view.start], lambda node: part[node][1], check):
+        rings.append(ring)
+        if len(ring) > 1 or ring[0] in part[ring[0]][1]:
+            elements.update((n, n) for n in paced(ring, budget) if part[n][0]["kind"] == "or")
+            cycles.extend(_cycles(part, ring, nearness, check))
+    circuit = Circuit(listing, wanted, elements, rings, retries, check)
+    is_open = bool(tips) and view.start in solved_nodes(listing, retries, check, tips)
+    return Explanation(
+        view.start,
+        "stopped" if is_open else "unsolvable",
+        Fixes(partial(_fixes, circuit, new_budget, UNLIMITED)),
+        partial(_fixes, circuit, new_budget, _PRINTING_PATIENCE),
+        "unexpanded" if is_open else None,
+        dead_ends,
+        [node for node in dead_ends if listing[node][1] or not is_available(listing[node][0])],
+        sorted(cycles, key=lambda cycle: nearness[cycle[0]]),
+        part,
+        parents,
+    )
+
+
+def _fixes(circuit: Circuit, new_budget: partial[Budget], patience: int) -> Sets:
+    return circuit.sets(new_budget(), patience)
+
+
+def _unsolved_part(
+    listing: Listing, start: Node, solved: set[Node], check: Check
+) -> tuple[dict[Node, list[Node]], dict[Node, Node]]:
+    """Walk the unsolved nodes breadth first, and return the children and the parent of each."""
+
+    def is_option(node: Node) -> bool:
+        # An unavailable rule is not something to supply; its problem is.
+        attributes, links = listing[node]
+        return bool(node in solved or is_tip(attributes) or usable_children(attributes, links))
+
+    needs: dict[Node, list[Node]] = {}
+    parents = {start: start}
+    queue = [start]
+    for node in queue:
+        check()
+        children = needs[node] = usable_children(*listing[node])
+        if listing[node][0]["kind"] == "or":
+            children[:] = [c for c in children if type(c) is not RuleNode or is_option(c)]
+        for child in children:
+            if child not in parents and child not in solved:
+                parents[child] = node
+                queue.append(child)
+    return needs, parents
+
+
+def _trimmed(
+    listing: Listing, node: Node, needs: Mapping[Node, list[Node]]
+) -> tuple[Attributes, Links]:
+    """Return a node's attributes and links, less whatever is solved or unavailable."""
+    attributes, links = listing[node]
+    kept = [child for child in needs[node] if child in needs]
+    if len(kept) == len(links):
+        return listing[node]
+    links = {child: links[child] for child in kept}
+    if isinstance(attributes.get("parts"), tuple):
+        attributes = attributes | {"parts": tuple(filter(links.__contains__, attributes["parts"]))}
+    return attributes, links
+
+
+def _cycles(
+    part: Listing, ring: list[Node], nearness: Mapping[Node, int], check: Check
+) -> Iterator[list[Node]]:
+    """Yield a shortest cycle through each problem of a ring; in a large one, the nearest only."""
+    members = set(ring)
+    covered: set[Node] = set()
+    followed = count = 0
+
+    def below(node: Node) -> Iterable[Node]:
+        nonlocal followed
+        followed += len(part[node][1])
+        return filter(members.__contains__, part[node][1])
+
+    for first in sorted(ring, key=nearness.__getitem__):
+        if first not in covered and not isinstance(first, RuleNode):
+            cycle = shortest_cycle(first, below, check)
+            covered.update(cycle)
+            yield [node for node in cycle if not isinstance(node, RuleNode)]
+            count += 1
+            if count == _MOST_CYCLES_IN_A_RING or followed > _CYCLE_SEARCH_LINKS:
+                return

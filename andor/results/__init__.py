@@ -1,0 +1,1 @@
+"""A run, and what comes of it: results, bases, traces, trees, verdicts and explanations."""

@@ -1,0 +1,109 @@
+"""Solution bases and paths: the candidates that f1 and f rank."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import attrs
+
+from andor.model.attributes import Node
+from andor.model.graphs import AndOrGraph, Listing, graph_of
+from andor.model.measures import MeasureLike, evaluate, node_value
+from andor.model.notebook import Pictured
+from andor.model.query import picklable
+from andor.support.numbers import Number, number_text
+
+
+@attrs.define(eq=False, slots=False, repr=False)
+class Base(Pictured):
+    """A solution base: a solution graph that may still have open tips.
+
+    ``estimates`` gives h at each open tip. ``value`` is the base's f1, once a search has ranked it.
+    """
+
+    start: Node
+    listing: Listing
+    estimates: Mapping[Node, Any]
+    measure: MeasureLike = "sum"
+    value: Any = None
+
+    @property
+    def tips(self) -> list[Node]:
+        """The leaves that are not yet expanded. A solution has none."""
+        return list(self.estimates)
+
+    @cached_property
+    def graph(self) -> AndOrGraph:
+        """The base as a graph, whose tips are ``unexpanded`` and have their ``h``."""
+        listing: Listing = {
+            node: (dict(attributes), {child: dict(link) for child, link in links.items()})
+            for node, (attributes, links) in self.listing.items()
+        }
+        for attributes, _ in listing.values():
+            attributes.pop("unexpanded", None)
+        for tip, h in self.estimates.items():
+            listing[tip][0].update(unexpanded=True, h=h)
+        return graph_of(listing, start=self.start, measure=self.measure)
+
+    @cached_property
+    def values(self) -> dict[Node, Any]:
+        """Each node's cost in this base, with h at the tips."""
+        return evaluate(self.listing, self.start, self.measure, self.estimates)
+
+    @property
+    def estimate(self) -> Any:
+        """The cost with h at the tips."""
+        return self.values[self.start]
+
+    @cached_property
+    def cost(self) -> Any:
+        """The cost so far: tips are free, or under a measure of the user's, valued as goals."""
+        built_in = isinstance(self.measure, str)
+        tips = {
+            tip: 0 if built_in else node_value(self.measure, self.listing[tip][0], [])
+            for tip in self.estimates
+        }
+        return evaluate(self.listing, self.start, self.measure, tips)[self.start]
+
+    def __repr__(self) -> str:
+        estimate = number_text(self.estimate)
+        return f"<Base of {len(self.listing)} nodes, tips {self.tips!r}, estimate {estimate}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        fields = (self.start, self.listing, self.estimates, picklable(self.measure), self.value)
+        return Base, fields, {"values": self.values}
+
+
+@attrs.define(eq=False, repr=False)
+class Path:
+    """A path from the start to ``node``, as ``f`` sees it. ``g`` leaves out the node's own cost."""
+
+    node: Node
+    g: Any
+    h: Any
+    depth: int = 0
+    weight: Number = 0  # of the last link
+    parent: "Path | None" = None
+    record: Any = attrs.field(default=None, init=False)  # the search's notes on the last node
+
+    def steps(self) -> "list[Path]":
+        """Return the path's prefixes, from the start alone to the whole."""
+        steps = []
+        path: Path | None = self
+        while path is not None:
+            steps.append(path)
+            path = path.parent
+        return steps[::-1]
+
+    @property
+    def nodes(self) -> list[Node]:
+        """The nodes, from the start on."""
+        return [step.node for step in self.steps()]
+
+    @property
+    def weights(self) -> list[Number]:
+        """The weights of the links, from the start on."""
+        return [step.weight for step in self.steps()[1:]]
+
+    def __repr__(self) -> str:
+        return f"<Path {self.nodes!r}, g={self.g}, h={self.h}>"

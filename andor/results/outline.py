@@ -1,0 +1,131 @@
+"""A result as text: its verdict, the plan as an outline, the shopping list and the dead ends."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from andor.model.attributes import Attributes, Node
+from andor.model.graphs import Listing
+from andor.model.measures import LOWEST, measure_name
+from andor.model.rules import RuleNode
+from andor.support.numbers import INF, number_text
+from andor.support.wording import printable
+
+if TYPE_CHECKING:
+    from andor.results.result import Result
+
+_DEEPEST_INDENT = 20
+_MOST_DEAD_ENDS = 10
+_REASONS = {
+    "max_memory": "the search outgrew its memory (max_memory); the space may be infinite",
+    "unexpanded": "an unexpanded node of the graph could matter",
+    "on_step": "on_step ended the search",
+    "progress": "the search was interrupted",
+    "width": "the beam dropped nodes (width)",
+}
+
+
+def describe(result: "Result", solution: Listing) -> str:
+    """Return all that a printed result says."""
+    lines = [_verdict(result)]
+    if result.solved:
+        if all(attributes["kind"] == "or" for attributes, _ in solution.values()) and result.path:
+            lines.extend(_path_lines(result.path, solution))
+        else:
+            lines.extend(_outline(result.start, solution, result.values))
+            if result.measure not in ("max", "expected"):  # there the goals are mostly outcomes
+                lines.append("Shopping list:")
+                lines.extend(
+                    f"  {number_text(quantity)} x {printable(item)}"
+                    for item, quantity in result.shopping_list.items()
+                )
+    if dead_ends := result.dead_ends:
+        more = len(dead_ends) - _MOST_DEAD_ENDS
+        lines.append(
+            "Dead ends (neither goals nor reducible): "
+            + ", ".join(map(printable, dead_ends[:_MOST_DEAD_ENDS]))
+            + (f" and {more:,} more" if more > 0 else "")
+        )
+    return "\n".join(lines)
+
+
+def _verdict(result: "Result") -> str:
+    measure = f"measure {measure_name(result.measure)}"
+    if result.measure == "shared":
+        measure += ": each part is paid once, and counts are ignored"
+    if result.status == "unsolvable":
+        return f"Unsolvable: {printable(result.start)} has no solution ({measure})"
+    notes = []
+    if result.solved:
+        proof = "optimal" if result.optimal else "not proved optimal"
+        notes.append(f"Solved: cost {number_text(result.cost)}, {proof} ({measure})")
+    else:
+        notes.append(f"Stopped without a solution ({measure})")
+    if result.reason is not None:
+        notes.append(_REASONS.get(result.reason, f"{result.reason} was reached"))
+    if not result.optimal and result.lower_bound not in (-INF, LOWEST, 0, result.cost):
+        notes.append(f"lower bound {number_text(result.lower_bound)}")
+    return "; ".join(notes)
+
+
+def _path_lines(path: list[Node], solution: Listing) -> Iterator[str]:
+    link: Attributes = {}
+    for node in path:
+        attributes, links = solution[node]
+        notes = [printable(link["label"])] if link.get("label") is not None else []
+        if link:
+            notes.append(f"+{number_text(link['weight'])}")
+        if attributes["cost"]:
+            notes.append(f"own cost {number_text(attributes['cost'])}")
+        yield ("-> " if link else "") + printable(node) + _bracketed(notes)
+        link = next(iter(links.values()), {})
+
+
+def _outline(start: Node, solution: Listing, values: dict[Node, Any]) -> Iterator[str]:
+    shown = set()
+    stack: list[tuple[Node, Attributes, int]] = [(start, {}, 0)]
+    while stack:
+        node, link, depth = stack.pop()
+        attributes, links = solution[node]
+        line = "  " * min(depth, _DEEPEST_INDENT)
+        if depth > _DEEPEST_INDENT:
+            line += f"[{depth}] "
+        if link.get("count", 1) != 1:
+            line += f"{number_text(link['count'])} x "
+        line += printable(node)
+        if node in values:
+            line += f": {number_text(values[node])}"
+            line += " each" if link.get("count", 1) != 1 else ""
+        notes = _link_notes(link)
+        if node in shown and links:
+            yield line + _bracketed([*notes, "as above"])
+            continue
+        shown.add(node)
+        own = [attributes]
+        only = next(iter(links)) if len(links) == 1 else None
+        if isinstance(only, RuleNode) and attributes["kind"] == "or":
+            # The rule is bookkeeping: its label and parts go to its problem.
+            notes += _link_notes(links[only])
+            attributes, links = solution[only]
+            own.append(attributes)
+            if attributes.get("label") is not None:
+                notes.append(printable(attributes["label"]))
+        if links or node not in values:
+            notes += [f"own cost {number_text(each['cost'])}" for each in own if each["cost"]]
+        yield line + _bracketed(notes)
+        for child, below in reversed(links.items()):
+            if attributes["kind"] == "or":
+                below = {key: below[key] for key in ("weight", "label") if key in below}
+            stack.append((child, below, depth + 1))
+
+
+def _link_notes(link: Attributes) -> list[str]:
+    notes = [] if link.get("label") is None else [printable(link["label"])]
+    if "p" in link:
+        notes.append(f"p = {number_text(link['p'])}")
+    if link.get("weight"):
+        notes.append(f"+{number_text(link['weight'])}")
+    return notes
+
+
+def _bracketed(notes: list[str]) -> str:
+    return f" ({', '.join(notes)})" if notes else ""

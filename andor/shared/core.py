@@ -1,0 +1,136 @@
+"""The problem that shared cost comes down to: items, and options that cost something and need more.
+
+A plan picks one option for the root and for each item that a picked option needs, without a cycle.
+All costs here are integers.
+"""
+
+from collections.abc import Iterator
+from heapq import heapify, heappop, heappush
+from typing import TypeAlias
+
+import attrs
+
+from andor.reduction.pacing import paced
+from andor.support.limits import Budget
+from andor.support.walks import components
+
+ROOT = -1  # the item above the start; it has one option, and nothing needs it
+
+
+@attrs.define(eq=False)
+class Option:
+    """One way to get ``item``. Its ``number`` stays the same however it is simplified."""
+
+    number: int
+    item: int
+    cost: int
+    needs: set[int]
+
+
+Core: TypeAlias = dict[int, list[Option]]
+Plan: TypeAlias = dict[int, Option]
+
+
+def users_of(core: Core, budget: Budget) -> dict[int, list[Option]]:
+    """Return the options that need each item."""
+    users: dict[int, list[Option]] = {item: [] for item in paced(core, budget)}
+    for options in core.values():
+        for option in options:
+            budget.check()
+            for need in option.needs:
+                users[need].append(option)
+    return users
+
+
+def cheapest_trees(core: Core, budget: Budget) -> tuple[Plan, dict[int, int]]:
+    """Plan every item that can be had as if nothing were shared, needs first.
+
+    Also return a price for each item, which its plan does not exceed.
+    """
+    users = users_of(core, budget)
+    missing = {}
+    heap = []
+    ceiling = 0  # paying at each use could grow exponentially with depth
+    for options in core.values():
+        for option in options:
+            budget.check()
+            ceiling += abs(option.cost)
+            missing[option] = len(option.needs)
+            if not option.needs:
+                heap.append((max(option.cost, 0), option.number, option))
+    heapify(heap)
+    plan: Plan = {}
+    price: dict[int, int] = {}
+    while heap:
+        budget.check()
+        value, _, option = heappop(heap)
+        if option.item in plan:
+            continue
+        plan[option.item], price[option.item] = option, value
+        for user in users[option.item]:
+            missing[user] -= 1
+            if not missing[user] and user.item not in plan:
+                value = max(user.cost, 0) + sum([price[need] for need in user.needs])
+                heappush(heap, (min(value, ceiling), user.number, user))
+    return plan, price
+
+
+def attainable(core: Core, budget: Budget) -> Core:
+    """Return a core without the items that cannot be had and the options that need them."""
+    items = set(cheapest_trees(core, budget)[0])
+    return {item: [o for o in core[item] if o.needs <= items] for item in paced(items, budget)}
+
+
+def rings_of(core: Core, budget: Budget) -> dict[int, int]:
+    """Name the strongly connected component of each item that the root reaches, needs first."""
+
+    def below(item: int) -> Iterator[int]:
+        return (need for option in core[item] for need in option.needs)
+
+    return {item: ring[0] for ring in components([ROOT], below, budget.check) for item in ring}
+
+
+def rewarding(core: Core, budget: Budget) -> set[int]:
+    """Return the items with a negative cost at or below them: needing one may be an advantage."""
+    found = {
+        item
+        for item, options in paced(core.items(), budget)
+        for option in options
+        if option.cost < 0 and item != ROOT
+    }
+    users = users_of(core, budget) if found else {}
+    stack = list(found)
+    while stack:
+        budget.check()
+        for user in users[stack.pop()]:
+            if user.item not in found:
+                found.add(user.item)
+                stack.append(user.item)
+    return found
+
+
+def used_by(plan: Plan, budget: Budget) -> Plan:
+    """Return the part of a plan that the root reaches."""
+    used = {ROOT: plan[ROOT]}
+    stack = [ROOT]
+    while stack:
+        budget.check()
+        for need in plan[stack.pop()].needs:
+            if need not in used:
+                used[need] = plan[need]
+                stack.append(need)
+    return used
+
+
+def cost_of(plan: Plan) -> int:
+    """Return what the options of a plan cost together."""
+    return sum([option.cost for option in plan.values()])
+
+
+def floor_of(core: Core, budget: Budget) -> int:
+    """Return a plain lower bound: the root's cost, and every negative cost that could be had."""
+    floor = core[ROOT][0].cost
+    for item, options in paced(core.items(), budget):
+        if item != ROOT:
+            floor += min([0, *[option.cost for option in options]])
+    return floor

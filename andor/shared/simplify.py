@@ -1,0 +1,218 @@
+"""Steps that shrink a core and keep its least cost.
+
+After each step, any plan of the smaller core is a plan of the larger at the same cost, once the
+items that were settled on the way get their one remaining option.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain
+
+from andor.reduction.pacing import paced
+from andor.shared.core import (
+    ROOT,
+    Core,
+    Option,
+    Plan,
+    cheapest_trees,
+    rewarding,
+    rings_of,
+    users_of,
+)
+from andor.support.limits import Budget
+from andor.support.numbers import INF
+
+_MOST_BITS = 20_000  # sets of items as bits take memory that is quadratic in their number
+_MOST_RIVALS = 12  # how many cheaper options an option is compared with, for each of its needs
+_MOST_COPIED = 8  # needs that may be copied into several options
+_MOST_MOVED = 64  # into one option; without a limit, a long chain takes quadratic time
+_WORTH_A_ROUND = 0.98
+
+
+class Simplifier:
+    """Shrinks ``core`` in place. ``settled`` has the option of each item that it took out."""
+
+    def __init__(self, core: Core, budget: Budget) -> None:
+        self.core = core
+        self.budget = budget
+        self.settled: Plan = {}
+
+    def rounds(self) -> Iterator[Plan]:
+        """Repeat the steps while they pay, and yield each core's cheapest trees on the way.
+
+        The last that it yields are those of the final core.
+        """
+        size, before = self._size(), INF
+        while True:
+            plan, price = cheapest_trees(self.core, self.budget)
+            yield plan
+            if len(self.core) == 1 or size > before * _WORTH_A_ROUND:
+                return
+            self._drop_dear(plan, price)
+            self._merge()
+            self._drop_dominated()
+            self._merge()
+            size, before = self._size(), size
+
+    def _size(self) -> int:
+        every = chain.from_iterable(self.core.values())
+        return sum([1 + len(option.needs) for option in paced(every, self.budget)])
+
+    def _drop_dear(self, plan: Plan, price: dict[int, int]) -> None:
+        """Drop options that cannot be had, or that alone cost as much as a whole plan for the item.
+
+        An item with a free plan is settled.
+        """
+        core = self.core
+        rewards = rewarding(core, self.budget)
+        free = {item for item in paced(plan, self.budget) if not price[item]} - rewards - {ROOT}
+        available = set(plan)
+        for item in paced(list(core), self.budget):
+            if item in free:
+                self.settled[item] = plan[item]
+            if item in free or item not in plan:
+                del core[item]
+                continue
+            options, core[item] = core[item], []
+            for option in options:
+                self.budget.check()
+                if option is plan[item] or (
+                    (option.cost < price[item] or item in rewards)
+                    and item not in option.needs
+                    and option.needs <= available
+                ):
+                    if not free.isdisjoint(option.needs):
+                        option.needs = option.needs - free
+                    core[item].append(option)
+
+    def _merge(self) -> None:
+        """Move costs up towards the root, and fold items without a choice into their users."""
+        core = self.core
+        ring = rings_of(core, self.budget)
+        for item in paced(core.keys() - ring.keys(), self.budget):
+            del core[item]
+        listed = users_of(core, self.budget)
+        users = {item: dict.fromkeys(listed.pop(item)) for item in paced(core, self.budget)}
+        top = core[ROOT][0]
+        for item in self._required():
+            # It is there anyway, so a need for it matters only where it could close a cycle.
+            users[item] = {u: None for u in users[item] if self._keeps_need(u, item, ring)}
+            users[item][top] = None
+            top.needs.add(item)
+        for item in ring:
+            self.budget.check()
+            if item == ROOT:
+                continue
+            options, above = core[item], users[item]
+            one_user = len({user.item for user in above}) == 1
+            if one_user or top in above:
+                least = min([option.cost for option in options])
+                for option in options:
+                    option.cost -= least
+                for user in above if one_user else [top]:
+                    user.cost += least
+            only = options[0]
+            if len(options) > 1 or only.cost or item in only.needs:
+                continue
+            most = _MOST_MOVED if len(above) == 1 else _MOST_COPIED if one_user else 1
+            if len(only.needs) <= most:
+                self._fold(only, users)
+
+    def _keeps_need(self, user: Option, item: int, ring: dict[int, int]) -> bool:
+        self.budget.check()
+        if ring[user.item] != ring[item]:
+            user.needs.remove(item)
+        return ring[user.item] == ring[item]
+
+    def _fold(self, option: Option, users: dict[int, dict[Option, None]]) -> None:
+        """Settle an item whose one option is free, and hand its needs to its users."""
+        item, above = option.item, users[option.item]
+        for user in above:
+            self.budget.check()
+            user.needs.remove(item)
+            user.needs |= option.needs
+            for need in option.needs:
+                users[need][user] = None
+        for need in option.needs:
+            del users[need][option]
+        self.settled[item] = option
+        del self.core[item]
+
+    def _required(self) -> list[int]:
+        """Return items that every plan has: what all options of such an item need."""
+        required = list(self.core[ROOT][0].needs)
+        seen = set(required)
+        for item in required:
+            self.budget.check()
+            first, *others = self.core[item]
+            fresh = first.needs.intersection(*[other.needs for other in others]) - seen
+            seen |= fresh
+            required.extend(fresh)
+        return required
+
+    def _drop_dominated(self) -> None:
+        """Drop options that need their own item, or that another can replace at no extra cost."""
+        core = self.core
+        plan, price = cheapest_trees(core, self.budget)
+        rewards = rewarding(core, self.budget)
+        bit = dict.fromkeys(plan, 0)
+        if len(plan) <= _MOST_BITS:
+            bit = {item: 1 << k for k, item in enumerate(plan)}
+        implied = self._implied(plan, bit)
+        for item in plan:
+            survivors: list[Option] = []
+            rivals: dict[int | None, list[Option]] = {}
+            best = plan[item]
+            for option in sorted(core[item], key=lambda o: (o is not best, o.cost, len(o.needs))):
+                self.budget.check()
+                if item in option.needs:
+                    continue
+                brings = 0
+                for need in option.needs:
+                    brings |= implied[need]
+                if brings & bit[item]:
+                    continue
+                for rival in [r for key in (None, *option.needs) for r in rivals.get(key, ())]:
+                    spare = option.cost - rival.cost
+                    for need in rival.needs:
+                        if need not in option.needs and not brings & bit[need]:
+                            spare -= price[need]
+                            if spare < 0:
+                                break
+                    if spare >= 0 and (
+                        item not in rewards or rewards & option.needs == rewards & rival.needs
+                    ):
+                        break
+                else:
+                    survivors.append(option)
+                    for key in (None, max(option.needs, key=price.__getitem__, default=None)):
+                        listed = rivals.setdefault(key, [])
+                        if len(listed) < _MOST_RIVALS and option not in listed:
+                            listed.append(option)
+            core[item] = survivors
+        top = core[ROOT][0]
+        top.needs |= {i for i in paced(plan, self.budget) if implied[ROOT] & bit[i]} - {ROOT}
+
+    def _implied(self, plan: Plan, bit: dict[int, int]) -> dict[int, int]:
+        """Return, as bits, the items that every plan for each item has."""
+        implied = dict.fromkeys(self.core, -1)
+        users = users_of(self.core, self.budget)
+        queue = deque(plan)
+        queued = set(plan)
+        while queue:
+            item = queue.popleft()
+            queued.remove(item)
+            common = -1
+            for option in self.core[item]:
+                self.budget.check()
+                brings = bit[item]
+                for need in option.needs:
+                    brings |= implied[need]
+                common &= brings
+            if common != implied[item]:
+                implied[item] = common
+                for user in users[item]:
+                    if user.item not in queued:
+                        queued.add(user.item)
+                        queue.append(user.item)
+        return implied

@@ -1,0 +1,1 @@
+"""What every package stands on: errors, numbers, limits, graph walks and safe writes."""

@@ -1,0 +1,163 @@
+"""Arithmetic that keeps integers, fractions and decimals exact, also when they are mixed."""
+
+import decimal
+import math
+import numbers
+import sys
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from andor.support.errors import ProblemError
+from andor.support.wording import printable, quote
+
+Number: TypeAlias = int | float | Fraction | Decimal
+
+INF = math.inf
+EPSILON = sys.float_info.epsilon
+
+# The ambient context rounds to 28 digits. Sums and products in this one never round.
+UNROUNDED = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
+
+
+def as_number(value: Any) -> Number | None:
+    """Return ``value`` as one of the four number types, or None for NaN, -inf and non-numbers."""
+    kind = type(value)
+    if kind is int or kind is Fraction:
+        return value  # type: ignore[no-any-return]
+    if isinstance(value, float):  # numpy's too
+        return float(value) if value > -INF else None
+    if isinstance(value, Decimal):
+        return value if value.is_finite() else None if value.is_nan() or value < 0 else INF
+    if isinstance(value, numbers.Integral):
+        return int(value)
+    if isinstance(value, numbers.Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    return as_number(float(value)) if isinstance(value, numbers.Real) else None
+
+
+def not_a_number(value: object, what: str) -> ProblemError:
+    """Build the error for a value that :func:`as_number` rejects."""
+    return ProblemError(f"{what} must be a number above -inf, not {quote(value)}")
+
+
+def check_number(value: object, what: str) -> Number:
+    """Return ``value`` as a number, or refuse it as ``what``."""
+    number = as_number(value)
+    if number is None:
+        raise not_a_number(value, what)
+    return number
+
+
+def check_positive(value: object, what: str) -> Number:
+    """Return ``value`` as a finite number above zero, or refuse it as ``what``."""
+    number = as_number(value)
+    if number is None or not 0 < number < INF:
+        raise ProblemError(f"{what} must be a finite number above 0, not {quote(value)}")
+    return number
+
+
+def check_at_least(value: object, least: int, what: str) -> Number:
+    """Return ``value`` as a number of at least ``least``, or refuse it as ``what``."""
+    number = as_number(value)
+    if number is None or number < least:
+        raise ProblemError(f"{what} must be a number of at least {least}, not {quote(value)}")
+    return number
+
+
+def check_whole(value: object, least: int, what: str) -> int:
+    """Return ``value`` as an integer of at least ``least``, or refuse it as ``what``."""
+    number = as_number(value)
+    if number is None or not least <= number < INF or number != int(number):
+        raise ProblemError(f"{what} must be a whole number of at least {least}, not {quote(value)}")
+    return int(number)
+
+
+def to_float(value: Any) -> float:
+    """Return the nearest float; one too large to hold becomes an infinity."""
+    try:
+        return float(value)
+    except OverflowError:
+        return INF if value > 0 else -INF
+
+
+def add(a: Any, b: Any) -> Any:
+    """Return ``a + b``, exactly unless one of them is a float."""
+    if type(a) is Decimal or type(b) is Decimal:
+        if type(a) is float or type(b) is float:
+            return float(a) + float(b)
+        if type(a) is Fraction or type(b) is Fraction:
+            return _decimal_if_possible(Fraction(a) + Fraction(b))
+        return UNROUNDED.add(a, b)
+    try:
+        total = a + b
+        if type(total) is not float or -INF < total < INF:
+            return total
+    except OverflowError:
+        pass
+    # A sum beyond the range of floats must not read as "unavailable".
+    return next((x for x in (a, b) if x in (INF, -INF)), None) or Fraction(a) + Fraction(b)
+
+
+def subtract(a: Any, b: Any) -> Any:
+    """Return ``a - b``, exactly unless one of them is a float."""
+    return add(a, b.copy_negate() if type(b) is Decimal else -b)
+
+
+def multiply(factor: Any, value: Any) -> Any:
+    """Return ``factor * value`` for a finite ``factor`` above 0, exactly unless one is a float."""
+    if type(factor) is Decimal or type(value) is Decimal:
+        if type(factor) is float or type(value) is float:
+            return float(factor) * float(value)
+        if type(factor) is Fraction or type(value) is Fraction:
+            return _decimal_if_possible(Fraction(factor) * Fraction(value))
+        return UNROUNDED.multiply(factor, value)
+    try:
+        product = factor * value
+        if type(product) is not float or -INF < product < INF:
+            return product
+    except OverflowError:
+        pass
+    return value if value in (INF, -INF) else Fraction(factor) * Fraction(value)
+
+
+def divide(a: Number, b: Number) -> Number:
+    """Return ``a / b``, exactly unless one of them is a float."""
+    if b == 1 or a in (INF, -INF):
+        return a
+    if isinstance(a, float) or isinstance(b, float):
+        return to_float(a) / to_float(b)
+    ratio = Fraction(a) / Fraction(b)
+    if isinstance(a, Decimal):
+        return _decimal_if_possible(ratio)
+    return ratio.numerator if ratio.denominator == 1 and isinstance(a, int) else ratio
+
+
+def _decimal_if_possible(ratio: Fraction) -> Decimal | Fraction:
+    places = ratio.denominator.bit_length()
+    if pow(10, places, ratio.denominator):
+        return ratio
+    # The quotient ends, so this many digits hold it.
+    digits = ratio.numerator.bit_length() + places + 1
+    return decimal.Context(prec=digits).divide(Decimal(ratio.numerator), ratio.denominator)
+
+
+def exceeds(a: Any, b: Any, tolerance: float = 1e-9) -> bool:
+    """Say whether ``a > b``: exactly, or by more than a relative tolerance if one is a float."""
+    if not b < a:
+        return False
+    if isinstance(a, float) or isinstance(b, float):
+        return a == INF or not math.isclose(to_float(a), to_float(b), rel_tol=tolerance)
+    return True
+
+
+def number_text(value: object) -> str:
+    """Write a cost for people: floats to twelve digits, exact numbers in full."""
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    if isinstance(value, int):
+        return str(Decimal(value))  # str(int) refuses more than 4,300 digits
+    if isinstance(value, Fraction):
+        whole = number_text(value.numerator)
+        return whole if value.denominator == 1 else f"{whole}/{number_text(value.denominator)}"
+    return printable(value)

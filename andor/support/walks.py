@@ -1,0 +1,69 @@
+"""Strongly connected components, without recursion and within a run's limits."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+from andor.support.limits import UNLIMITED
+
+T = TypeVar("T")
+
+
+def components(
+    roots: Iterable[T], below: Callable[[T], Iterable[T]], check: Callable[[], object]
+) -> Iterator[list[T]]:
+    """Yield the components that ``roots`` reach, each after all that it reaches (Tarjan).
+
+    Each lists its nodes in the order in which they were met. ``check`` is called at each node.
+    """
+    low: dict[T, int] = {}  # the earliest place in `waiting` that a node is known to reach
+    waiting: list[T] = []
+    for root in roots:
+        if root in low:
+            continue
+        low[root] = 0
+        waiting.append(root)
+        path = [(root, 0, iter(below(root)))]
+        while path:
+            node, place, children = path[-1]
+            for child in children:
+                reached = low.get(child)
+                if reached is None:
+                    low[child] = len(waiting)
+                    path.append((child, len(waiting), iter(below(child))))
+                    waiting.append(child)
+                    check()
+                    break
+                if reached < low[node]:
+                    low[node] = reached
+            else:
+                check()
+                path.pop()
+                if low[node] < place:
+                    parent = path[-1][0]
+                    low[parent] = min(low[parent], low[node])
+                    continue
+                component = waiting[place:]
+                del waiting[place:]
+                for member in component:
+                    low[member] = UNLIMITED
+                yield component
+
+
+def shortest_cycle(
+    first: T, below: Callable[[T], Iterable[T]], check: Callable[[], object]
+) -> list[T]:
+    """Return the nodes of a shortest cycle, beginning at ``first``; none if it is on no cycle."""
+    came_from: dict[T, T] = {}
+    queue = [first]
+    for node in queue:
+        check()
+        for child in below(node):
+            if child == first:
+                cycle = [node]
+                while cycle[-1] != first:
+                    cycle.append(came_from[cycle[-1]])
+                return cycle[::-1]
+            if child not in came_from:
+                came_from[child] = node
+                queue.append(child)
+    return []

@@ -1,0 +1,148 @@
+"""The assertions, the strategies and check_search."""
+
+import heapq
+import math
+import subprocess
+import sys
+from functools import partial
+
+import networkx as nx
+import pytest
+from hypothesis import given, settings, strategies as st
+
+import andor
+from andor import testing, verify
+
+
+def textbook_astar(graph, reopens=True, lowers=True, delayed=True):
+    start = graph.graph["start"]
+    g, closed, waiting = {start: 0}, set(), [(0, 0, [start])]
+    while waiting:
+        _, cost, path = heapq.heappop(waiting)
+        if graph.nodes[path[-1]]["goal"]:
+            return path
+        closed.add(path[-1])
+        for child, link in graph[path[-1]].items():
+            offer = cost + link["weight"]
+            if not delayed and graph.nodes[child]["goal"]:
+                return [*path, child]
+            if child not in g or (lowers and offer < g[child] and (reopens or child not in closed)):
+                g[child] = offer
+                heapq.heappush(waiting, (offer + graph.nodes[child]["h"], offer, [*path, child]))
+    return None
+
+
+def caches_failures(graph):
+    """Depth-first with a memo, which also keeps what was learnt while a cycle was cut."""
+    memo = {}
+
+    def best(node, above):
+        if graph.nodes[node]["goal"]:
+            return 0, [node]
+        if node in above:
+            return math.inf, None
+        if node not in memo:
+            below = [(x["weight"], best(c, above | {node})) for c, x in graph[node].items()]
+            options = [(weight + cost, [node, *path]) for weight, (cost, path) in below if path]
+            memo[node] = min(options, default=(math.inf, None))
+        return memo[node]
+
+    return best(graph.graph["start"], set())[1]
+
+
+def test_right_searches_pass():
+    testing.check_search(textbook_astar, examples=400)
+    testing.check_search(andor.astar, examples=200)
+    for measure in ("sum", "max", "expected", "shared"):
+        testing.check_search(andor.solve, and_or=True, measure=measure, examples=60)
+    testing.check_search(andor.ao_star, and_or=True, examples=200)
+
+
+@pytest.mark.parametrize(
+    ("search", "most_nodes"),
+    [
+        (partial(textbook_astar, reopens=False), 4),
+        (partial(textbook_astar, lowers=False), 3),
+        (partial(textbook_astar, delayed=False), 3),
+        (caches_failures, 4),
+        (andor.greedy, 3),
+        (lambda graph: None, 1),
+        (lambda graph: [0, graph.graph["goal"]], 2),
+        (lambda graph: 1 / 0, 1),
+    ],
+)
+def test_broken_searches_are_caught_and_shrunk(search, most_nodes):
+    with pytest.raises(AssertionError) as caught:
+        testing.check_search(search)
+    graph = caught.value.graph
+    assert len(graph) <= most_nodes
+    assert verify.admissible(graph)
+    rebuilt = {"andor": andor}
+    exec(str(caught.value).partition("\n\n")[2], rebuilt)
+    assert nx.utils.graphs_equal(rebuilt["graph"], graph)
+
+
+def test_early_termination_is_caught_on_and_or_graphs():
+    with pytest.raises(AssertionError, match="not optimal"):
+        testing.check_search(partial(andor.gbf_star, delayed=False), and_or=True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs interval timers")
+def test_a_search_that_never_halts_is_caught(monkeypatch):
+    monkeypatch.setattr(testing.searches, "_PATIENCE", 0.1)
+
+    def stuck_on_cycles(graph):
+        while not nx.is_directed_acyclic_graph(graph):
+            pass
+        return textbook_astar(graph)
+
+    with pytest.raises(AssertionError, match="did not halt"):
+        testing.check_search(stuck_on_cycles, max_nodes=2)
+
+
+def test_assertions_pass_only_on_proof():
+    line = andor.Problem(0, lambda n: [(n + 1, 1)], 3)
+    testing.assert_admissible(line, lambda n: 3 - n)
+    with pytest.raises(AssertionError, match=r"at 0, h = 6 but h\* = 3\n  path: 0 -> 1 -> 2 -> 3"):
+        testing.assert_admissible(line, lambda n: 6 - 2 * n)
+    with pytest.raises(AssertionError, match="undecided, since max_nodes"):
+        testing.assert_admissible(line, lambda n: 3 - n, max_nodes=2)
+    verdicts = set(verify.__all__) - {"Counterexample", "Exact", "Verdict", "check", "exact"}
+    assert {f"assert_{name}" for name in verdicts} < set(testing.__all__)
+
+
+def test_only_the_strategies_need_hypothesis():
+    script = (
+        "import sys; sys.modules['hypothesis'] = None\n"
+        "import andor.testing as t, networkx as nx\n"
+        "t.assert_admissible(nx.path_graph(2), {}, goal=1)\n"
+        "assert 'andor.kernel' not in sys.modules\n"
+        "t.and_or_graphs()"
+    )
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "ImportError: strategies need Hypothesis" in run.stderr
+
+
+@settings(max_examples=40)
+@given(st.data(), testing.state_space_graphs())
+def test_astar_keeps_the_theorems_under_drawn_heuristics(data, graph):
+    h = data.draw(testing.consistent_heuristics(graph))
+    verdict = verify.run(graph, andor.astar(graph, h=h, trace=True))
+    assert verdict.holds
+    assert verdict.theorems["no reopening"]
+
+
+@settings(max_examples=40)
+@given(st.data(), testing.and_or_graphs())
+def test_ao_star_is_optimal_under_drawn_heuristics(data, graph):
+    testing.assert_consistent(graph, data.draw(testing.consistent_heuristics(graph)))
+    h = data.draw(testing.admissible_heuristics(graph))
+    testing.assert_admissible(graph, h)
+    testing.assert_optimal(graph, andor.ao_star(graph, h=h))
+
+
+@settings(max_examples=40)
+@given(st.data(), testing.state_space_graphs() | testing.and_or_graphs())
+def test_inconsistent_heuristics_are_admissible(data, graph):
+    h = data.draw(testing.inconsistent_heuristics(graph))
+    assert (verify.admissible(graph, h).holds, verify.consistent(graph, h).holds) == (True, False)
