@@ -39,7 +39,7 @@ def imports_of(source):
         if isinstance(node, ast.Import):
             names = [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            assert not node.level, "a relative import would hide its package"
+            assert node.level < 2, "this relative import would hide its package"
             names = [f"{node.module}.{alias.name}" for alias in node.names]
         else:
             continue

@@ -343,7 +343,7 @@ def test_deep_sharing_neither_recurses_nor_unfolds():
 
 def test_the_same_solution_in_every_process():
     script = (
-        "import andor, test_shared_cost as t;"
+        "import andor, shared.test_shared_cost as t;"
         "print(t.shared(t.set_cover(1, 40, 20, 3, [1])).choices)"
     )
     printed = {
