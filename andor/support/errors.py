@@ -4,7 +4,26 @@ from andor.support.wording import quote
 
 
 class ProblemError(ValueError):
-    """Bad input. The message names the node, link or line."""
+    """Bad input. The message names the node, link or line.
+
+    ``advice`` is the name and the value of an argument that would mend it. It is kept apart from
+    the ``cause``, so that the command line can spell it as an option.
+    """
+
+    def __init__(self, message: str, advice: tuple[str, object] | None = None) -> None:
+        super().__init__(message)
+        self.advice = advice
+
+    @property
+    def cause(self) -> str:
+        """The message without the advice."""
+        return str(self.args[0])
+
+    def __str__(self) -> str:
+        if self.advice is None:
+            return self.cause
+        name, value = self.advice
+        return f"{self.cause}; pass {name}={value!r}"
 
 
 class NegativeCost(ProblemError):
