@@ -8,31 +8,35 @@ A cell is ``(x, y)``, counted from 0 at the top left, with ``x`` the column.
 ['S', 'E', 'E']
 """
 
-import gzip
 import math
 import re
-import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
 from numbers import Integral
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import attrs
 
 import andor
 from andor import ProblemError
+from andor.formats.files import PathLike
+from andor.formats.moving_ai import (
+    BLOCKED,
+    LAND,
+    WATER,
+    Scenario as Scenario,
+    read_row,
+    read_scenarios as read_scenarios,
+    read_terrain,
+)
 
 if TYPE_CHECKING:
     import graphviz
 
 Cell: TypeAlias = tuple[int, int]
 Move: TypeAlias = tuple[Cell, float, str]
-File: TypeAlias = str | PathLike[str]
 
-MAX_FILE_SIZE = 2**27  # characters, once unpacked: a map of 11,000 cells a side
-
+_MAZE = dict.fromkeys(".STG", LAND) | {"#": BLOCKED}
 _DIAGONAL = math.sqrt(2)
 _REVERSED = str.maketrans("NESW", "SWNE")
 _WAREHOUSES = {
@@ -45,30 +49,35 @@ _WAREHOUSES = {
 class Grid:
     """Free and blocked cells, as :func:`maze` and :func:`read_map` give them.
 
-    ``rows[y][x]`` is 1 where the cell is free. With four ``moves`` a step costs 1. With eight, a
-    diagonal one costs √2 and needs both cells beside it free.
+    ``rows[y][x]`` is 0 where the cell is blocked, 1 for land and 2 for water. No move crosses the
+    shore. With four ``moves`` a step costs 1. With eight, a diagonal one costs √2 and needs both
+    cells beside it passable.
     """
 
     rows: tuple[bytes, ...] = attrs.field(repr=False)
     moves: int = attrs.field(default=4)
     start: Cell | None = None
     goal: Cell | None = None
-    # A wall after the last row and column, which index -1 also finds, saves testing for the edge.
-    _walled: tuple[bytes, ...] = attrs.field(init=False, repr=False, eq=False)
+    _land: tuple[bytes, ...] = attrs.field(init=False, repr=False, eq=False)
+    _water: tuple[bytes, ...] = attrs.field(init=False, repr=False, eq=False)
 
     @rows.validator
     def _check_rows(self, _: object, rows: tuple[bytes, ...]) -> None:
         if len(set(map(len, rows))) != 1:
             raise ProblemError("a grid needs rows, all of one length")
+        if any(row.translate(None, bytes([BLOCKED, LAND, WATER])) for row in rows):
+            raise ProblemError("a cell must be 0 (blocked), 1 (land) or 2 (water)")
 
     @moves.validator
     def _check_moves(self, _: object, moves: int) -> None:
         if moves not in (4, 8):
             raise ProblemError(f"moves must be 4 or 8, not {moves!r}")
 
-    @_walled.default
-    def _add_walls(self) -> tuple[bytes, ...]:
-        return (*[row + b"\0" for row in self.rows], bytes(self.width + 1))
+    def __attrs_post_init__(self) -> None:
+        # A wall after the last row and column, which index -1 also finds, saves testing the edge.
+        walled = [*[row + b"\0" for row in self.rows], bytes(self.width + 1)]
+        for name, other in ("_land", bytes([WATER])), ("_water", bytes([LAND])):
+            object.__setattr__(self, name, tuple(row.replace(other, b"\0") for row in walled))
 
     @property
     def width(self) -> int:
@@ -87,13 +96,16 @@ class Grid:
     def successors(self, cell: Cell) -> list[Move]:
         """Return the moves from a cell: N, E, S, W and then NE, SE, SW, NW."""
         # Written out, since a search spends most of its time here.
-        rows = self._walled
+        rows = self._land
         try:
             x, y = cell
             west, east, north, south = x - 1, x + 1, y - 1, y + 1
             above, level, below = rows[north], rows[y], rows[south]
             if x < 0 or y < 0 or not level[x]:
-                raise IndexError
+                rows = self._water
+                above, level, below = rows[north], rows[y], rows[south]
+                if x < 0 or y < 0 or not level[x]:
+                    raise IndexError
         except (IndexError, TypeError, ValueError):
             # Say what is wrong, or carry on if it is a free cell in another spelling.
             return self.successors(self.cell(cell))
@@ -158,7 +170,7 @@ class Grid:
 
         return picture(self, result)
 
-    def draw(self, result: andor.Result | None = None, path: File | None = None) -> Any:
+    def draw(self, result: andor.Result | None = None, path: PathLike | None = None) -> Any:
         """Write :meth:`picture` as :func:`andor.draw` does: to ``.svg``, ``.png`` or ``.pdf``."""
         return andor.draw(self.picture(result), path)
 
@@ -207,7 +219,7 @@ def maze(text: str, moves: int = 4) -> Grid:
     if not lines:
         raise ProblemError("the maze is empty")
     rows = [
-        _row(line, len(lines[0]), ".STG", "#", f"maze, row {number}")
+        read_row(line, len(lines[0]), _MAZE, f"maze, row {number}")
         for number, line in enumerate(lines, 1)
     ]
     return Grid(tuple(rows), moves, _mark(lines, "[S]", "start"), _mark(lines, "[TG]", "goal"))
@@ -227,107 +239,6 @@ def _mark(lines: list[str], letters: str, role: str) -> Cell | None:
     return cells[0] if cells else None
 
 
-def _row(line: str, width: int, free: str, blocked: str, place: str) -> bytes:
-    if odd := re.search(f"[^{free}{blocked}]", line):
-        raise ProblemError(
-            f"{place}: {odd[0]!r} in column {odd.start() + 1} is neither free ({' '.join(free)}) "
-            f"nor blocked ({' '.join(blocked)})"
-        )
-    if len(line) != width:
-        raise ProblemError(f"{place}: the row has {len(line)} cells, not {width}")
-    flags = bytes.maketrans((free + blocked).encode(), b"\1" * len(free) + bytes(len(blocked)))
-    return line.encode().translate(flags)
-
-
-def read_map(path: File, moves: int = 8) -> Grid:
-    """Read a Moving AI ``.map``, which may be gzipped. ``.``, ``G`` and ``S`` are free."""
-    lines = _lines(path)
-    size: dict[str, int] = {}
-    for place, line in lines:
-        match line.lower().split():
-            case ["map"]:
-                break
-            case ["type", "octile"]:
-                pass
-            case ["height" | "width" as side, number] if side not in size:
-                size[side] = _whole_number(number, side, place)
-            case _:
-                raise ProblemError(
-                    f"{place}: expected 'type octile', 'height N', 'width N' and then 'map', "
-                    f"not {line[:40]!r}"
-                )
-    for side in ("height", "width"):
-        if not size.get(side):
-            raise ProblemError(f"{path}: the header needs a {side} of at least 1")
-    rows: list[bytes] = []
-    for place, line in lines:
-        if len(rows) == size["height"]:
-            raise ProblemError(f"{place}: more rows than the height, {size['height']}")
-        rows.append(_row(line, size["width"], ".GS", "@OTW", place))
-    if len(rows) < size["height"]:
-        raise ProblemError(f"{path}: the map ends after {len(rows)} of {size['height']} rows")
-    return Grid(tuple(rows), moves)
-
-
-@attrs.frozen
-class Scenario:
-    """One query on the named ``map``, with its published ``length`` under eight moves."""
-
-    bucket: int
-    map: str
-    width: int
-    height: int
-    start: Cell
-    goal: Cell
-    length: float
-
-
-def read_scenarios(path: File) -> list[Scenario]:
-    """Read the queries of a Moving AI ``.scen``, which may be gzipped."""
-    lines = _lines(path)
-    place, line = next(lines)
-    if line.lower().split() not in (["version", "1"], ["version", "1.0"]):
-        raise ProblemError(f"{place}: expected 'version 1', not {line[:40]!r}")
-    return [_scenario(line, place) for place, line in lines]
-
-
-def _scenario(line: str, place: str) -> Scenario:
-    names = ("bucket", "width", "height", "start x", "start y", "goal x", "goal y")
-    head, *tail = line.rsplit(None, 7)  # from both ends, as the map's name may hold spaces
-    fields = [*head.split(None, 1), *tail]
-    if len(fields) != 9:
-        raise ProblemError(f"{place}: a query has 9 fields, not {len(fields)}")
-    map_name, length = fields.pop(1), fields.pop()
-    bucket, width, height, x, y, goal_x, goal_y = (
-        _whole_number(field, name, place) for field, name in zip(fields, names, strict=True)
-    )
-    if max(x, goal_x) >= width or max(y, goal_y) >= height:
-        raise ProblemError(f"{place}: the query leaves its map of {width} x {height} cells")
-    if not re.fullmatch(r"\d+(\.\d*)?([eE][-+]?\d+)?", length):
-        raise ProblemError(f"{place}: the length must be a number like 3.41, not {length[:40]!r}")
-    return Scenario(bucket, map_name, width, height, (x, y), (goal_x, goal_y), float(length))
-
-
-def _whole_number(text: str, name: str, place: str) -> int:
-    if not text.isdecimal() or len(text) > 18:
-        raise ProblemError(f"{place}: the {name} must be a whole number, not {text[:40]!r}")
-    return int(text)
-
-
-def _lines(path: File) -> Iterator[tuple[str, str]]:
-    """Read a file, and give each line that is not blank after the name of its place."""
-    opener: Any = gzip.open if Path(path).suffix.lower() == ".gz" else open
-    try:
-        with opener(path, "rt", encoding="utf-8-sig") as file:
-            text = file.read(MAX_FILE_SIZE + 1)
-    except (OSError, EOFError, UnicodeError, zlib.error) as error:
-        raise ProblemError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
-    if len(text) > MAX_FILE_SIZE:
-        raise ProblemError(f"{path}: larger than the limit of {MAX_FILE_SIZE:,} characters")
-    if not text or text.isspace():
-        raise ProblemError(f"{path}: the file is empty")
-    number, position = 1, 0
-    for line in re.finditer(r"\S.*", text):
-        number += text.count("\n", position, line.start())
-        position = line.end()
-        yield f"{path}, line {number}", line[0].rstrip()
+def read_map(path: PathLike, moves: int = 8, encoding: str | None = None) -> Grid:
+    """Read a Moving AI ``.map``, which may be gzipped. ``.``, ``G`` and ``S`` are land."""
+    return Grid(read_terrain(path, encoding), moves)

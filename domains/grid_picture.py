@@ -20,9 +20,12 @@ Point: TypeAlias = tuple[float, float]
 
 # Their lightness tells these apart in grey print too.
 _WALL, _OPEN, _EXPANDED = "#30343b", "#e69f00", "#c6dff2"
-_PATH, _RULING = "#b2182b", "#b4b9bf"
-_CODES = {"wall": 0, "free": 1, "open": 2, "dropped": 2, "closed": 3}  # 0 and 1 as in Grid.rows
+_PATH, _RULING, _WATER = "#b2182b", "#b4b9bf", "#3f8f8a"
+# The first three are those of Grid.rows.
+_CODES = {"wall": 0, "land": 1, "water": 2, "open": 3, "dropped": 3, "closed": 4}
+_FILLS = {"closed": _EXPANDED, "open": _OPEN, "water": _WATER, "wall": _WALL}
 _KEY = ((66, _EXPANDED, "expanded"), (156, _OPEN, "only generated"), (276, _WALL, "wall"))
+_WATER_KEY = (336, _WATER, "water")
 
 # In points.
 _LARGEST_CELL, _SMALLEST_RULED_CELL = 48, 10
@@ -74,7 +77,7 @@ class _Canvas:
 
     def text(self, left: float, y: float, text: str) -> None:
         # A node, since text on the background crashes some versions of Graphviz.
-        width = _CAPTION_WIDTH - left
+        width = max(_CAPTION_WIDTH - left, 42)
         box = {"shape": "none", "fixedsize": "shape", "width": f"{width / 72:g}", "height": "0.2"}
         self._node((left + width / 2, y), graphviz.escape(text) + r"\l", **box)
 
@@ -93,8 +96,9 @@ def picture(grid: "Grid", result: andor.Result | None) -> graphviz.Digraph:
     def centre(cell: "Cell") -> Point:
         return size * (cell[0] + 0.5), top - size * (cell[1] + 0.5)
 
-    rows = _coded_rows(grid, result)
-    for status, colour in (("closed", _EXPANDED), ("open", _OPEN), ("wall", _WALL)):
+    reached = [] if result is None else _reached(result)
+    rows = _coded_rows(grid, result, reached)
+    for status, colour in _FILLS.items():
         if outline := _outline(rows, _CODES[status], size, top):
             canvas.fill(outline, colour)
     ruled = size >= _SMALLEST_RULED_CELL
@@ -109,29 +113,32 @@ def picture(grid: "Grid", result: andor.Result | None) -> graphviz.Digraph:
         goal = result.path[-1] if result.path else goal
         if result.path and start != goal:
             canvas.path([centre(cell) for cell in result.path], max(2.5, size / 10))
-        _caption(canvas, result)
+        water = [_WATER_KEY] * any(_CODES["water"] in row for row in grid.rows)
+        _caption(canvas, result, [*water, *_KEY] if reached else [])
     for cell, letter in ((goal, "T"), (start, "S")):
         if cell is not None:
             canvas.marker(centre(cell), letter, max(18, size / 2))
     return canvas.finish()
 
 
-def _record(result: andor.Result) -> andor.TraversalTree | None:
-    """Return the tree of all that a run reached. Only a trace has a backward search's part."""
-    if result.algorithm != "bidirectional":
-        return result.tree
-    return result.trace[-1].tree if result.trace else None
+def _reached(result: andor.Result) -> list[tuple["Cell", str]]:
+    """Return the cells that a run reached, each with its status; none if some are not known."""
+    trees, trace = [result.tree], result.trace
+    if trace:  # only this has a backward search's part
+        trees.append(trace.lists_before(len(trace) - trace[-1].solved).tree())
+    marks = [(n["node"], n["status"]) for tree in trees if tree for n in tree.nodes.values()]
+    closed = sum(status == "closed" for _, status in marks)
+    return marks if trace or closed + result.stats.reopened >= result.stats.expanded else []
 
 
-def _coded_rows(grid: "Grid", result: andor.Result | None) -> list[bytearray]:
+def _coded_rows(
+    grid: "Grid", result: andor.Result | None, reached: list[tuple["Cell", str]]
+) -> list[bytearray]:
     rows = [bytearray(row) for row in grid.rows]
     if result is None:
         return rows
     width, height = grid.width, grid.height
-    marks = [(cell, "free") for cell in result.path or [result.start]]
-    if (tree := _record(result)) is not None:
-        marks += [(place["node"], place["status"]) for _, place in tree.nodes(data=True)]
-    for cell, status in marks:
+    for cell, status in [(cell, "land") for cell in result.path or [result.start]] + reached:
         match cell:
             case (x, y) if 0 <= x < width and 0 <= y < height and rows[y][x]:
                 rows[y][x] = max(rows[y][x], _CODES[status])  # one expanded occurrence is enough
@@ -162,14 +169,13 @@ def _outline(rows: Iterable[bytearray], code: int, size: int, top: int) -> list[
     return points
 
 
-def _caption(canvas: _Canvas, result: andor.Result) -> None:
+def _caption(canvas: _Canvas, result: andor.Result, key: list[tuple[int, str, str]]) -> None:
     outcome = f"cost {float(result.cost):.6g}" if result else result.status
     canvas.text(0, 42, f"{result.algorithm}: {outcome}, {result.stats.expanded:,} expanded")
     canvas.path([(0, 18), (18, 18)], 3)
     canvas.text(24, 18, "path")
-    if _record(result) is None:
+    if not key:
         canvas.text(66, 18, "(to see the expanded cells, pass trace=True)")
-        return
-    for x, colour, name in _KEY:
+    for x, colour, name in key:
         canvas.fill(_box(x, 12, x + 12, 24), colour)
         canvas.text(x + 18, 18, name)

@@ -10,6 +10,7 @@ from hypothesis import given, strategies as st
 import andor
 from andor import ProblemError
 from andor.domains import grid
+from andor.formats import moving_ai as reader
 
 MAP = "type octile\nheight 2\nwidth 4\nmap\n.G@O\nSTW.\n"
 SCENARIOS = "version 1\n0\tmy maps/a.map\t4\t2\t0\t1\t1\t0\t2.00\n"
@@ -27,8 +28,9 @@ MOVING_AI_MAPS = [
 def random_grid(seed, moves):
     rng = random.Random(seed)
     width, height = rng.randint(1, 7), rng.randint(1, 7)
-    rows = ["".join(rng.choices(".#", [3, 1], k=width)) for _ in range(height)]
-    return grid.maze("S" + "/".join(rows)[1:], moves)
+    terrain = [1, 1, 1, 0] + [2] * 3 * (seed % 2)
+    rows = [bytes(rng.choices(terrain, k=width)) for _ in range(height)]
+    return grid.Grid((b"\1" + rows[0][1:], *rows[1:]), moves)
 
 
 def lattice(floor):
@@ -39,8 +41,8 @@ def lattice(floor):
     for a in free:
         for b in free:
             length = math.dist(a, b)
-            corners_free = {(a[0], b[1]), (b[0], a[1])} <= free
-            if length == 1 or (floor.moves == 8 and 1 < length < 2 and corners_free):
+            alike = len({floor.rows[y][x] for x in (a[0], b[0]) for y in (a[1], b[1])}) == 1
+            if alike and (length == 1 or (floor.moves == 8 and 1 < length < 2)):
                 graph.add_edge(a, b, weight=length)
     return graph
 
@@ -60,8 +62,22 @@ def test_moves_and_distances_agree_with_networkx(seed, moves):
         true = nx.single_source_dijkstra_path_length(graph, start).get(goal, math.inf)
         problem = floor.problem(start, goal)
         assert andor.astar(problem).cost == pytest.approx(true)
+        assert andor.bidirectional(problem).cost == pytest.approx(true)
         assert andor.astar(prepared, start, goal).cost == pytest.approx(true)
         assert andor.verify.consistent(problem, problem.h)
+
+
+def test_swamp_is_land_and_no_move_crosses_or_cuts_the_shore(tmp_path):
+    (tmp_path / "lake.map").write_text("type octile\nheight 2\nwidth 5\nmap\n.SWWW\nG..WW\n")
+    lake = grid.read_map(tmp_path / "lake.map")
+    costs = {"2,0 3,1": 2, "3,0 4,1": 2**0.5, "1,0 2,1": 2}
+    costs |= {"0,0 2,1": 1 + 2**0.5, "1,0 2,0": math.inf, "2,0 1,0": math.inf}
+    assert {ends: andor.astar(lake.problem(*ends.split())).cost for ends in costs} == costs
+
+
+def test_a_grid_refuses_terrain_that_it_does_not_know():
+    with pytest.raises(ProblemError, match="a cell must be"):
+        grid.Grid((b"\1\3",))
 
 
 @pytest.mark.parametrize(("number", "cost", "widths"), [(1, 10, [1, 2, 3]), (2, 14, [2, 3])])
@@ -127,6 +143,7 @@ def test_a_bad_maze_is_refused(text, message):
 SAVED = {
     "plain": lambda text: text.encode(),
     "crlf": lambda text: text.replace("\n", "\r\n").strip().encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
     "bom": lambda text: text.encode("utf-8-sig"),
     "spaced": lambda text: text.replace("\t", "  ").replace("\n", " \n\n").encode(),
     "capitals": lambda text: text.replace("height", "HEIGHT").replace("ver", "Ver").encode(),
@@ -138,7 +155,7 @@ SAVED = {
 def test_files_read_the_same_however_they_were_saved(tmp_path, way):
     path = tmp_path / f"file.{way}"
     path.write_bytes(SAVED[way](MAP))
-    assert list(grid.read_map(path).cells()) == [(0, 0), (1, 0), (0, 1), (3, 1)]
+    assert list(grid.read_map(path).cells()) == [(0, 0), (1, 0), (0, 1), (2, 1), (3, 1)]
     path.write_bytes(SAVED[way](SCENARIOS))
     assert grid.read_scenarios(path) == [grid.Scenario(0, "my maps/a.map", 4, 2, (0, 1), (1, 0), 2)]
 
@@ -163,23 +180,23 @@ def test_files_read_the_same_however_they_were_saved(tmp_path, way):
 def test_a_bad_file_is_refused_with_its_place(tmp_path, text, old, new, message):
     path = tmp_path / "bad"
     path.write_text(text.replace(old, new))
-    with pytest.raises(ProblemError, match=f"bad[,:] .*{message}"):
+    with pytest.raises(ProblemError, match=f"bad: .*{message}"):
         (grid.read_map if text is MAP else grid.read_scenarios)(path)
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (None, "No such file"),
+        (None, "no such file"),
         (MAP.encode(), "Not a gzipped file"),
         (gzip.compress(MAP.encode())[:-12], "ended before"),
-        (gzip.compress(b"\xff"), "can't decode"),
+        (gzip.compress(b"\xff"), "not UTF-8"),
         (gzip.compress(b"." * 1001), "limit of 1,000"),
     ],
     ids=["absent", "not gzip", "cut short", "not text", "too large"],
 )
 def test_an_unreadable_file_is_refused(tmp_path, monkeypatch, content, message):
-    monkeypatch.setattr(grid, "MAX_FILE_SIZE", 1000)
+    monkeypatch.setattr(reader, "MAX_BYTES", 1000)
     if content is not None:
         (tmp_path / "a.map.gz").write_bytes(content)
     with pytest.raises(ProblemError, match=f"a.map.gz: .*{message}"):
@@ -190,7 +207,7 @@ def test_an_unreadable_file_is_refused(tmp_path, monkeypatch, content, message):
 def test_any_map_reads_back(tmp_path_factory, rows):
     path = tmp_path_factory.getbasetemp() / "any.map"
     path.write_text(f"type octile\nheight {len(rows)}\nwidth 3\nmap\n" + "\n".join(rows))
-    free = [(x, y) for y, row in enumerate(rows) for x in range(3) if row[x] in ".GS"]
+    free = [(x, y) for y, row in enumerate(rows) for x in range(3) if row[x] in ".GSW"]
     assert list(grid.read_map(path).cells()) == free
 
 

@@ -47,6 +47,7 @@ def seen(floor, result):
         ("astar", {"max_expansions": 5}),
         ("beam", {"width": 1}),
         ("bidirectional", {"trace": True}),
+        ("bidirectional", {"trace": True, "max_expansions": 6}),
         ("breadth_first", {}),
         ("depth_first", {}),
         ("depth_first", {"repeats": "path", "trace": True}),
@@ -70,9 +71,21 @@ def test_the_picture_shows_the_cells_that_were_expanded(search, options):
     assert {"S", "T", f"{search}: {outcome}, {result.stats.expanded} expanded"} <= set(words)
 
 
-def test_a_search_without_a_record_says_how_to_get_one():
-    words, _ = seen(FLOOR, andor.ida_star(FLOOR.problem()))
+@pytest.mark.parametrize("search", [andor.ida_star, andor.bidirectional])
+def test_a_search_without_a_whole_record_says_how_to_get_one_whatever_its_name(search):
+    result = search(FLOOR.problem())
+    result.algorithm = "mine"
+    words, _ = seen(FLOOR, result)
     assert any("trace=True" in word for word in words)
+
+
+def test_water_looks_like_neither_land_nor_wall_nor_an_open_cell():
+    lake = grid.Grid((b"\0\1\1\2",))
+    result = andor.astar(lake.problem((1, 0), (2, 0)))
+    words, cells = seen(lake, result)
+    assert "water" in words
+    assert all((3, 0) not in each for each in cells.values())
+    assert lake.picture().source != grid.Grid((b"\0\1\1\1",)).picture().source
 
 
 def test_a_result_from_another_grid_is_refused():
