@@ -1,4 +1,7 @@
-"""Every example in the README, the manual and the docstrings runs, and prints what it says."""
+"""Every example in the README, the manual and the docstrings runs, and prints what it says.
+
+A command exits 0, unless it ends in a comment such as ``# exits 1``.
+"""
 
 import doctest
 import importlib
@@ -41,8 +44,8 @@ def test_examples(page, tmp_path, monkeypatch, capsys):
             for line in re.findall(r"^\$ (andor .*)", code, re.M):
                 command = [sys.executable, "-m", *shlex.split(line, comments=True)]
                 run = subprocess.run(command, capture_output=True, text=True)
-                assert run.returncode != 2, line
-                assert "Traceback" not in run.stderr, line
+                stated = re.search(r"# exits (\d+)", line)
+                assert run.returncode == (int(stated[1]) if stated else 0), (line, run.stderr)
 
 
 @pytest.mark.slow

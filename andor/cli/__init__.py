@@ -1,18 +1,14 @@
 """The ``andor`` command."""
 
+import errno
 import io
 import os
-import re
 import sys
 from collections.abc import Sequence
 
-from andor.cli.commands import run
-from andor.cli.terminal import BAD_INPUT, STOPPED, complain
+from andor.cli.terminal import BAD_INPUT, CLOSED_PIPE, CRASHED, STOPPED, complain
 from andor.support.errors import ProblemError
-
-_CLOSED_PIPE = 141  # as a shell reports SIGPIPE
-_ADVICE = re.compile(r"\b(pass|or) (weight|measure)=")  # worded for a caller in Python
-_LACKING = re.compile(r"needs the option (\w+)$")
+from andor.support.wording import quote
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -20,18 +16,27 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        from andor.cli.commands import run  # here, since an import can fail too
+
         return run(sys.argv[1:] if arguments is None else arguments)
+    except (KeyboardInterrupt, TimeoutError) as error:  # a LimitError is a ProblemError too
+        status, message = STOPPED, str(error) or "interrupted"
+    except MemoryError:  # said below, once the traceback has let go of the search
+        status, message = STOPPED, "out of memory"
     except ProblemError as error:
-        message = _ADVICE.sub(r"\1 --\2 ", str(error))
-        complain(_LACKING.sub(r"needs --option \1=VALUE", message))
-        return BAD_INPUT
-    except (KeyboardInterrupt, TimeoutError) as error:
-        complain(str(error) or "interrupted")
-        return STOPPED
+        status, message = BAD_INPUT, error.cause
+        if error.advice is not None:
+            name, value = error.advice
+            message += f"; pass --{name.replace('_', '-')} {quote(value)}"
     except BrokenPipeError:
         # Else Python's own flush at exit would fail too, and say so.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _CLOSED_PIPE
+        return CLOSED_PIPE
     except OSError as error:
-        complain(f"{error.filename}: {error.strerror}" if error.filename else error)
-        return BAD_INPUT
+        status = STOPPED if error.errno == errno.ENOMEM else BAD_INPUT
+        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except Exception:  # Python would exit with 1, which means "unsolvable"
+        sys.excepthook(*sys.exc_info())
+        status, message = CRASHED, "this is a fault in andor or its installation, not an answer"
+    complain(message)
+    return status

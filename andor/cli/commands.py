@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
+import andor
 from andor.cli import pictures, questions, solving
 from andor.cli.options import Asked
 from andor.cli.terminal import BAD_INPUT, YES, say
@@ -70,13 +71,12 @@ def _overview() -> str:
     return (
         "usage: andor COMMAND [OPTIONS], or andor COMMAND --help, or andor --version\n\n"
         f"Solve, check and draw AND-OR graphs and state spaces.\n\n{commands}\n\n"
-        "Exit status: 0 solved or holds, 1 unsolvable or violated, 2 bad input, 3 stopped."
+        "Exit status: 0 solved or holds, 1 unsolvable or violated, 2 bad input,\n"
+        "3 stopped by a limit or out of memory, 4 crashed."
     )
 
 
 def _version() -> str:
     from importlib.metadata import version
 
-    from andor.kernel import COMPILED
-
-    return f"andor {version('andor-search')}, {'compiled' if COMPILED else 'not compiled'}"
+    return f"andor {version('andor-search')}, {'compiled' if andor.COMPILED else 'not compiled'}"

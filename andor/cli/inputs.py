@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from andor.cli.options import Asked
-from andor.comparison import Search, compare
+from andor.comparison import Search
 from andor.formats import load
 from andor.formats.files import at, check_extension, decode, extension_of, read_bytes
 from andor.formats.loading import EXTENSIONS
+from andor.formats.moving_ai import Scenario, read_scenarios
 from andor.formats.spelling import Names, as_node, listed
 from andor.model.attributes import Node
 from andor.model.measures import check_measure
@@ -19,7 +20,7 @@ from andor.results.result import Result
 from andor.support.errors import ProblemError
 
 if TYPE_CHECKING:
-    from andor.domains.grid import Grid, Scenario
+    from andor.domains.grid import Grid
 
 _GRIDS = (".map", ".scen", ".maze")
 
@@ -33,9 +34,8 @@ class Question:
     grid: "Grid | None" = None
 
     def run(self, search: Search, options: dict[str, Any]) -> Result:
-        """Run one search, through compare, which names an option that it needs and lacks."""
-        (result,) = compare(self.problem, [search], **self.arguments, **options).values()
-        return result
+        """Run one search."""
+        return search(self.problem, **self.arguments, **options)
 
 
 def is_batch(asked: Asked) -> bool:
@@ -110,7 +110,7 @@ def _grid_question(asked: Asked, extension: str, needs_start: bool) -> Question:
         scenario = scenarios[asked.query - 1]
         floor = attrs.evolve(floor, start=scenario.start, goal=scenario.goal)
     elif extension == ".map":
-        floor = grid.read_map(asked.file, 8 if asked.moves is None else asked.moves)
+        floor = _read_map(asked, asked.file)
     else:
         with at(asked.file):
             text = decode(read_bytes(asked.file), asked.encoding)
@@ -125,22 +125,25 @@ def _grid_question(asked: Asked, extension: str, needs_start: bool) -> Question:
     return Question(problem, {"without": blocked} if blocked else {}, floor)
 
 
-def read_batch(asked: Asked) -> tuple["Grid", list["Scenario"]]:
+def read_batch(asked: Asked) -> tuple["Grid", list[Scenario]]:
     """Read a .scen and its map. The path that the file itself names is never opened."""
-    from andor.domains import grid
-
     refuse(asked, "start goal", "is not for a .scen file, whose queries have their own")
-    scenarios = grid.read_scenarios(asked.file)
+    scenarios = read_scenarios(asked.file, asked.encoding)
     if len({scenario.map for scenario in scenarios}) > 1:
         raise ProblemError(f"{asked.file}: its queries are for more than one map")
     path = asked.map or _map_beside(asked.file)
-    floor = grid.read_map(path, 8 if asked.moves is None else asked.moves)
+    floor = _read_map(asked, path)
     for number, each in enumerate(scenarios, 1):
         with at(f"{asked.file}: query {number}"):
             if (each.width, each.height) != (floor.width, floor.height):
                 raise ProblemError(f"its map has {each.width} x {each.height} cells, unlike {path}")
-            floor.problem(each.start, each.goal)
     return floor, scenarios
+
+
+def _read_map(asked: Asked, path: Path) -> "Grid":
+    from andor.domains.grid import read_map
+
+    return read_map(path, 8 if asked.moves is None else asked.moves, asked.encoding)
 
 
 def _map_beside(scenarios: Path) -> Path:

@@ -99,14 +99,14 @@ _NOT_TYPED = {"f", "f1", "f2", "measure", *Options.__annotations__}
 
 
 def search_options(texts: list[str] | None, searches: Iterable[Any]) -> dict[str, Any]:
-    """Read ``NAME=VALUE`` texts, each of which one of the ``searches`` must take."""
-    known = [
-        name
+    """Read ``NAME=VALUE`` texts, which must be what the ``searches`` take and need."""
+    own = [
+        parameter
         for search in searches
         for name, parameter in inspect.signature(search).parameters.items()
         if parameter.kind is parameter.KEYWORD_ONLY and name not in _NOT_TYPED
     ]
-    known = [*dict.fromkeys(known), *_LIMITS]
+    known = [*dict.fromkeys(each.name for each in own), *_LIMITS]
     options = {}
     for text in texts or ():
         name, equals, value = (each.strip() for each in text.partition("="))
@@ -120,4 +120,7 @@ def search_options(texts: list[str] | None, searches: Iterable[Any]) -> dict[str
             raise ProblemError(f"{name} must be true or false, not {quote(value)}")
         number = None if "," in value else readings(value).get(".")
         options[name] = _WORDS.get(value.lower(), value) if number is None else number
+    for each in own:
+        if each.default is each.empty and each.name not in options:
+            raise ProblemError(f"the search needs --option {each.name}=VALUE")
     return options

@@ -7,7 +7,6 @@ import andor
 from andor.cli.inputs import Question, read_question
 from andor.cli.options import Asked, argument, option, switch
 from andor.cli.terminal import STATUSES, YES, Watch, complain, say
-from andor.formats.spelling import listed
 from andor.results.result import Result
 from andor.support.errors import ProblemError
 from andor.support.wording import printable, quote, suggest
@@ -20,14 +19,14 @@ def is_stepper(path: Path | None) -> bool:
     return path is not None and path.suffix.lower() == ".html"
 
 
-def check_picture(path: Path) -> None:
+def check_picture(path: Path | None) -> None:
     """Refuse a picture that could not be written, before a long search and not after it."""
-    from andor.drawing import EXTENSIONS
+    if path is not None:
+        from andor.drawing.output import format_of
 
-    if path.suffix.lower() not in EXTENSIONS:
-        raise ProblemError(f"{path}: a picture's name ends in {listed(EXTENSIONS, 'or')}")
-    if not path.parent.is_dir():
-        raise ProblemError(f"{path}: there is no such folder")
+        format_of(path)
+        if not path.parent.is_dir():
+            raise ProblemError(f"{path}: there is no such folder")
 
 
 def write_picture(thing: Any, path: Path, **looks: Any) -> None:
@@ -62,6 +61,8 @@ def draw(
     }
     searched = bool(solution or is_stepper(out) or asked.goal or asked.without or asked.query)
     question = read_question(asked, needs_start=searched)
+    if looks and question.grid is not None and not is_stepper(out):
+        raise ProblemError(f"--{next(iter(looks))} is not for the picture of a grid")
     if not searched:
         grid = question.grid
         write_picture(question.problem if grid is None else grid.picture(), out, **looks)

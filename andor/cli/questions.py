@@ -23,8 +23,7 @@ def check(
     as_json: Json = False,
 ) -> int:
     """Prove or refute that the heuristic is admissible and consistent."""
-    if draw is not None:
-        check_picture(draw)
+    check_picture(draw)
     question = read_question(asked)
     verdicts = andor.verify.check(
         question.problem, **question.arguments, h=h, time_limit=asked.time_limit
@@ -47,8 +46,7 @@ def explain(
     as_json: Json = False,
 ) -> int:
     """Say why a problem has no solution, and what would give it one."""
-    if draw is not None:
-        check_picture(draw)
+    check_picture(draw)
     question = read_question(asked)
     why = andor.explain(question.problem, **question.arguments, time_limit=asked.time_limit)
     if draw is not None:
@@ -91,10 +89,14 @@ def count(
     ] = 100_000,
     as_json: Json = False,
 ) -> int:
-    """Count the solution graphs."""
+    """Count the solution graphs, which are not cut sets: see sets."""
     question = read_question(asked)
     number = andor.count_solutions(
         question.problem, **question.arguments, limit=limit, time_limit=asked.time_limit
     )
-    say(json_text({"count": number}) if as_json else number_text(number))
+    if as_json:
+        say(json_text({"count": number, "counted": "solution graphs"}))
+    else:
+        say(number_text(number))
+        complain("this is the number of solution graphs, not of cut sets, which andor sets lists")
     return YES if number else NO

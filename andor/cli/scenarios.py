@@ -5,15 +5,17 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import andor
-from andor.cli.inputs import Question, read_batch, refuse
+from andor.cli.inputs import read_batch, refuse
 from andor.cli.options import Asked
 from andor.cli.reports import json_text, summary
 from andor.cli.terminal import NO, STATUSES, Watch, say, worst
 from andor.comparison import Search
+from andor.formats.moving_ai import Scenario
+from andor.results.result import Result
 from andor.support.numbers import INF
 
 if TYPE_CHECKING:
-    from andor.domains.grid import Grid, Scenario
+    from andor.domains.grid import Grid
 
 Row: TypeAlias = dict[str, Any]
 
@@ -46,7 +48,7 @@ def solve_all(asked: Asked, search: Search, given: dict[str, Any], as_json: bool
 
 
 def _rows(
-    asked: Asked, floor: "Grid", scenarios: list["Scenario"], search: Search, given: dict[str, Any]
+    asked: Asked, floor: "Grid", scenarios: list[Scenario], search: Search, given: dict[str, Any]
 ) -> Iterator[Row]:
     started = perf_counter()
     prepared = None
@@ -56,22 +58,27 @@ def _rows(
     with Watch() as watch:
         for number, each in enumerate(scenarios, 1):
             ends = {"start": each.start, "goal": each.goal}
-            if prepared is None:
-                question = Question(floor.problem(**ends), {})
-            else:
-                question = Question(prepared, ends)
+            blocked = [role for role, (x, y) in ends.items() if not floor.rows[y][x]]
             watch.show(f"query {number:,} of {len(scenarios):,}")
-            result = question.run(search, given | asked.time_left(started) | {"progress": watch})
+            options = given | asked.time_left(started) | {"progress": watch}
+            if blocked:
+                result = Result("unsolvable", each.start)
+            elif prepared is None:
+                result = search(floor.problem(**ends), **options)
+            else:
+                result = search(prepared, **ends, **options)
             watch.show("")
             published = each.length if floor.moves == 8 else None
             gap = abs(result.cost - published) if result and published is not None else 0
             differs = result.optimal and gap > _PUBLISHED_PRECISION
-            yield ends | {"published": published, "differs": differs} | summary(result)
+            facts = {"published": published, "differs": differs, "blocked": blocked}
+            yield ends | facts | summary(result)
             if watch.interrupted or result.reason == "time_limit":
                 return
 
 
 def _cells(row: Row) -> list[str]:
+    note = "differs" if row["differs"] else "" if row["status"] == "solved" else row["status"]
     return [
         *(f"{x},{y}" for x, y in (row["start"], row["goal"])),
         *(
@@ -79,7 +86,7 @@ def _cells(row: Row) -> list[str]:
             for cost in (row["cost"], row["published"])
         ),
         f"{row['stats']['expanded']:,}",
-        "differs" if row["differs"] else "" if row["status"] == "solved" else row["status"],
+        f"{' and '.join(row['blocked'])} blocked" if row["blocked"] else note,
     ]
 
 

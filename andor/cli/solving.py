@@ -50,8 +50,7 @@ def solve(
     """Find the cheapest solution, or say why there is none."""
     search = search_named(algorithm)
     given = _given(asked, options, [search], h=h, max_expansions=max_expansions)
-    if draw is not None:
-        check_picture(draw)
+    check_picture(draw)
     traced = trace or is_stepper(draw)
     if is_batch(asked):
         if top is not None or traced or draw is not None:

@@ -4,12 +4,14 @@ import signal
 import sys
 import threading
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, Self
 
 from andor.support.limits import Stats
 from andor.support.wording import printable
 
-YES, NO, BAD_INPUT, STOPPED = range(4)
+YES, NO, BAD_INPUT, STOPPED, CRASHED = range(5)
+CLOSED_PIPE = 141  # as a shell reports SIGPIPE
 STATUSES = {"solved": YES, "unsolvable": NO, "stopped": STOPPED}
 _QUIET_SECONDS = 0.25  # a quicker run shows no progress
 
@@ -26,7 +28,8 @@ def say(text: object) -> None:
 
 def complain(message: object) -> None:
     """Print one line on the error stream."""
-    print(f"andor: {printable(message)}", file=sys.stderr)
+    with suppress(OSError):  # a full or closed stream must not change the exit status
+        print(f"andor: {printable(message)}", file=sys.stderr)
 
 
 class Watch:

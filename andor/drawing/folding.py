@@ -61,6 +61,7 @@ class _Folding:
         self.numbers = count()
         self.boxes = self.scene.boxes_by_node
         self.rules = self._foldable_rules()
+        self.valued: set[Node] = set()  # the problems whose box states their value
 
         links = [self.entries[node][1][child] for node in self.kept for child in self.kept[node]]
         links += [other for link in links for other in link.get(PARALLEL, ())]
@@ -146,6 +147,7 @@ class _Folding:
             if name == "g":
                 return [f"g = {figure(values[node])}", *notes]
             if not attributes["goal"] and values[node] != 0:
+                self.valued.add(node)
                 return [f"{name} {figure(values[node])}", *notes]
         return notes
 
@@ -248,7 +250,7 @@ class _Folding:
             if len(self.entries[box.node][1]) == 1 and not self.subject.growing:
                 # The only way to solve it needs nothing else, so the problem is a goal.
                 box.goal = True
-                valued = any(note.startswith(self.subject.value_name) for note in box.notes)
+                valued = box.node in self.valued
                 box.notes[:0] = self._rule_label(attributes, into, None if valued else "cost ")
                 return
             name = self._rule_label(

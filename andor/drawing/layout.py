@@ -28,7 +28,6 @@ from andor.drawing.renderer import run_graphviz
 from andor.drawing.scene import Scene, Way
 from andor.drawing.text import extent
 from andor.support.limits import Budget
-from andor.support.numbers import INF
 
 _CROWDED = 100
 _WIDE, _WIDEST = 1.3, 1.75  # times the usual spacing
@@ -49,11 +48,6 @@ def lay_out(scene: Scene, budget: Budget) -> Layout:
         plan = better
     last = attrs.evolve(cautious_plan(scene), spacing=_WIDE)
     return _Attempt(scene, last, budget).layout
-
-
-def seconds_left(budget: Budget) -> float | None:
-    """Return the time limit for the next run of Graphviz."""
-    return None if budget.deadline == INF else budget.remaining()
 
 
 def _tangled(scene: Scene) -> frozenset[str]:
@@ -98,12 +92,12 @@ def _give_way(scene: Scene, plan: Plan, arcs: set[str], labels: set[str]) -> Pla
 class _Request:
     source: str
     engine: str
-    time_limit: float | None = attrs.field(eq=False)
+    budget: Budget = attrs.field(eq=False)
 
 
 @lru_cache(maxsize=_MOST_ATTEMPTS + 1)  # the steps of one run ask for the same layouts
 def _positions(request: _Request) -> Any:
-    found = run_graphviz(request.source, "json0", request.engine, request.time_limit)
+    found = run_graphviz(request.source, "json0", request.engine, request.budget)
     return json.loads(found, strict=False)
 
 
@@ -122,7 +116,7 @@ class _Attempt:
         self.reserved: dict[str, Rectangle] = {}
         self.sizes: dict[str, complex] = {}  # of the labels of links
         engine = scene.style.get("engine") or "dot"
-        self._read(_positions(_Request(layout_dot(scene, plan), engine, seconds_left(budget))))
+        self._read(_positions(_Request(layout_dot(scene, plan), engine, budget)))
         arcs = {way: self._add_arc(way) for way in scene.fans()}
         for id, place in self.reserved.items():
             self.page.add(place, id)

@@ -3,16 +3,16 @@
 import html
 import os
 from pathlib import Path
-from typing import TypeAlias, Unpack, overload
+from typing import Any, TypeAlias, Unpack, overload
 
 import attrs
 import graphviz
 
 from andor.drawing.dot import fixed_dot, plain_dot
-from andor.drawing.films import film_of
 from andor.drawing.folding import compose
-from andor.drawing.layout import lay_out, seconds_left
+from andor.drawing.layout import lay_out
 from andor.drawing.renderer import TIME_LIMIT, MissingRendererError, run_graphviz
+from andor.drawing.replay import replay_of
 from andor.drawing.scene import Scene, Style, check_style
 from andor.drawing.stepper import stepper_page
 from andor.drawing.subjects import subject_of
@@ -25,7 +25,7 @@ from andor.support.writing import replace_file
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
-EXTENSIONS = (".svg", ".png", ".pdf", ".dot", ".gv", ".html")
+_EXTENSIONS = (".svg", ".png", ".pdf", ".dot", ".gv", ".html")
 _PNG_DPI = 144
 _MOST_PIXELS = 20e6
 
@@ -105,45 +105,32 @@ def draw(
     more than ``time_limit`` seconds. A call that fails leaves an existing file as it was.
     """
     check_style(style)
+    budget = Budget(time_limit)
     if path is not None:
-        replace_file(path, _content(thing, _format_of(path), style, time_limit))
+        replace_file(path, _content(thing, format_of(path), style, budget))
         return None
     is_page = isinstance(thing, Trace)
-    return Picture(
-        _content(thing, "html" if is_page else "svg", style, time_limit).decode(), is_page
-    )
-
-
-def render(
-    graph: graphviz.Digraph,
-    path: PathLike,
-    engine: str | None = None,
-    time_limit: float | None = TIME_LIMIT,
-) -> None:
-    """Write any Graphviz graph, untouched, as .svg, .png, .pdf or .dot.
-
-    ``engine`` defaults to the graph's own; "nop2" keeps the positions that the graph gives.
-    """
-    replace_file(path, _rendered(graph, _format_of(path), engine, time_limit))
+    return Picture(_content(thing, "html" if is_page else "svg", style, budget).decode(), is_page)
 
 
 def mimebundle(thing: object) -> dict[str, str]:
     """Return what a notebook shows of a thing: its picture, or text that says why there is none."""
     try:
         return draw(thing)._repr_mimebundle_()
-    except (MissingRendererError, ProblemError, TimeoutError) as error:
+    except (MissingRendererError, ProblemError) as error:
         return {"text/plain": f"{thing}\n(No picture: {error}.)"}
 
 
-def _format_of(path: PathLike) -> str:
+def format_of(path: PathLike) -> str:
+    """Return the format that a picture's name asks for, or refuse the name."""
     if not isinstance(path, (str, os.PathLike)):
         raise ProblemError(f"path must be a file name, not {quote(path)}")
     extension = Path(path).suffix.lower()
-    if extension not in EXTENSIONS:
+    if extension not in _EXTENSIONS:
         raise ProblemError(
             f"cannot draw {quote(os.fspath(path))}: the name must end in one of "
-            + ", ".join(EXTENSIONS)
-            + suggest(extension, EXTENSIONS)
+            + ", ".join(_EXTENSIONS)
+            + suggest(extension, _EXTENSIONS)
         )
     return "dot" if extension == ".gv" else extension[1:]
 
@@ -152,31 +139,20 @@ def _scene_of(thing: object, style: Style) -> Scene:
     if isinstance(thing, BaseStep) and not thing.trace.explored():
         thing = thing.base  # seen from on_step, before the run has listed what it explored
     if isinstance(thing, Step):
-        return film_of(thing.trace, style).still(thing.index)
+        return replay_of(thing.trace, style).still(thing.index)
     if isinstance(thing, Trace):
-        film = film_of(thing, style)
-        return film.still(len(film.frames) - 1)
+        replay = replay_of(thing, style)
+        return replay.still(len(replay.frames) - 1)
     return compose(subject_of(thing, style), style)
 
 
-def _rendered(
-    graph: graphviz.Digraph, format: str, engine: str | None, time_limit: float | None
-) -> bytes:
+def _content(thing: object, format: str, style: Style, budget: Budget) -> bytes:
+    is_dot = isinstance(thing, (graphviz.Digraph, graphviz.Graph, graphviz.Source))
+    dot: Any = thing
     if format == "dot":
-        return str(graph.source).encode()
-    if format == "html":
-        raise ProblemError("an .html page steps through a trace; draw this graph as .svg")
-    return run_graphviz(
-        graph.source, format, engine or graph.engine, seconds_left(Budget(time_limit))
-    )
-
-
-def _content(thing: object, format: str, style: Style, time_limit: float | None) -> bytes:
-    budget = Budget(time_limit)
-    if isinstance(thing, (graphviz.Digraph, graphviz.Graph, graphviz.Source)):
-        return _rendered(thing, format, style.get("engine"), time_limit)
-    if format == "dot":
-        return _rendered(to_graphviz(thing, **style), format, None, None)
+        return str((dot if is_dot else plain_dot(_scene_of(thing, style))).source).encode()
+    if is_dot and format != "html":
+        return run_graphviz(dot.source, format, style.get("engine") or dot.engine, budget)
     if format != "html":
         return _image(_scene_of(thing, style), format, budget)
     trace = thing.trace if isinstance(thing, (Result, Step)) else thing
@@ -184,11 +160,11 @@ def _content(thing: object, format: str, style: Style, time_limit: float | None)
         raise ProblemError(
             "an .html page steps through a trace; search with trace=True, and draw result.trace"
         )
-    film = film_of(trace, style)
+    replay = replay_of(trace, style)
     stage = attrs.evolve(
-        film.scene, style=style | {"title": "", "legend": False}, left_out="", is_step=False
+        replay.scene, style=style | {"title": "", "legend": False}, left_out="", is_step=False
     )
-    return stepper_page(film, _image(stage, "svg", budget).decode()).encode()
+    return stepper_page(replay, _image(stage, "svg", budget).decode()).encode()
 
 
 def _image(scene: Scene, format: str, budget: Budget) -> bytes:
@@ -198,4 +174,4 @@ def _image(scene: Scene, format: str, budget: Budget) -> bytes:
         corner = layout.size / 72 + (1 + 1j)
         dpi = min(_PNG_DPI, (_MOST_PIXELS / (corner.real * corner.imag)) ** 0.5)
         dot.graph_attr.setdefault("dpi", f"{dpi:.0f}")
-    return run_graphviz(dot.source, format, "nop2", seconds_left(budget))
+    return run_graphviz(dot.source, format, "nop2", budget)

@@ -1,4 +1,4 @@
-"""Running Graphviz, and writing what it returns.
+"""Running Graphviz.
 
 Graphviz runs in a process of its own, where a time limit and Ctrl-C can reach it.
 """
@@ -9,7 +9,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from andor.support.errors import ProblemError
+from andor.support.errors import LimitError, ProblemError
+from andor.support.limits import Budget
+from andor.support.numbers import INF
 from andor.support.wording import printable
 
 TIME_LIMIT = 60.0
@@ -46,15 +48,14 @@ def _command(format: str, engine: str) -> list[str]:
     return [dot, f"-T{format}", f"-K{engine}"]
 
 
-def run_graphviz(source: str, format: str, engine: str, time_limit: float | None) -> bytes:
+def run_graphviz(source: str, format: str, engine: str, budget: Budget) -> bytes:
     """Return DOT in ``format``, laid out by ``engine``; "nop2" keeps the given positions."""
     command = _command(format, engine)
+    seconds = None if budget.deadline == INF else budget.remaining()
     try:
-        done = subprocess.run(
-            command, input=source.encode(), capture_output=True, timeout=time_limit
-        )
+        done = subprocess.run(command, input=source.encode(), capture_output=True, timeout=seconds)
     except subprocess.TimeoutExpired:
-        raise TimeoutError(
+        raise LimitError(
             "Graphviz did not finish the picture in time; lower max_nodes, or raise time_limit"
         ) from None
     if done.returncode or not done.stdout:

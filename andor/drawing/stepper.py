@@ -9,8 +9,8 @@ from typing import get_args
 
 import attrs
 
-from andor.drawing.films import Film, PathFilm
 from andor.drawing.looks import pen_of
+from andor.drawing.replay import PathReplay, Replay
 from andor.drawing.scene import Look
 
 _NAMES = {
@@ -24,17 +24,17 @@ _NAMES = {
 _DASHES = {"dashed": "5,2", "dotted": "1,4"}
 
 
-def stepper_page(film: Film, svg: str) -> str:
-    """Return the page, given the picture of the film's whole scene."""
-    trace = film.trace
+def stepper_page(replay: Replay, svg: str) -> str:
+    """Return the page, given the picture of the replay's whole scene."""
+    trace = replay.trace
     name = _NAMES.get(trace.algorithm, trace.algorithm.replace("_", " ").capitalize())
     if trace.settings.get("delayed") is False:
         name = name.removesuffix("*")
     run = {
         "steps": len(trace),
-        "kind": "path" if isinstance(film, PathFilm) else "base",
-        "names": film.names,
-        "noted": [box.id for box in film.scene.boxes if box.room is not None],
+        "kind": "path" if isinstance(replay, PathReplay) else "base",
+        "names": replay.names,
+        "noted": [box.id for box in replay.scene.boxes if box.room is not None],
         "frames": [
             [
                 {id: attrs.astuple(state) for id, state in frame.changes.items()},
@@ -43,13 +43,13 @@ def stepper_page(film: Film, svg: str) -> str:
                 frame.sentence,
                 frame.panel,
             ]
-            for frame in film.frames
+            for frame in replay.frames
         ],
     }
     read = files("andor.drawing").joinpath
     return Template(read("stepper.html").read_text("utf-8")).substitute(
-        title=html.escape(film.style.get("title") or f"{name}, step by step"),
-        left_out=html.escape(film.scene.left_out),
+        title=html.escape(replay.style.get("title") or f"{name}, step by step"),
+        left_out=html.escape(replay.scene.left_out),
         style=read("stepper.css").read_text("utf-8") + _look_rules(),
         picture=svg[svg.index("<svg") :],
         # No "<" is left, so no name can end the script element.

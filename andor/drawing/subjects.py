@@ -263,10 +263,11 @@ def _explanation(explanation: Explanation) -> Subject:
     notes |= {node: ["missing"] for node in explanation.dead_ends}
     notes |= {node: ["unavailable"] for node in explanation.unavailable}
     looks: dict[Node, Look] = dict.fromkeys(notes, "focus")
-    sentences = str(explanation).splitlines()
-    fixes = " ".join(line for line in sentences if line.startswith("To solve"))
-    fixes += ";".join(line[1:] for line in sentences if line.startswith("  ") and "..." not in line)
-    caption = [sentences[0] + " Solved parts are not shown." * bool(entries), fixes]
+    caption = str(explanation).splitlines()[:1]
+    if entries:
+        advice, *choices = map(str.strip, explanation._fix_lines())
+        caption[0] += " Solved parts are not shown."
+        caption.append(f"{advice} {'; '.join(choices)}" if choices else advice)
     subject = Subject(entries, start if entries else None, caption, partial=True)
     subject.notes, subject.looks, subject.bold = notes, looks, False
     # The chains down to the first few causes are what a large picture must keep.

@@ -1,6 +1,7 @@
 """The command line, in this process except where signals, pipes and terminals matter."""
 
 import csv
+import errno
 import json
 import os
 import signal
@@ -16,6 +17,7 @@ import andor
 from andor.cli import main
 from andor.comparison import SEARCHES
 from andor.domains.demos import DEMOS
+from andor.support.errors import LimitError
 
 TRIP = """start = "home"
 goals = ["work"]
@@ -197,11 +199,79 @@ def test_other_questions(run):
     assert sorted(run("sets kit.toml").out.split()) == ["{kit}", "{m}"]
     assert run("sets kit.toml --without m --json").report["sets"] == [["kit"]]
     assert run("sets kit.toml --top 1").out.count("\n") == 1
-    assert run("count trip.toml").out == "3\n"
     assert run("explain kit.toml").status == 0
     for command in "sets", "count", "explain":
         assert run(f"{command} typo.toml").status == 1
         assert run(f"{command} kit.toml --time-limit 0").status == 3
+
+
+def test_count_says_what_it_counted_beside_the_bare_number(run):
+    done = run("count trip.toml")
+    assert done.out == "3\n"
+    assert all(words in done.err for words in ("solution graphs", "not of cut sets", "andor sets"))
+    assert run("count trip.toml --json").report == {"count": 3, "counted": "solution graphs"}
+
+
+@pytest.mark.parametrize("copies", [1, 30], ids=["few", "enough for landmarks"])
+def test_a_blocked_query_spoils_no_other(run, copies):
+    queries = "0 x.map 4 3 1 1 0 0 0\n0 x.map 4 3 0 0 3 2 5\n" * copies
+    Path("floor.map.scen").write_text("version 1\n" + queries)
+    done = run("solve floor.map.scen")
+    assert (done.status, done.out.count("start blocked")) == (1, copies)
+    found = run("solve floor.map.scen --json").report["queries"]
+    assert [(each["cost"], each["blocked"]) for each in found] == [
+        (None, ["start"]),
+        (5, []),
+    ] * copies
+
+
+def test_moving_ai_files_in_another_encoding(run):
+    for name in "floor.map", "floor.map.scen":
+        Path(name).write_text(FILES[name], encoding="utf-16")
+    assert run("solve floor.map.scen --encoding utf-16 --json").report["cost"] == 7
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "said"),
+    [
+        (MemoryError(), 3, "andor: out of memory\n"),
+        (OSError(errno.ENOMEM, "Cannot allocate memory"), 3, "Cannot allocate memory"),
+        (LimitError("too many", "limit"), 3, "andor: too many\n"),
+        (KeyboardInterrupt(), 3, "andor: interrupted\n"),
+        (RecursionError("deep"), 4, "RecursionError: deep"),
+        (andor.ProblemError("odd", ("time_limit", 5)), 2, "andor: odd; pass --time-limit 5\n"),
+        (andor.ProblemError("no node 'pass weight=3'"), 2, "andor: no node 'pass weight=3'\n"),
+    ],
+)
+def test_no_failure_exits_as_unsolvable(run, monkeypatch, error, status, said):
+    def fail(*_, **__):
+        raise error
+
+    monkeypatch.setattr("andor.cli.inputs.load", fail)
+    done = run("solve trip.toml")
+    assert (done.status, done.out) == (status, "")
+    assert said in done.err
+
+
+def test_a_broken_installation_is_a_crash(run):
+    code = "import sys; sys.modules['networkx'] = None; import andor.__main__"
+    done = subprocess.run([sys.executable, "-c", code, "solve", "trip.toml"], capture_output=True)
+    assert (done.returncode, b"networkx" in done.stderr) == (4, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on the address space")
+def test_running_out_of_memory(run):
+    Path("long.gr").write_text("p sp 300000 299999\n")
+    with open("long.gr", "a") as file:
+        file.writelines(f"a {n} {n + 1} 1\n" for n in range(1, 300_000))
+    code = (
+        "import andor.cli.commands, psutil; me = psutil.Process()\n"
+        "me.rlimit(psutil.RLIMIT_AS, [me.memory_info().vms + 40 * 2**20] * 2)\n"
+        "import andor.__main__"
+    )
+    line = "solve long.gr --start 1 --goal 9"
+    done = subprocess.run([sys.executable, "-c", code, *line.split()], capture_output=True)
+    assert (done.returncode, done.stderr[-21:]) == (3, b"andor: out of memory\n")
 
 
 def test_a_scenario_that_differs_from_its_published_length(run):
@@ -276,7 +346,7 @@ def test_without_a_renderer(run, monkeypatch):
         ("solve trip.toml --top 2 -a astar", "--top"),
         ("solve trip.toml --time-limit nan", "time"),
         ("solve trip.toml --moves 4", "--moves is for a grid"),
-        ("solve trip.toml --draw a.gif", "'.gv' or '.html'"),
+        ("solve trip.toml --draw a.gif", ".gv, .html"),
         ("solve trip.toml --draw absent/a.svg", "no such folder"),
         ("solve kit.toml -a astar", "AND"),
         ("solve two.csv", "pass --start, perhaps 'cart' or 'bike'"),
@@ -286,6 +356,8 @@ def test_without_a_renderer(run, monkeypatch):
         ("solve floor.map.scen --query 3", "from 1 to 2"),
         ("solve floor.map.scen --trace", "pass --query"),
         ("draw trip.toml a.svg --direction sideways", "sideways"),
+        ("draw floor.maze a.svg --direction LR", "--direction is not for"),
+        ("compare trip.toml -a astar,focal", "needs --option epsilon="),
         ("demo hanio", "did you mean 'hanoi'"),
     ],
 )

@@ -19,8 +19,9 @@ from svg_reading import Reading
 
 import andor
 from andor.domains import bill_of_materials, hanoi
-from andor.drawing import MissingRendererError, mimebundle, render
+from andor.drawing import MissingRendererError, mimebundle
 from andor.drawing.text import figure
+from andor.support.errors import LimitError
 
 FIGURES = Path(__file__).parents[2] / "figures"
 TIMES = "\N{MULTIPLICATION SIGN}"
@@ -267,6 +268,16 @@ def test_a_counterexample_and_an_explanation_name_their_cause():
     assert all(text in dot for text in (">missing<", ">circular<", "supply one of"))
 
 
+def test_a_name_or_label_is_never_taken_for_the_pictures_own_words():
+    graph = andor.AndOrGraph(start="play")
+    graph.add_rule("play", cost=7)
+    graph.nodes["play"]["label"] = "costume drama"
+    assert ">cost 7<" in source(graph)
+    graph = andor.AndOrGraph(start="play")
+    graph.add_or("play", ["wait...", "go"])
+    assert "one of: wait...; go" in read(andor.explain(graph)).caption
+
+
 def test_shared_cost_hides_counts_and_a_policy_keeps_its_loop():
     dot = source(andor.solve(bill_of_materials.cart(), measure="shared"))
     assert TIMES not in dot
@@ -378,8 +389,8 @@ def test_a_failed_drawing_leaves_the_old_file_whole(tmp_path, monkeypatch):
     old = tmp_path / "old.svg"
     old.write_text("old")
     with pytest.raises(andor.ProblemError, match="Graphviz could not"):
-        render(graphviz.Source("digraph {"), old)
-    with pytest.raises(TimeoutError, match="max_nodes"):
+        andor.draw(graphviz.Source("digraph {"), old)
+    with pytest.raises(LimitError, match="max_nodes"):
         andor.draw(nx.complete_graph(60), old, max_nodes=None, time_limit=0.2)
     with pytest.raises(andor.ProblemError, match=r"did you mean '\.svg'"):
         andor.draw(detour(), tmp_path / "old.svgg")

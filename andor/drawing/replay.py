@@ -1,6 +1,6 @@
 """A traced run as one scene and, for each step, what changes in it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import Any
 
@@ -20,6 +20,7 @@ from andor.results.bases import Base
 from andor.results.trace import BaseStep, PathStep, Trace
 from andor.results.trees import Arrival, Occurrence
 from andor.support.errors import ProblemError
+from andor.support.wording import some
 
 _ROOM = Room(250, 350, 250, 350)
 _MOST_NAMES = 5  # in a sentence
@@ -49,7 +50,7 @@ class Frame:
     panel: Any
 
 
-class Film:
+class Replay:
     """The scene holds all that the run will generate, so one layout serves every step."""
 
     scene: Scene
@@ -118,21 +119,18 @@ class Film:
         attributes = self.entries[node][0] if node in self.entries else {}
         return one_line(name_of(node, attributes, self.style), 30)
 
-    def _listed(self, nodes: Iterable[Node], total: int | None = None) -> str:
-        names = list(map(self._name, islice(nodes, _MOST_NAMES + 1)))
-        if len(names) > _MOST_NAMES:
-            names[-1] = f"{total - _MOST_NAMES:,} more" if total else "more"
-        return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    def _listed(self, nodes: Collection[Node]) -> str:
+        return some(nodes, _MOST_NAMES, self._name)
 
 
-def film_of(trace: Trace, style: Style) -> Film:
+def replay_of(trace: Trace, style: Style) -> Replay:
     """Turn a trace into frames."""
     if not trace:
         raise ProblemError(f"this run of {trace.algorithm} made no step, so there is none to draw")
-    return (PathFilm if isinstance(trace[0], PathStep) else BaseFilm)(trace, style)
+    return (PathReplay if isinstance(trace[0], PathStep) else BaseReplay)(trace, style)
 
 
-class PathFilm(Film):
+class PathReplay(Replay):
     """A traversal tree grows. A panel is [selected, restarted, arrivals, closed, dropped]."""
 
     def __init__(self, trace: Trace, style: Style) -> None:
@@ -255,15 +253,13 @@ class PathFilm(Film):
             "A better path reopens {}.": [p for p in places if p in closed],
             "Then OPEN drops {}.": step.dropped,
         }
-        said += [
-            text.format(self._listed(group, len(group))) for text, group in groups.items() if group
-        ]
+        said += [text.format(self._listed(group)) for text, group in groups.items() if group]
         if len(said) == 1 and step.index + 1 < len(self.trace):  # the last may have been cut short
             said.append("It adds nothing to OPEN.")
         return " ".join(said)
 
 
-class BaseFilm(Film):
+class BaseReplay(Replay):
     """An AND-OR graph grows. A panel has [f1, a description] for the base and for each rival."""
 
     def __init__(self, trace: Trace, style: Style) -> None:
@@ -334,7 +330,7 @@ class BaseFilm(Film):
 
     def _describe(self, base: Base, selected: Base) -> str:
         """Name a base by its tips, and a rival also by where it first chooses otherwise."""
-        tips = self._listed(base.estimates, len(base.estimates))
+        tips = self._listed(base.estimates)
         said = f"tips: {tips}" if tips else "a solution"
         for node, (attributes, links) in base.listing.items() if base is not selected else ():
             chosen = selected.listing[node][1] if node in selected.listing else links
@@ -371,7 +367,7 @@ class BaseFilm(Film):
         if not links:
             return f"{said} shows a dead end."
         if attributes["kind"] == "and":
-            return f"{said} shows that it needs {self._listed(links, len(links))}."
+            return f"{said} shows that it needs {self._listed(links)}."
         options = [self._option(child) for child in islice(links, _MOST_NAMES)]
         more = f"; and {len(links) - len(options):,} more" * (len(links) > len(options))
         count = "one option" if len(links) == 1 else f"{len(links):,} options"
@@ -381,4 +377,4 @@ class BaseFilm(Film):
         if not isinstance(child, RuleNode):
             return self._name(child)
         attributes, parts = self.entries[child]
-        return self._listed(parts, len(parts)) or f"outright, at {figure(attributes['cost'])}"
+        return self._listed(parts) or f"outright, at {figure(attributes['cost'])}"
