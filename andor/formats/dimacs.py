@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from andor.formats.files import Source
 from andor.formats.spelling import number_in
 from andor.model.graphs import StateSpaceGraph
 from andor.support.errors import ProblemError
@@ -10,11 +11,11 @@ from andor.support.wording import quote
 MAX_ISOLATED_NODES = 1_000_000  # they take memory but no room in the file
 
 
-def read_dimacs(text: str) -> StateSpaceGraph:
+def read(source: Source) -> tuple[StateSpaceGraph, bool]:
     """Build a state space on the nodes 1 to n. Of parallel arcs the cheapest stays."""
     graph = StateSpaceGraph()
     successors, predecessors = graph._succ, graph._pred
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = source.text().replace("\r\n", "\n").replace("\r", "\n").split("\n")
     promised, arcs = None, 0
     for number, line in enumerate(lines, 1):
         fields = line.split()
@@ -46,7 +47,7 @@ def read_dimacs(text: str) -> StateSpaceGraph:
         raise ProblemError("the file has no line 'p sp NODES ARCS'")
     if arcs != promised:
         raise ProblemError(f"the 'p' line promises {promised:,} arcs, but the file has {arcs:,}")
-    return graph
+    return graph, False
 
 
 def _declare(graph: StateSpaceGraph, fields: list[str], lines: int) -> int:

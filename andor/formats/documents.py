@@ -80,38 +80,35 @@ def resolve_ids(document: Document) -> None:
         document.links[index] = parent, child, as_node(key), attributes
 
 
-def read_as_typed(document: Document, weight: str | None, saved: bool) -> None:
-    """Read the attributes that have a meaning as a person or another program may write them.
-
-    A ``saved`` document must load back equal, so only its numbers in quotes change.
-    """
+def read_as_typed(document: Document, weight: str | None) -> None:
+    """Read the attributes that have a meaning as a person or another program may write them."""
     and_nodes = set()
     for node, attributes in document.nodes:
         try:
-            _respell(attributes, _NODE_KEYS, saved)
+            _respell(attributes, _NODE_KEYS)
         except ProblemError as error:
             raise ProblemError(f"node {quote(node)}: {error}") from None
         kind = attributes.get("kind")
         kind = read_kind(node, None if kind == "" else kind)
         if kind == "and":
             and_nodes.add(node)
-        for key in () if saved else attributes.keys() & ("kind", "goal", "unexpanded"):
+        for key in attributes.keys() & ("kind", "goal", "unexpanded"):
             attributes[key] = kind if key == "kind" else read_flag(node, key, attributes[key])
     unused = frozenset() if weight == "weight" else _OR_LINK_KEYS
     or_keys, and_keys = _OR_LINK_KEYS - unused, _AND_LINK_KEYS - unused
     for parent, child, _, attributes in document.links:
         try:
-            _respell(attributes, and_keys if parent in and_nodes else or_keys, saved)
+            _respell(attributes, and_keys if parent in and_nodes else or_keys)
         except ProblemError as error:
             raise ProblemError(f"{link_name(parent, child)}: {error}") from None
     with at("the graph"):
-        _respell(document.attributes, _GRAPH_KEYS, saved)
-    if (start := document.attributes.get("start")) is not None and not saved:
+        _respell(document.attributes, _GRAPH_KEYS)
+    if (start := document.attributes.get("start")) is not None:
         document.attributes["start"] = Names(dict(document.nodes)).find(as_node(start), "start")
 
 
-def _respell(attributes: Attributes, known: frozenset[str], saved: bool) -> None:
-    for key in () if saved else [key for key in attributes if key not in known]:
+def _respell(attributes: Attributes, known: frozenset[str]) -> None:
+    for key in [key for key in attributes if key not in known]:
         name = misspelt(key, known)
         # "H" and "P" are likelier to be someone else's attributes than our h and p.
         if name is None or len(name) == 1 or name in attributes:

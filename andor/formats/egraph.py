@@ -7,6 +7,7 @@ from andor.model.attributes import Node, read_flag
 from andor.model.graphs import AndOrGraph, Listing, graph_of
 from andor.model.rules import Rule, RuleNode, and_links, rule_entry
 from andor.support.errors import ProblemError
+from andor.support.numbers import INF
 from andor.support.wording import quote
 
 _KEYS = frozenset({"op", "eclass", "children", "cost", "subsumed"})
@@ -18,6 +19,8 @@ def read_egraph(document: dict[str, Any]) -> AndOrGraph:
     class_of = {name: enode["eclass"] for name, enode in enodes.items()}
     listing: Listing = {eclass: ({"kind": "or"}, {}) for eclass in class_of.values()}
     roots = _roots(document, Names(listing))
+    for root in roots:  # one without e-nodes is a dead end, which bars only what needs it
+        listing.setdefault(root, ({"kind": "or"}, {}))
     names = Names(class_of)
     for name, enode in enodes.items():
         if "subsumed" in enode and read_flag(name, "subsumed", enode["subsumed"]):
@@ -29,6 +32,7 @@ def read_egraph(document: dict[str, Any]) -> AndOrGraph:
             except (KeyError, TypeError):
                 parts = [class_of[names.find(child, "its child")] for child in children]
             cost = number_in(enode.get("cost", 1), "cost")
+            cost = INF if cost is None else cost  # JSON has no infinity
             attributes, links = rule_entry(eclass, Rule(parts, cost, enode.get("op")))
         except ProblemError as error:
             raise ProblemError(f"e-node {quote(name)}: {error}") from None
@@ -64,6 +68,6 @@ def _checked(name: str, enode: Any) -> dict[str, Any]:
 
 def _roots(document: dict[str, Any], classes: Names) -> list[Node]:
     roots = document.get("root_eclasses", [])
-    if type(roots) is not list:
+    if type(roots) is not list or any(type(root) not in (str, int) for root in roots):
         raise ProblemError(f"'root_eclasses' must be a list of classes, not {quote(roots)}")
-    return [classes.find(root, "root class") for root in roots]
+    return [classes.find(root, "root class", may_be_new=True) for root in roots]

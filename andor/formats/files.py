@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
+import attrs
+
 from andor.support.errors import ProblemError
 from andor.support.wording import printable, quote, suggest
 from andor.support.writing import replace_file
@@ -20,6 +22,30 @@ MAX_NESTING = 100
 
 class MissingFileError(ProblemError, FileNotFoundError):
     """There is no such file."""
+
+
+@attrs.frozen
+class Source:
+    """A file's content, with the options of ``load`` that a reader must know."""
+
+    data: bytes
+    encoding: str | None
+    weight: str | None
+
+    def text(self) -> str:
+        """Return the content as text."""
+        return decode(self.data, self.encoding)
+
+    def content(self) -> str | bytes:
+        """Return the content for a parser that can tell the encoding by itself."""
+        return self.data if self.encoding is None else self.text()
+
+
+def check_path(path: object, way_out: str) -> None:
+    """Refuse what is not the name of a file."""
+    name = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if not isinstance(name, str) or "\0" in name:
+        raise ProblemError(f"the path must be a file's name, not {quote(path)}; {way_out}")
 
 
 def too_deep() -> ProblemError:

@@ -1,13 +1,17 @@
 """GraphML. Unlike networkx's reader, this one applies a key's default, and names lines."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import attrs
 
 from andor.formats.documents import Document
+from andor.formats.files import Source
 from andor.formats.markup import Element, parse_xml
+from andor.formats.saved import document_of, graph_from
 from andor.formats.spelling import number_in
 from andor.model.attributes import Attributes, read_flag
+from andor.model.graphs import Graph
 from andor.support.errors import ProblemError
 from andor.support.wording import quote, suggest
 
@@ -40,15 +44,22 @@ class _Key:
             raise element.refusal(f"{quote(self.name)} must be {kind}, not {quote(text)}") from None
 
 
-def read_graphml(data: str | bytes) -> Document:
-    """Take the records out of a GraphML file."""
-    root = parse_xml(data, "graphml")
+def read(source: Source) -> tuple[Graph, bool]:
+    """Build the graph of a GraphML file."""
+    document = _document(parse_xml(source.content(), "graphml"))
+    return graph_from(document, source.weight, text_only=True)
+
+
+def _document(root: Element) -> Document:
     keys, defaults = _read_keys(root)
 
     def record(element: Element) -> Attributes:
         found = dict(defaults[element.tag])
         for child in element.children:
-            if child.tag == "data" and not child.children:  # with children, it is a drawing
+            if child.tag == "data" and child.children:  # a drawing
+                if (label := next(_labels(child), "")) and not found.get("label"):
+                    found["label"] = label
+            elif child.tag == "data":
                 name = child.require("key")
                 if name not in keys:
                     raise child.refusal(f"no <key> has the id {quote(name)}{suggest(name, keys)}")
@@ -82,6 +93,14 @@ def read_graphml(data: str | bytes) -> Document:
     return document
 
 
+def _labels(drawing: Element) -> Iterator[str]:
+    """Yield the texts that yEd shows on a node or link."""
+    for element in drawing.children:
+        if element.tag in ("nodelabel", "edgelabel") and element.text.strip():
+            yield element.text.strip()
+        yield from _labels(element)
+
+
 def _read_keys(root: Element) -> tuple[dict[str, _Key], dict[str, Attributes]]:
     keys = {}
     defaults: dict[str, Attributes] = {"graph": {}, "node": {}, "edge": {}}
@@ -98,8 +117,9 @@ def _read_keys(root: Element) -> tuple[dict[str, _Key], dict[str, Attributes]]:
     return keys, defaults
 
 
-def write_graphml(document: Document) -> str:
-    """Return a document, whose ids are strings and whose values are not nested, as GraphML."""
+def write(graph: Graph) -> str:
+    """Return a graph as GraphML."""
+    document = document_of(graph, text_only=True)
     keys: dict[tuple[str, str, type], int] = {}
 
     def data(scope: str, record: Attributes) -> str:

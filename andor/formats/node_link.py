@@ -4,15 +4,29 @@ import json
 from typing import Any
 
 from andor.formats.documents import Document
-from andor.formats.spelling import misspelt
+from andor.formats.egraph import read_egraph
+from andor.formats.files import Source
+from andor.formats.saved import document_of, graph_from
+from andor.formats.spelling import misspelt, readings
+from andor.formats.values import check_nesting, parse_json
 from andor.model.attributes import Attributes, read_flag
+from andor.model.graphs import Graph
 from andor.support.errors import ProblemError
 from andor.support.wording import quote, suggest
 
 _SECTIONS = ("nodes", "edges", "links", "graph", "directed", "multigraph", "root_eclasses")
 
 
-def sections_of(data: Any) -> dict[str, Any]:
+def read(source: Source) -> tuple[Graph, bool]:
+    """Build the graph of a node-link file or an e-graph."""
+    sections = _sections(parse_json(source.content()))
+    check_nesting(sections)
+    if type(sections["nodes"]) is dict:
+        return read_egraph(sections), False
+    return graph_from(_document(sections), source.weight, text_only=False)
+
+
+def _sections(data: Any) -> dict[str, Any]:
     """Return the outermost object of a node-link file or an e-graph."""
     if type(data) is not dict:
         raise ProblemError("the file must hold one object, with the key 'nodes'")
@@ -20,13 +34,14 @@ def sections_of(data: Any) -> dict[str, Any]:
     for key in sections:
         if meant := misspelt(key, tuple(name for name in _SECTIONS if name not in sections)):
             raise ProblemError(f"the file has the key {quote(key)}; did you mean {meant!r}?")
+        if key in ("goal", "goals"):
+            raise ProblemError(f'the key {key!r} is not read; give each goal node "goal": true')
     if type(sections.get("nodes")) not in (list, dict):
         raise ProblemError("the file needs 'nodes': a list of nodes, or an e-graph's object")
     return sections
 
 
-def read_node_link(sections: dict[str, Any]) -> Document:
-    """Take the records out of a node-link file."""
+def _document(sections: dict[str, Any]) -> Document:
     if sections.get("edges") and sections.get("links", []) not in ([], sections["edges"]):
         raise ProblemError("the file has both 'edges' and 'links', and they differ")
     name = "links" if "links" in sections and not sections.get("edges") else "edges"
@@ -38,13 +53,10 @@ def read_node_link(sections: dict[str, Any]) -> Document:
     attributes = {
         key: sections[key] for key in ("start", "measure") if key in sections
     } | attributes
-    nodes = [
-        (_take(record, "id", "nodes", index), record)
-        for index, record in enumerate(sections["nodes"])
-    ]
+    records = sections["nodes"]
+    keys = {key.strip().lower() for record in records if type(record) is dict for key in record}
     # Where the file does not say, networkx takes it to be undirected. An AND-OR graph never is.
-    keys = {key for _, record in nodes for key in record}
-    directed = _flag(sections, "directed", any(key.strip().lower() == "kind" for key in keys))
+    directed = _flag(sections, "directed", "kind" in keys)
     multigraph = _flag(sections, "multigraph", False)
     links = [
         (
@@ -55,7 +67,27 @@ def read_node_link(sections: dict[str, Any]) -> Document:
         )
         for index, record in enumerate(sections[name])
     ]
-    return Document(directed, multigraph, attributes, nodes, links)
+    if "id" in keys or not all(type(record) is dict for record in records):
+        ids = [_take(record, "id", "nodes", index) for index, record in enumerate(records)]
+    else:
+        ids = _positions(records, [end for link in links for end in link[:2]])
+    # D3 and networkx 1 link by position even where nodes have names. A number could be either.
+    places = range(len(ids))
+    by_position = all(type(end) is int and end in places for link in links for end in link[:2])
+    if by_position and all(type(each) is str and not readings(each) for each in ids):
+        links = [(ids[parent], ids[child], key, link) for parent, child, key, link in links]
+    return Document(directed, multigraph, attributes, list(zip(ids, records, strict=True)), links)
+
+
+def _positions(records: list[Attributes], ends: list[Any]) -> list[int]:
+    """Number nodes that have no ids, unless the links may mean one of their attributes."""
+    positions, named = list(range(len(records))), set(map(str, ends))
+    for key in records[0] if records and ends else ():
+        values = [str(record.get(key)) for record in records]
+        if len(set(values)) == len(values) and named <= set(values):
+            if values != list(map(str, positions)):
+                raise ProblemError(f"the nodes have no 'id'; if {quote(key)} is that, rename it")
+    return positions
 
 
 def _flag(sections: dict[str, Any], name: str, missing: bool) -> bool:
@@ -91,11 +123,11 @@ def node_link_data(document: Document) -> dict[str, Any]:
     }
 
 
-def write_node_link(document: Document) -> str:
-    """Return a document as JSON, a record to a line."""
+def write(graph: Graph) -> str:
+    """Return a graph as JSON, a record to a line."""
     dump = json.JSONEncoder(allow_nan=False, check_circular=False).encode
     sections = []
-    for name, data in node_link_data(document).items():
+    for name, data in node_link_data(document_of(graph, text_only=False)).items():
         text = dump(data)
         if type(data) is list:
             # Quotes within a string are escaped, so no string holds this.

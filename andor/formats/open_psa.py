@@ -4,9 +4,11 @@ Every gate is read as "at least k of these inputs", where k is 1 for ``or`` and 
 """
 
 from graphlib import CycleError, TopologicalSorter
+from typing import TypeAlias
 
 import attrs
 
+from andor.formats.files import Source
 from andor.formats.markup import Element, parse_xml
 from andor.formats.spelling import misspelt, tidy
 from andor.model.graphs import AndOrGraph, Listing, graph_of
@@ -21,7 +23,12 @@ _CONNECTIVES = ("and", "or", "atleast")
 _NEGATING = ("not", "xor", "nand", "nor", "iff", "imply", "cardinality")
 _DEFINITIONS = ("define-gate", "define-basic-event", "define-house-event")
 _CONTAINERS = ("define-fault-tree", "define-component", "model-data")
+_PHASES = ("define-alignment", "define-mission", "define-phase")
+_UNREAD = ("include", "define-substitution", "define-ccf-group", "set-house-event")
 _REMARKS = ("label", "attributes")
+
+
+Scope: TypeAlias = tuple[str, ...]  # the names of a fault tree and of the components within it
 
 
 @attrs.define
@@ -30,22 +37,24 @@ class _Gate:
     inputs: list[str]
 
 
-def read_open_psa(data: str | bytes) -> AndOrGraph:
+def read(source: Source) -> tuple[AndOrGraph, bool]:
     """Build a graph whose goals are the basic events, at cost 1, under the shared measure."""
-    tree = _FaultTree(parse_xml(data, "opsa-mef"))
+    tree = _FaultTree(parse_xml(source.content(), "opsa-mef"))
     used = {name for gate in tree.gates.values() for name in gate.inputs}
     tops = [name for name in tree.gates if name not in used and name not in tree.houses]
     tree.fold_constants()
     graph = graph_of(tree.listing(), measure="shared")
     if len(tops) == 1:
         graph.graph["start"] = tops[0]
-    return graph
+    return graph, False
 
 
 class _FaultTree:
     def __init__(self, model: Element) -> None:
-        self.defined: dict[str, Element] = {}
-        self._collect(model)
+        self.defined: dict[str, Element] = {}  # by node: a public name, or a private one's path
+        self._scopes: dict[str, Scope] = {}
+        self._by_path: dict[str, str] = {}
+        self._collect(model, (), "public")
         self.gates: dict[str, _Gate] = {}
         self.events: dict[str, None] = {}  # the basic events that a gate refers to
         self.houses = {n for n, each in self.defined.items() if each.tag == "define-house-event"}
@@ -57,26 +66,31 @@ class _FaultTree:
             elif definition.tag != "define-basic-event":
                 if len(formulas) != 1:
                     raise definition.refusal(f"{quote(name)} needs exactly one formula")
-                self._add_gate(name, formulas[0])
+                self._add_gate(name, formulas[0], self._scopes[name])
         if self.gates.keys() <= self.houses:
             raise ProblemError("the file defines no gate")
 
-    def _collect(self, container: Element) -> None:
+    def _collect(self, container: Element, scope: Scope, inherited: str) -> None:
         for element in container.children:
-            if element.tag in _CONTAINERS:
-                self._collect(element)
+            role = element.attributes.get("role", inherited).strip().lower()
+            if role not in ("public", "private"):
+                raise element.refusal(f"a role is public or private, not {quote(role)}")
+            if element.tag in _CONTAINERS + _PHASES:
+                name = tidy(element.attributes.get("name", ""))
+                self._collect(element, (*scope, name) if name else scope, role)
             elif element.tag in _DEFINITIONS:
                 name = tidy(element.require("name"))
-                if name in self.defined:
-                    first = self.defined[name].line
-                    raise element.refusal(f"{quote(name)} is already defined on line {first}")
-                self.defined[name] = element
-            elif element.tag in ("include", "define-substitution", "define-ccf-group"):
+                path = ".".join((*scope, name))
+                node = name if role == "public" else path
+                if first := self.defined.get(self._by_path.get(path, node)):
+                    raise element.refusal(f"{quote(name)} is already defined on line {first.line}")
+                self.defined[node], self._scopes[node], self._by_path[path] = element, scope, node
+            elif element.tag in _UNREAD:
                 raise element.refusal(f"<{element.tag}> would change the cut sets, and is not read")
             elif meant := misspelt(element.tag, _DEFINITIONS + _CONTAINERS):
                 raise element.refusal(f"unknown <{element.tag}>; did you mean <{meant}>?")
 
-    def _add_gate(self, name: str, formula: Element) -> None:
+    def _add_gate(self, name: str, formula: Element, scope: Scope) -> None:
         if formula.tag in _NEGATING:
             raise formula.refusal(
                 f"gate {quote(name)} uses {formula.tag!r}, a negation, "
@@ -88,15 +102,15 @@ class _FaultTree:
                 raise formula.refusal(f"a constant is true or false, not {quote(value)}")
             self.gates[name] = _Gate(0 if value == "true" else 1, [])
         elif formula.tag in _REFERENCES:
-            self.gates[name] = _Gate(1, [self._referent(formula)])
+            self.gates[name] = _Gate(1, [self._referent(formula, scope)])
         elif formula.tag in _CONNECTIVES:
             self.gates[name] = gate = _Gate(1, [])
             for number, argument in enumerate(formula.children, 1):
                 if argument.tag in _REFERENCES:
-                    gate.inputs.append(self._referent(argument))
+                    gate.inputs.append(self._referent(argument, scope))
                 else:
                     gate.inputs.append(self._unused(f"{name} / {argument.tag} {number}"))
-                    self._add_gate(gate.inputs[-1], argument)
+                    self._add_gate(gate.inputs[-1], argument, scope)
             _set_threshold(name, gate, formula)
         else:
             hint = suggest(formula.tag, _CONNECTIVES + _REFERENCES)
@@ -107,19 +121,30 @@ class _FaultTree:
             name += "'"
         return name
 
-    def _referent(self, reference: Element) -> str:
+    def _referent(self, reference: Element, scope: Scope) -> str:
+        """Look in the container itself, among public names and full paths, and then further out."""
         name = tidy(reference.require("name"))
-        kind = reference.attributes.get("type", reference.tag)
-        if name not in self.defined and name.rpartition(".")[2] in self.defined:
-            name = name.rpartition(".")[2]  # a path through its fault tree and components
-        if name in self.defined:
-            if self.defined[name].tag != "define-basic-event":
-                return name
-        elif kind != "basic-event" and (kind != "event" or self._defines_events):
-            hint = suggest(name, self.defined)
+        kind = reference.attributes.get("type", reference.tag).strip().lower()
+        depths = len(scope), 0, *range(len(scope) - 1, 0, -1)
+        local, *others = (self._by_path.get(".".join((*scope[:n], name))) for n in depths)
+        found = [
+            node for node in (local, name, *others) if node is not None and node in self.defined
+        ]
+        # A basic event needs no definition, but a path leads to one.
+        may_be_new = kind == "basic-event" or (kind == "event" and not self._defines_events)
+        node = next((n for n in found if kind in ("event", self._kind(n))), None)
+        if node is None and found:
+            raise reference.refusal(f"{quote(name)} is a {self._kind(found[0])}, not {quote(kind)}")
+        if node is None and ("." in name or not may_be_new):
+            paths = [path for path in self._by_path if path.endswith(f".{name}")]
+            hint = suggest(paths[0], paths) if paths else suggest(name, self.defined)
             raise reference.refusal(f"{kind} {quote(name)} is not defined{hint}")
-        self.events[name] = None
-        return name
+        if node is None or self._kind(node) == "basic-event":
+            self.events[node or name] = None
+        return node or name
+
+    def _kind(self, node: str) -> str:
+        return self.defined[node].tag.removeprefix("define-")
 
     def fold_constants(self) -> None:
         """Drop inputs that are always or never true, which must not turn up in a cut set."""
@@ -147,8 +172,8 @@ class _FaultTree:
         for name, gate in self.gates.items():
             if name in self.houses:
                 continue
-            if gate.least <= 0:
-                listing[name] = {"goal": True, "cost": 0}, {}
+            if gate.least <= 0:  # it holds with no event at all, so it belongs in no cut set
+                listing[name] = {"goal": True, "cost": 0, "constant": True}, {}
             elif 1 < gate.least < len(gate.inputs):
                 self._list_vote(listing, name, gate)
             else:

@@ -7,8 +7,9 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from andor.formats.documents import Document
+from andor.formats.documents import Document, build, read_as_typed, resolve_ids
 from andor.formats.files import at
+from andor.formats.spelling import number_in
 from andor.formats.values import decode, encode, parse_json
 from andor.model.attributes import Attributes, Node
 from andor.model.graphs import Graph, StateSpaceGraph
@@ -20,6 +21,7 @@ FORMAT_VERSION = 1
 
 VERSION, CLASS, NODE, EXACT = "andor_version", "andor_class", "andor_node", "andor_exact"
 _RESERVED = frozenset({VERSION, CLASS, NODE, EXACT, "id", "source", "target", "key"})
+_NUMBER_TYPES = (int, float, Fraction, Decimal)
 _UNPRINTABLE_TYPES = re.compile(r'\{"(frozenset|int)":')
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -116,7 +118,7 @@ def _stand_in(value: Any) -> Any:
     """Return what other programs see of a value: the nearest float of a number, else nothing."""
     if _is_plain(value):
         return value
-    if type(value) not in (int, float, Fraction, Decimal):
+    if type(value) not in _NUMBER_TYPES:
         return None
     nearest = math.nan if isinstance(value, Decimal) and value.is_nan() else to_float(value)
     return nearest if math.isfinite(nearest) else repr(nearest)
@@ -126,7 +128,19 @@ def _nested(data: Any, text_only: bool) -> Any:
     return json.dumps(data) if text_only else data
 
 
-def restore(document: Document, text_only: bool) -> bool:
+def graph_from(document: Document, weight: str | None, text_only: bool) -> tuple[Graph, bool]:
+    """Build a document's graph, and say whether it needs a check.
+
+    What was saved comes back as it was, even if it is no sound problem; a search will say so.
+    """
+    resolve_ids(document)
+    foreign = not _restore(document, text_only)
+    if foreign:
+        read_as_typed(document, weight)
+    return build(document), foreign
+
+
+def _restore(document: Document, text_only: bool) -> bool:
     """Put back what :func:`document_of` set aside. Return False if it did not make the document."""
     version = document.attributes.pop(VERSION, None)
     if version not in (None, FORMAT_VERSION, str(FORMAT_VERSION)):
@@ -164,6 +178,8 @@ def _restore_record(record: Attributes, text_only: bool) -> None:
         # If the stand-in was edited, by hand or by another program, the edit counts.
         if name not in record or record[name] == _stand_in(value):
             record[name] = value
+        elif type(value) in _NUMBER_TYPES:
+            record[name] = number_in(record[name], name)
 
 
 def _unnested(data: Any, text_only: bool) -> Any:

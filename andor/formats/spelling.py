@@ -95,7 +95,7 @@ def misspelt(key: str, known: tuple[str, ...] | frozenset[str]) -> str | None:
     word = key.strip().lower()
     for name in known:
         if sorted(word) == sorted(name) or nearest(word, [name], cutoff=0.85):
-            return name
+            return None if name == f"un{word}" else name  # an opposite is no slip
     return None
 
 
@@ -117,7 +117,7 @@ class Names:
             by_text.setdefault(_text_of(node), []).append(node)
         return by_text
 
-    def find(self, name: Any, role: str) -> Node:
+    def find(self, name: Any, role: str, may_be_new: bool = False) -> Node:
         """Return the node that ``name`` means, or refuse it as ``role``."""
         try:
             if name in self.nodes:
@@ -127,11 +127,11 @@ class Names:
         matches = self._by_text.get(_text_of(name), [])
         if len(matches) > 1:
             raise ProblemError(f"{role} {quote(name)} may be {listed(matches, 'or')}")
-        if not matches:
+        if not matches and not may_be_new:
             raise ProblemError(
                 f"{role} {quote(name)} is not in the graph{suggest(name, self.nodes)}"
             )
-        return matches[0]
+        return matches[0] if matches else name
 
 
 def _text_of(node: Node) -> str:

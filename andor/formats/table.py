@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 import attrs
 
+from andor.formats.files import Source
 from andor.formats.spelling import listed, misspelt, number_in, readings, tidy
 from andor.model.attributes import Node
 from andor.model.graphs import AndOrGraph
@@ -66,9 +67,9 @@ def _as_dict(record: Any) -> Any:
     return dict(zip(names, record, strict=True)) if names else record
 
 
-def read_csv(text: str) -> AndOrGraph:
+def read(source: Source) -> tuple[AndOrGraph, bool]:
     """Build a bill of materials from a spreadsheet's text."""
-    lines = list(io.StringIO(text, newline=None))
+    lines = list(io.StringIO(source.text(), newline=None))
     first, delimiter, header = _find_header(lines)
     try:
         columns = _columns(header)
@@ -87,7 +88,7 @@ def read_csv(text: str) -> AndOrGraph:
             )
         if cells != header:  # repeated on each page of a report
             table[place] = _row(zip(columns, cells, strict=False))
-    return _bill(table, "," if delimiter == ";" else ".")
+    return _bill(table, "," if delimiter == ";" else "."), False
 
 
 def _records(lines: list[str], skipped: int, delimiter: str) -> Iterator[tuple[str, list[str]]]:

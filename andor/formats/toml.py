@@ -4,7 +4,7 @@ import re
 import tomllib
 from typing import Any
 
-from andor.formats.files import MAX_NESTING, at, too_deep
+from andor.formats.files import MAX_NESTING, Source, at, too_deep
 from andor.formats.spelling import known_keys, number_in, tidy
 from andor.model.graphs import AndOrGraph
 from andor.support.errors import ProblemError
@@ -20,9 +20,9 @@ _LONG_KEY = re.compile(
 )
 
 
-def read_toml(text: str) -> AndOrGraph:
+def read(source: Source) -> tuple[AndOrGraph, bool]:
     """Build the graph that a TOML text describes."""
-    sections = known_keys(_parse(text), _SECTIONS, "the file")
+    sections = known_keys(_parse(source.text()), _SECTIONS, "the file")
     graph = AndOrGraph()
     for node, children in _table(sections.get("or", {}), "[or]").items():
         with at(f"[or] {quote(node)}"):
@@ -50,7 +50,7 @@ def read_toml(text: str) -> AndOrGraph:
         unused = key in graph and not graph.pred[key] and key != graph.graph.get("start")
         if unused and key not in sections and _is_setting(key, sections):
             raise ProblemError(f"move {key!r} above the first [...] line, or it names a node")
-    return graph
+    return graph, True
 
 
 def _is_setting(key: str, sections: dict[str, Any]) -> bool:

@@ -194,7 +194,7 @@ def test_files_as_they_are_typed(read, name, old, new):
         ("a.graphml", 'key="w"', 'key="v"', "line 9: no <key> has the id 'v'"),
         ("a.graphml", '<node id="a"/>', '<node id="a"><graph/></node>', "line 7: a <graph>"),
         ("a.graphml", "</graph>", "", "line 10"),
-        ("egraph.json", '["x", "x"]', '["x", "z9"]', "root class 'z9' is not in the graph"),
+        ("egraph.json", '["x", "x"]', '["x", ["y"]]', "must be a list of classes"),
         ("egraph.json", '"a", "two"]', '"a", "twoo"]', "e-node 'mul': its child 'twoo'"),
         ("egraph.json", '"children"', '"childern"', "did you mean 'children'"),
         ("egraph.json", ', "eclass": "k"', "", "e-node 'two' needs 'eclass'"),
