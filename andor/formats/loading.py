@@ -48,7 +48,6 @@ def load(
     )
     max_bytes = check_whole(max_bytes, 0, "max_bytes")
     measure = None if measure is None else check_measure(measure)
-    graph: Graph
     with at(path), collection_paused:
         module = module_for(check_extension(path, FORMATS))
         data = read_bytes(path, max_bytes)
@@ -66,7 +65,7 @@ def load(
             _take_weights(graph, weight)
         if needs_check or weight != "weight":
             check_graph(graph)
-    return graph
+    return graph  # type: ignore[no-any-return]
 
 
 def _drop_h(graph: Graph) -> None:

@@ -6,8 +6,10 @@ import itertools
 import json
 import random
 import re
+import sys
 import unicodedata
 from fractions import Fraction
+from types import SimpleNamespace
 
 import networkx as nx
 import pytest
@@ -16,6 +18,7 @@ from oracle import best_cost, solution_graphs
 
 import andor
 from andor import ProblemError, RuleNode
+from andor.formats.registry import FORMATS
 
 TOML = """\
 start = "cart"
@@ -67,6 +70,9 @@ OPEN_PSA = """<?xml version="1.0"?>
 <basic-event name="a"/><basic-event name="b"/><basic-event name="c"/></atleast></define-gate>
 </define-fault-tree><model-data><define-basic-event name="café"/></model-data></opsa-mef>
 """
+PHASE = """<define-alignment name="year"><define-phase name="repair" time-fraction="1">
+<set-house-event name="h"><constant value="true"/></set-house-event>
+</define-phase></define-alignment>"""
 CSV = "item,part,quantity,cost\ncart,café,4,1\ncafé,,,2.5\n"
 SAMPLES = {
     "a.toml": TOML,
@@ -213,6 +219,12 @@ def test_files_as_they_are_typed(read, name, old, new):
         ("a.xml", "define-gate", "define-gaet", "did you mean <define-gate>"),
         ("a.xml", 'name="a"', 'name="b"', "one of its inputs twice"),
         ("a.xml", 'min="2"', 'min="4"', "min must be from 1 to its 3 inputs"),
+        ("a.xml", 'name="a"', 'name="other.café"', "'other.café' is not defined"),
+        ("a.xml", '<gate name="v"/>', '<basic-event name="v"/>', "'v' is a gate, not"),
+        ("a.xml", 'gate name="top"', 'gate name="top" role="secret"', "public or private"),
+        ("a.xml", 'gate name="top"', 'gate name="v" role="private"', "already defined on line 3"),
+        ("a.xml", "<model-data>", PHASE + "<model-data>", "<set-house-event> would change"),
+        ("links.json", '"graph"', '"goals": ["a"], "graph"', "the key 'goals' is not read"),
         ("a.xml", "<model-data>", '<model-data><include file="b.xml"/>', "<include>"),
     ],
 )
@@ -256,6 +268,29 @@ def test_the_file_itself_may_be_at_fault(read, tmp_path):
     ]:
         with pytest.raises(ProblemError, match=message):
             read(name, content)
+
+
+def test_what_is_no_path(tmp_path):
+    with (tmp_path / "a.json").open("w") as file:
+        for path in {"nodes": []}, file, [tmp_path], None, b"a.json", "a\0.json":
+            with pytest.raises(ProblemError, match=r"must be a file's name.*node_link_graph"):
+                andor.load(path)
+            with pytest.raises(ProblemError, match=r"must be a file's name.*opens the file"):
+                andor.save(nx.DiGraph(), path)
+
+
+def test_one_line_registers_a_format(tmp_path, monkeypatch):
+    module = SimpleNamespace(
+        read=lambda source: (nx.parse_edgelist(source.text().splitlines()), True),
+        write=lambda graph: "\n".join(nx.generate_edgelist(graph)),
+    )
+    monkeypatch.setitem(sys.modules, "andor.formats.edges", module)
+    monkeypatch.setitem(FORMATS, ".edges", "edges")
+    andor.save(nx.Graph([("a", "b")]), tmp_path / "a.edges.gz")
+    assert list(andor.load(tmp_path / "a.edges.gz").edges) == [("a", "b")]
+    for call in andor.load, lambda path: andor.save(nx.Graph(), path):
+        with pytest.raises(ProblemError, match=r"did you mean '\.edges'"):
+            call(tmp_path / "a.egdes")
 
 
 def test_size_limits(read):
@@ -322,6 +357,63 @@ def test_another_weight_and_measure(read):
         "a.toml", '["plank", "plank"]', '{ plank = { p = "1/3" }, wheel = { p = "2/3" } }'
     )
     assert read("a.toml", chance, measure="max").edges["kit", "plank"]["p"] == Fraction(1, 3)
+
+
+@pytest.mark.parametrize(
+    ("options", "h"),
+    [({"measure": "sum"}, 4), ({"measure": "max"}, None), ({"weight": None}, None)],
+)
+def test_h_goes_with_the_weights_and_the_measure(read, options, h):
+    assert read("a.toml", 'measure = "sum"\n' + TOML, **options).nodes["frame"].get("h") == h
+
+
+def test_links_by_position(read):
+    def edges(key, names, target=2):
+        links = [{"source": 1, "target": target}]
+        data = {"directed": True, "nodes": [{key: name} for name in names], "links": links}
+        return list(read("a.json", json.dumps(data)).edges)
+
+    assert edges("name", "xyz") == edges("index", [0, 1, 2]) == [(1, 2)]
+    assert edges("id", "xyz") == [("y", "z")]
+    assert edges("id", "120") == [("1", "2")]
+    with pytest.raises(ProblemError, match="no 'id'; if 'number' is that"):
+        edges("number", [1, 2, 3])
+    with pytest.raises(ProblemError, match="node 3 is not in the graph"):
+        edges("name", "xyz", target=3)
+
+
+def test_what_yed_writes(read):
+    text = """<graphml xmlns:y="http://www.yworks.com/xml/graphml">
+    <key id="n" for="node" yfiles.type="nodegraphics"/><key id="l" for="node" attr.name="label"/>
+    <key id="e" for="edge" yfiles.type="edgegraphics"/>
+    <key id="x" for="node" attr.name="Expanded" attr.type="boolean"><default>true</default></key>
+    <graph edgedefault="directed">
+    <node id="n0"><data key="n"><y:GenericNode><y:NodeLabel hasText="false"/>
+      <y:NodeLabel>Mill<y:LabelModel/>
+      </y:NodeLabel></y:GenericNode></data></node>
+    <node id="n1"><data key="l">own</data>
+      <data key="n"><y:ShapeNode><y:NodeLabel>shown</y:NodeLabel></y:ShapeNode></data></node>
+    <edge source="n0" target="n1">
+      <data key="e"><y:PolyLineEdge><y:EdgeLabel>ferry</y:EdgeLabel></y:PolyLineEdge></data></edge>
+    </graph></graphml>"""
+    graph = read("a.graphml", text)
+    assert graph.nodes["n0"] == {"label": "Mill", "Expanded": True}
+    assert graph.nodes["n1"]["label"] == "own"
+    assert andor.solve(graph, "n0", "n1").actions == ["ferry"]
+
+
+@pytest.mark.parametrize("measure", ["sum", "shared"])
+def test_a_null_cost_is_infinite(read, measure):
+    text = edited("egraph.json", '"cost": 0, "subsumed": true', '"cost": null')
+    assert andor.solve(read("a.json", text), "x", measure=measure).choices["x"] == RuleNode("x", 0)
+    assert not andor.solve(read("a.json", text.replace("0.5", "null")), measure=measure).solved
+
+
+def test_a_missing_root_class_bars_only_the_roots(read):
+    graph = read("a.json", edited("egraph.json", '["x", "x"]', '["x", "gone"]'))
+    assert andor.solve(graph, "x").cost == 6.5
+    result = andor.solve(graph)
+    assert (result.status, list(result.dead_ends)) == ("unsolvable", ["gone"])
 
 
 def test_what_networkx_writes(read):
@@ -442,6 +534,58 @@ def test_a_fault_tree_is_solved_just_when_its_formula_holds(read, seed):
             )
     below = nx.descendants(graph, "top")
     assert {node for node in below if graph.nodes[node].get("goal")} <= set("abcde")
+
+
+SCOPES = """<opsa-mef><define-fault-tree name="site">
+<define-gate name="top">{top}</define-gate>
+<define-basic-event name="fan"/>
+<define-component name="east" role="private">
+  <define-basic-event name="fan"/><define-basic-event name="belt"/>
+  <define-basic-event name="grid" role="public"/>
+  <define-house-event name="fuse"/>
+  <define-gate name="g">{east}</define-gate>
+  <define-component name="room">
+    <define-basic-event name="lamp"/><define-gate name="g">{room}</define-gate>
+  </define-component>
+</define-component></define-fault-tree>
+<model-data><define-basic-event name="fuse"/></model-data></opsa-mef>"""
+GATES = {"top": "top", "east": "site.east.g", "room": "site.east.room.g"}
+
+
+@pytest.mark.parametrize(
+    ("where", "name", "event"),
+    [
+        ("top", "fan", "fan"),
+        ("top", "site.fan", "fan"),
+        ("top", "east.fan", "site.east.fan"),
+        ("top", "site.east.room.lamp", "site.east.room.lamp"),
+        ("top", "grid", "grid"),
+        ("top", "east.grid", "grid"),
+        ("top", "belt", "belt"),
+        ("top", "room.lamp", None),
+        ("top", "west.fan", None),
+        ("east", "fan", "site.east.fan"),
+        ("east", "fuse", "fuse"),
+        ("east", "room.lamp", "site.east.room.lamp"),
+        ("room", "fan", "fan"),
+        ("room", "belt", "site.east.belt"),
+    ],
+)
+def test_a_name_is_looked_up_from_where_it_stands(read, where, name, event):
+    formulas = dict.fromkeys(GATES, '<event name="grid"/>')
+    text = SCOPES.format_map(formulas | {where: f'<basic-event name="{name}"/>'})
+    if event is None:
+        with pytest.raises(ProblemError, match=f"'{name}' is not defined"):
+            read("a.xml", text)
+    else:
+        assert list(andor.minimal_sets(read("a.xml", text), GATES[where])) == [{event}]
+
+
+def test_a_top_that_always_holds(read):
+    formula = '<or><basic-event name="leak"/><constant value="true"/></or>'
+    graph = read("a.xml", f'<opsa-mef><define-gate name="top">{formula}</define-gate></opsa-mef>')
+    assert graph.nodes["top"]["constant"]
+    assert andor.solve(graph).cost == 0
 
 
 def test_a_vote_lists_no_combinations(read):

@@ -82,7 +82,8 @@ nodes = st.recursive(
     max_leaves=3,
 )
 records = st.dictionaries(
-    texts.filter(lambda name: name.isprintable() and name not in ("h", "p"))
+    texts.filter(str.isprintable)
+    | st.sampled_from(["kind", "goal", "cost", "h", "p", "count", "parts", "measure", "Weight"])
     | st.sampled_from(["id", "key", "target", "andor_node", "andor_exact", "andor_version"]),
     nodes | st.none() | st.lists(nodes, max_size=2),
     max_size=2,
@@ -113,6 +114,24 @@ def test_any_graph_loads_back_equal(folder, kind, entries, links, attributes):
         assert type(loaded) is kind
         assert facts(loaded) == facts(graph)
         assert (len(plain), plain.number_of_edges()) == (len(graph), graph.number_of_edges())
+
+
+@FORMATS
+@pytest.mark.parametrize(
+    ("node", "link", "whole"),
+    [
+        ({"h": "tall"}, {}, {}),
+        ({"cost": "5"}, {"weight": "1,234"}, {}),
+        ({"kind": "hub", "goal": "win"}, {"cost": 3}, {}),
+        ({"kind": "and", "parts": (2, 3)}, {"p": 0.5}, {}),
+        ({}, {"weight": -math.inf}, {"start": "gone", "measure": "miles"}),
+    ],
+)
+def test_a_graph_that_is_no_sound_problem_loads_too(tmp_path, extension, node, link, whole):
+    graph = nx.DiGraph([(1, 2, link)], **whole)
+    graph.nodes[1].update(node)
+    andor.save(graph, tmp_path / f"a{extension}")
+    assert facts(andor.load(tmp_path / f"a{extension}")) == facts(graph)
 
 
 @FORMATS

@@ -3,8 +3,10 @@
 import csv
 import io
 import math
+import random
 import re
 import unicodedata
+from collections import namedtuple
 from decimal import Decimal
 from fractions import Fraction
 
@@ -72,6 +74,12 @@ def test_rows_become_rules_and_prices(read):
         CLEAN.replace("assemble,,", "assemble,2.5,"),
         CLEAN.replace("wheel,4,assemble,,", "wheel,1,assemble,,\ncart,wheel,3.0,assemble,,"),
         CLEAN.replace("wheel,,,,6", "item,part,quantity,recipe,cost,makes\nwheel,,1,,6"),
+        CLEAN.replace("cost,makes", '"Cost\n(EUR)","Batch\r\n  size"'),
+        '"Parts\n' + CLEAN.replace("makes", "Yield"),
+        CLEAN.replace("makes\n", "makes,Total cost,Stock code,Stock\n").replace(
+            "6,\n", "6,,6,W,0\n"
+        ),
+        CLEAN.replace("makes\n", "makes,Discount,Unit\n") + ",,,,,,,kg\n",
         CLEAN + "wheel,,,,14,2\nplank,,,,1,\n",
         CLEAN + "Total,,1508,,12.75,\nPrices as of May\n",
     ],
@@ -86,7 +94,14 @@ def test_a_table_as_people_save_it(read, text):
         (CLEAN.replace("quantity", "quantty"), "line 1: unknown column 'quantty'; did you mean"),
         (CLEAN.replace("quantity", "Qty"), "did you mean 'quantity'"),
         (CLEAN.replace("cost", "unit price"), "did you mean 'cost'"),
-        (CLEAN.replace("makes", "cost"), "the column 'cost' twice"),
+        (CLEAN.replace("makes", "cost"), "line 5 has the column 'cost' twice"),
+        (CLEAN.replace("makes", '"makes'), "line 1 opens a quote"),
+        (CLEAN.replace("makes", "Yield (%)"), "'Yield (%)' cannot be a percentage"),
+        (CLEAN.replace("cost", "Cost (per 100)"), "the 'per 100' in 'Cost (per 100)' is not"),
+        (CLEAN.replace("cost", "Cost (EUR/kg)"), "is not applied"),
+        (CLEAN.replace("recipe", "Recipe name"), "did you mean 'recipe'"),
+        (CLEAN.replace("wheel,plank", "wheel,Plank"), "line 5: nothing makes or prices 'Plank'"),
+        ("item,part,quantity\n1,hull,1\n2,oar,2\n", "'item' numbers the rows"),
         (CLEAN.replace("part", "x"), "no column 'part'"),
         (CLEAN.partition("\n")[2], "is a header"),
         (CLEAN.partition("\n")[0], "no rows"),
@@ -109,6 +124,108 @@ def test_a_table_as_people_save_it(read, text):
 def test_what_is_ambiguous_or_malformed(read, text, message):
     with pytest.raises(ProblemError, match=r"bill\.csv: .*" + re.escape(message)):
         read(text)
+
+
+def shelf(heading, on_part="", on_price=""):
+    """A shelf of 8 screws at 5 each, with more columns."""
+    return f"item,part,quantity,cost,{heading}\nshelf,screw,8,,{on_part}\nscrew,,,5,{on_price}\n"
+
+
+def as_dicts(text):
+    return andor.from_table(csv.DictReader(io.StringIO(text)))
+
+
+@pytest.mark.parametrize(
+    ("text", "cost"),
+    [
+        (shelf("scrap", "25"), 50),
+        (shelf("Scrap", "12.5%", "0"), 45),
+        (shelf("Scrap (%)", "0.5"), 40.2),
+        (shelf("scrap", "1"), Fraction(202, 5)),
+        (shelf("BatchSize", "4"), 10),
+        (shelf("pack", "1", "25"), Fraction(8, 5)),
+        (shelf("Pack size,MOQ", ",", "10,10"), 4),
+        (shelf("min_order", "", "1"), 40),
+        (shelf("UOM", "pcs.", "EA"), 40),
+        (shelf("unit", "m2", "M2"), 40),
+        (shelf("currency", "GBP", "usd").replace(",5,", ",$5,"), 40),
+        (shelf("note").replace("quantity,cost", "Quantity (kg),Cost (EUR/kg)"), 40),
+        (shelf('"Unit\nprice"', "", "3").replace(",5,", ",,"), 24),
+        (shelf("alternative", "screwed") + "shelf,glue,2,,glued\nglue,,,7,\n", 14),
+    ],
+)
+def test_columns_that_are_applied(read, text, cost):
+    assert best_cost(read(text)) == best_cost(as_dicts(text)) == pytest.approx(cost)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (shelf("scrap", "0.2"), "scrap 0.2 may be a share or a percentage"),
+        (shelf("scrap", "-5"), "scrap must be a number of at least 0"),
+        (shelf("scrap", "", "5"), "put the scrap on the rows that have 'screw' as a part"),
+        (shelf("scrap (pcs)", "2"), "is not applied"),
+        (shelf("pack", "25"), "put the price and the pack of 'screw'"),
+        (shelf("price", "2"), "put the price and the pack of 'screw'"),
+        (shelf("price", "", "2"), "the cost and the price differ"),
+        (shelf("pack,makes", ",", "2,3"), "the makes and the pack differ"),
+        (shelf("MOQ", "", "100"), "a min order of 100 is not applied"),
+        (shelf("Min. order", "100"), "a min order of 100 is not applied"),
+        (shelf("stock", "", "3"), "stock is not applied"),
+        (shelf("unit", "g", "kg"), "'screw' is in 'kg' here and in 'g' on"),
+        (shelf("unit", "", "kg").replace("quantity", "quantity (g)"), "in 'kg' here and in 'g'"),
+        (shelf("unit", "", "box of 25"), "has a number"),
+        (shelf("currency", "", "USD") + "nut,,,1,CAD\n", "mix 'CAD' with the 'USD' of"),
+        (shelf("currency", "", "USD") + "nut,,,£1,\n", "mix 'GBP' with the 'USD' of"),
+        (shelf("note").replace("cost", "cost (EUR)") + "nut,,,$1,\n", "mix '$' with the 'EUR'"),
+        (shelf("alternative") + "shelf,glue,2,,B\n", "an alternative is a whole recipe"),
+        (shelf("alternative", "nail") + "nail,,,1,\n", "an alternative is a whole recipe"),
+        *(
+            (shelf(heading, "", "2"), f"the column {heading!r} may change the answer")
+            for heading in ("Qty on hand", "Setup cost", "Discount %", "Variant ID", "WasteFactor")
+        ),
+    ],
+)
+def test_columns_that_cannot_be_applied_are_refused(read, text, message):
+    for build in read, as_dicts:
+        with pytest.raises(ProblemError, match=re.escape(message)):
+            build(text)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_sub_assembly_counts_once_however_often_it_is_listed(seed):
+    rng = random.Random(seed)
+    parts = {
+        n: {m: rng.randint(1, 3) for m in range(n + 1, 7) if rng.random() < 0.6} for n in range(5)
+    }
+    parts[0][1] = 1
+
+    def exploded(item):
+        for part, quantity in parts.get(item, {}).items():
+            yield {"item": item, "part": part, "quantity": quantity}
+            yield from exploded(part)
+
+    def pieces(item):
+        return sum(n * pieces(part) for part, n in parts.get(item, {}).items()) or 1
+
+    prices = [{"item": n, "cost": 1} for n in range(7) if not parts.get(n)]
+    assert andor.solve(andor.from_table([*exploded(0), *prices])).cost == pieces(0)
+
+
+def test_rows_that_may_be_a_repeat_or_more(read):
+    def bolts(*rows):
+        return best_cost(read("\n".join(["item,part,quantity,cost", *rows, "bolt,,,1"])))
+
+    two, uses = "leg,bolt,2", ("desk,leg,4", "desk,drawer,1", "drawer,leg,1")
+    assert bolts(uses[0], two, two) == 16
+    assert bolts(uses[0], two, two, *uses[1:], two, two) == 20
+    for rows in [
+        (*uses, two, two),
+        (uses[0], "leg,bolt,8", *uses[1:], two),
+        (two, uses[0], two),
+    ]:
+        with pytest.raises(ProblemError, match="'leg' lists 'bolt' again"):
+            bolts(*rows)
 
 
 @pytest.mark.parametrize("gap", ["  ", "\u00a0", " \u00a0"])
@@ -138,6 +255,9 @@ def test_dicts_keep_their_values():
     for table, message in [
         ([{"item": "a", "prat": "b"}], "did you mean 'part'"),
         ([{"item": "a", "part": ["b"]}], r"row 1: part \['b'\] is not hashable"),
+        ([{"item": "a", "component": "b", "cost": 1}], "did you mean 'part'"),
+        ([{"item": "a", "part": 7}, {"item": "7", "cost": 1}], "nothing uses '7'"),
+        ([namedtuple("Row", ["item", "scrap %"], rename=True)("a", 5)], "'_1' may change"),
         ([("a", "b", 1)], "row 1 must be a dict"),
         ("bill.csv", "a list of dicts"),
     ]:
@@ -154,7 +274,10 @@ def test_a_data_frame(read):
     assert nx.utils.graphs_equal(read(frame.to_csv()), read(CLEAN))
 
 
-names = st.text("ab,;\t\n\"' é", max_size=3).map(lambda text: re.sub(" +", " ", f"x{text}x"))
+names = st.text("ab,;\t\n\"' é", max_size=3)
+names = names.map(
+    lambda text: re.sub(" +", " ", f"x{text}x").replace("\n", "(\n)").replace("\t", "[\t]")
+)
 amounts = st.integers(1, 10**6) | st.integers(1, 10**6).map(lambda cents: cents / 100)
 
 
