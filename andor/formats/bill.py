@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import attrs
@@ -34,9 +35,7 @@ def bill_of(table: dict[str, Row]) -> AndOrGraph:
     uses: Counter[Node] = Counter()
     units: dict[Node, tuple[str, str]] = {}
     prices = []
-    for place, row in table.items():
-        if not row.keys() - {"unit", "currency"}:  # these are filled down past the last row
-            continue
+    for place, row in _without_remarks(table):
         with at(place):
             _check_row(row)
             _take_unit(units, row, place)
@@ -63,14 +62,11 @@ def bill_of(table: dict[str, Row]) -> AndOrGraph:
                     f"a row without a part is a price, but {quote(row['recipe'])} is a recipe with "
                     "parts; put its cost on one of their rows, or leave the recipe blank"
                 )
-            bare = row.keys() <= {"item", "unit", "currency"}
-            remark = bare or str(row["item"]).lower().rstrip(":") in _TOTALS
-            if row["item"] in graph or not remark:
-                cost, makes = _price(graph, row, has_costs)
-                if "recipe" in row:
-                    graph.add_rule(row["item"], (), cost, row["recipe"], makes)
-                else:
-                    offers.setdefault(row["item"], []).append(divide(cost, makes))
+            cost, makes = _price(graph, row, has_costs)
+            if "recipe" in row:
+                graph.add_rule(row["item"], (), cost, row["recipe"], makes)
+            else:
+                offers.setdefault(row["item"], []).append(divide(cost, makes))
     for item, each in offers.items():
         graph.add_goal(item, min(each))  # once, as it looks through the item's rules
     if not graph:
@@ -79,6 +75,17 @@ def bill_of(table: dict[str, Row]) -> AndOrGraph:
     if len(tops := tops or [item for item in graph if not graph.pred[item]]) == 1:
         graph.graph["start"] = tops[0]
     return graph
+
+
+def _without_remarks(table: dict[str, Row]) -> Iterator[tuple[str, Row]]:
+    """Leave out empty rows, and notes and totals that name nothing in a recipe."""
+    rows = [row for row in table.values() if "part" in row]
+    named = {str(row.get(column)) for row in rows for column in ("item", "part")}
+    for place, row in table.items():
+        item = str(row.get("item", ""))
+        bare = row.keys() <= {"item", "unit", "currency"}  # the last two may be filled down
+        if item in named or not (bare or item.lower().rstrip(":") in _TOTALS):
+            yield place, row
 
 
 def _check_row(row: Row) -> None:
@@ -178,7 +185,7 @@ def _check_shape(table: dict[str, Row], tops: list[Node]) -> None:
             "the column 'item' numbers the rows; name in it what each part goes into"
         )
     varied = {row["item"] for row in rows.values() if "alternative" in row}
-    names = {row["item"] for row in table.values() if "item" in row}
+    names = {row["item"] for row in table.values() if isinstance(row.get("item"), str)}
     own = {(row["item"], row.get("recipe"), row["part"]) for row in rows.values()}
     for place, row in rows.items():
         label = row.get("recipe")

@@ -141,6 +141,7 @@ def as_dicts(text):
         (shelf("scrap", "25"), 50),
         (shelf("Scrap", "12.5%", "0"), 45),
         (shelf("Scrap (%)", "0.5"), 40.2),
+        (shelf("scrap", "25") + "Total,,8,5,25\n", 50),
         (shelf("scrap", "1"), Fraction(202, 5)),
         (shelf("BatchSize", "4"), 10),
         (shelf("pack", "1", "25"), Fraction(8, 5)),
