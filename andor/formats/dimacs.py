@@ -3,7 +3,7 @@
 from typing import Any
 
 from andor.formats.files import Source
-from andor.formats.spelling import number_in
+from andor.formats.numerals import number_in
 from andor.model.graphs import StateSpaceGraph
 from andor.support.errors import ProblemError
 from andor.support.wording import quote

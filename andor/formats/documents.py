@@ -6,7 +6,8 @@ import attrs
 import networkx as nx
 
 from andor.formats.files import at
-from andor.formats.spelling import Names, as_node, misspelt, number_in, readings
+from andor.formats.names import Names, as_node, misspelt
+from andor.formats.numerals import number_in, readings
 from andor.model.attributes import Attributes, read_flag, read_kind
 from andor.model.graphs import AndOrGraph, Graph, StateSpaceGraph
 from andor.support.errors import ProblemError, check_hashable

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from andor.formats.spelling import Names, misspelt, number_in
+from andor.formats.names import Names, misspelt
+from andor.formats.numerals import number_in
 from andor.model.attributes import Node, read_flag
 from andor.model.graphs import AndOrGraph, Listing, graph_of
 from andor.model.rules import Rule, RuleNode, and_links, rule_entry

@@ -8,8 +8,8 @@ import attrs
 from andor.formats.documents import Document
 from andor.formats.files import Source
 from andor.formats.markup import Element, parse_xml
+from andor.formats.numerals import number_in
 from andor.formats.saved import document_of, graph_from
-from andor.formats.spelling import number_in
 from andor.model.attributes import Attributes, read_flag
 from andor.model.graphs import Graph
 from andor.support.errors import ProblemError

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import attrs
 
-from andor.formats.spelling import misspelt
+from andor.formats.names import misspelt
 from andor.support.errors import ProblemError
 from andor.support.wording import quote
 

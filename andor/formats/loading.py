@@ -10,8 +10,8 @@ from andor.formats.files import (
     read_bytes,
     too_deep,
 )
+from andor.formats.numerals import number_in
 from andor.formats.registry import FORMATS, module_for
-from andor.formats.spelling import number_in
 from andor.model.exploration import check_graph
 from andor.model.graphs import Graph
 from andor.model.measures import MeasureLike, check_measure

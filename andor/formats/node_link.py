@@ -6,8 +6,9 @@ from typing import Any
 from andor.formats.documents import Document
 from andor.formats.egraph import read_egraph
 from andor.formats.files import Source
+from andor.formats.names import misspelt
+from andor.formats.numerals import readings
 from andor.formats.saved import document_of, graph_from
-from andor.formats.spelling import misspelt, readings
 from andor.formats.values import check_nesting, parse_json
 from andor.model.attributes import Attributes, read_flag
 from andor.model.graphs import Graph

@@ -10,7 +10,7 @@ import attrs
 
 from andor.formats.files import Source
 from andor.formats.markup import Element, parse_xml
-from andor.formats.spelling import misspelt, tidy
+from andor.formats.names import misspelt, tidy
 from andor.model.graphs import AndOrGraph, Listing, graph_of
 from andor.model.rules import Rule, RuleNode, rule_entry
 from andor.support.errors import ProblemError

@@ -9,7 +9,7 @@ from typing import Any
 
 from andor.formats.documents import Document, build, read_as_typed, resolve_ids
 from andor.formats.files import at
-from andor.formats.spelling import number_in
+from andor.formats.numerals import number_in
 from andor.formats.values import decode, encode, parse_json
 from andor.model.attributes import Attributes, Node
 from andor.model.graphs import Graph, StateSpaceGraph

@@ -11,7 +11,8 @@ from typing import Any
 from andor.formats.bill import Row, bill_of
 from andor.formats.files import Source, at
 from andor.formats.headings import MONEY, NUMBERS, REQUIRED, Heading, check_headings, heading_of
-from andor.formats.spelling import number_in, readings, tidy
+from andor.formats.names import tidy
+from andor.formats.numerals import number_in, readings
 from andor.model.graphs import AndOrGraph
 from andor.support.errors import ProblemError
 from andor.support.numbers import check_number

@@ -5,7 +5,8 @@ import tomllib
 from typing import Any
 
 from andor.formats.files import MAX_NESTING, Source, at, too_deep
-from andor.formats.spelling import known_keys, number_in, tidy
+from andor.formats.names import known_keys, tidy
+from andor.formats.numerals import number_in
 from andor.model.graphs import AndOrGraph
 from andor.support.errors import ProblemError
 from andor.support.numbers import number_text
