@@ -11,16 +11,17 @@ DIRECTIVES = {
     "language_level": 3,
     "annotation_typing": False,  # else a float annotation would round a Fraction
     "cdivision": True,
+    "infer_types": True,  # so a .pxd names only the locals that come from Python objects
 }
 
 
 def kernel_extensions() -> list[Extension]:
     if os.environ.get("ANDOR_NO_COMPILE"):
         return []
-    sources = [pxd.with_suffix(".py") for pxd in sorted(Path("andor/kernel").glob("*.pxd"))]
+    sources = [pxd.with_suffix(".py") for pxd in sorted(Path("andor/kernel").rglob("*.pxd"))]
     extensions = cythonize(
         [
-            Extension(f"andor.kernel.{source.stem}", [source.as_posix()])
+            Extension(".".join(source.with_suffix("").parts), [source.as_posix()])
             for source in sources
             if source.stem != "buffers"  # its .pxd is all inline C
         ],

@@ -7,9 +7,15 @@ from .kernel import COMPILED as COMPILED
 from .model.exploration import explore as explore
 from .model.graphs import AndOrGraph as AndOrGraph, StateSpaceGraph as StateSpaceGraph
 from .model.labeling import solved_labeling as solved_labeling
-from .model.measures import Measure as Measure
+from .model.measures.custom import Measure as Measure
 from .model.problems import Link as Link, Problem as Problem, Reduction as Reduction
 from .model.rules import Rule as Rule, RuleNode as RuleNode
+from .paths.best_first import (
+    astar as astar,
+    bf_star as bf_star,
+    greedy as greedy,
+    uniform_cost as uniform_cost,
+)
 from .paths.bidirectional import bidirectional as bidirectional
 from .paths.blind import (
     breadth_first as breadth_first,
@@ -17,12 +23,6 @@ from .paths.blind import (
     iterative_deepening as iterative_deepening,
 )
 from .paths.cost_bounded import branch_and_bound as branch_and_bound, ida_star as ida_star
-from .paths.informed import (
-    astar as astar,
-    bf_star as bf_star,
-    greedy as greedy,
-    uniform_cost as uniform_cost,
-)
 from .paths.near_optimal import beam as beam, dynamic_astar as dynamic_astar, focal as focal
 from .prepared import Prepared as Prepared, prepare as prepare
 from .questions.counting import count_solutions as count_solutions

@@ -10,12 +10,13 @@ import attrs
 import andor
 from andor.model.attributes import Node
 from andor.model.problems import Problem, Reduction
-from andor.model.query import Goal, Options
+from andor.model.query import Goal
 from andor.model.views.forms import AnyProblem, view_of
 from andor.results.result import Result
+from andor.results.run import Options
 from andor.support.errors import ProblemError
 from andor.support.numbers import number_text
-from andor.support.wording import printable, quote, suggest
+from andor.support.wording import printable, quote, suggest, table
 
 Search: TypeAlias = Callable[..., Result]
 
@@ -58,16 +59,13 @@ class Comparison(Mapping[str, Result]):
             )
             for name, result in self.items()
         ]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        line = "{:<{}}  {:<{}}  {:>{}}  {:>{}}  {:>{}}"
-        return "\n".join(
-            line.format(*(each for pair in zip(row, widths, strict=True) for each in pair))
-            for row in rows
-        )
+        return table(rows, right=3)
 
 
 def _outcome(result: Result) -> str:
-    word = "optimal" if result and result.optimal else result.status
+    word: str = "optimal" if result.optimal else result.status
+    if result.optimal or result.status == "unsolvable":
+        word += result.proviso
     return word if result.reason is None else f"{word} ({result.reason})"
 
 

@@ -18,7 +18,6 @@ from typing import Any, TypeAlias
 import attrs
 
 from andor.model.problems import check_iterable
-from andor.reduction.pacing import hurried_budget
 from andor.support.collector import without_full_collections
 from andor.support.errors import ProblemError, check_hashable
 from andor.support.limits import Budget, Stop
@@ -99,7 +98,7 @@ def forward_search(
     time_limit: float | None = None,
 ) -> Decision:
     """Try every series of up to ``depth`` actions. Of equally good actions, the first wins."""
-    return _Search(model, leaf, hurried_budget(time_limit, None)).run(state, depth)
+    return _Search(model, leaf, Budget(time_limit).reserve()).run(state, depth)
 
 
 def dynamic_programming(
@@ -111,7 +110,7 @@ def dynamic_programming(
     time_limit: float | None = None,
 ) -> Decision:
     """Search forward, but work out each state's value only once for each number of moves left."""
-    return _Search(model, leaf, hurried_budget(time_limit, None), memo={}).run(state, depth)
+    return _Search(model, leaf, Budget(time_limit).reserve(), memo={}).run(state, depth)
 
 
 def branch_and_bound(
@@ -132,7 +131,7 @@ def branch_and_bound(
     def checked(state: State, action: Action) -> Any:
         return _number(bound(state, action), "bound", state, action)
 
-    return _Search(model, leaf, hurried_budget(time_limit, None), checked).run(state, depth)
+    return _Search(model, leaf, Budget(time_limit).reserve(), checked).run(state, depth)
 
 
 def heuristic_search(
@@ -156,7 +155,7 @@ def heuristic_search(
         reward = _number(model.reward(state, action), "reward", state, action)
         return _total(reward, _number(optimistic(after), "optimistic", after))
 
-    return _Search(model, leaf, hurried_budget(time_limit, None), bound, memo={}).run(state, depth)
+    return _Search(model, leaf, Budget(time_limit).reserve(), bound, memo={}).run(state, depth)
 
 
 @attrs.define

@@ -1,27 +1,36 @@
 """A problem that is checked and indexed once, for many quick queries."""
 
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from fractions import Fraction
-from typing import Any
+from functools import cached_property
+from itertools import chain
+from typing import Any, cast
 
 import attrs
 
-from andor.kernel.array_search import ArraySearch
-from andor.kernel.bottom_up import BottomUp
-from andor.kernel.flags import AND, DOUBLE_LIMIT
-from andor.kernel.index import Index
-from andor.kernel.index_view import IndexView, index_of
-from andor.kernel.landmarks import Landmarks, farthest
+from andor.kernel.and_or.bottom_up import BottomUp
+from andor.kernel.flags import AND, DOUBLE_LIMIT, GOAL
+from andor.kernel.graph.index import Index
+from andor.kernel.graph.index_view import IndexView
+from andor.kernel.graph.indexer import Indexer
+from andor.kernel.graph.landmarks import Landmarks, farthest
+from andor.kernel.graph.reader import Reader
 from andor.kernel.pacer import Pacer
-from andor.kernel.ranking import Strategy
-from andor.kernel.spaces import QuickSpace, and_node_error
-from andor.model.attributes import Node
-from andor.model.measures import MeasureLike, check_measure
+from andor.kernel.paths.array_search import ArraySearch
+from andor.kernel.paths.path_table import REOPEN
+from andor.kernel.paths.ranking import Ranking
+from andor.kernel.paths.search import and_node_error
+from andor.model.attributes import Attributes, Links, Node
+from andor.model.exploration import Exploration
+from andor.model.measures import MeasureLike, measure_of
+from andor.model.measures.base import CostMeasure
+from andor.model.measures.built_in import UNSTATED, Sum
+from andor.model.problems import Heuristic
 from andor.model.query import Query, Weight, no_estimate, picklable
 from andor.model.views.forms import AnyProblem, Snapshot, view_of
 from andor.model.views.view import View
-from andor.support.errors import ProblemError
+from andor.support.errors import ProblemError, limit_error
 from andor.support.limits import UNLIMITED, Budget, Stop
 from andor.support.numbers import INF, check_whole
 from andor.support.wording import quote
@@ -40,56 +49,132 @@ class _Distances:
     def towards(self, goals: list[int]) -> Landmarks:
         return Landmarks(self.table, self.width, self.symmetric, self.slack, goals)
 
-    def typed(self, bound: float) -> Any:
-        return bound if bound == INF else self.number_type(bound)
+
+@attrs.define(eq=False)
+class _Snapshot:
+    """All that is kept of a problem. ``reach`` lists the nodes below its start."""
+
+    index: Index
+    start: Node
+    measure: MeasureLike | None
+    h: Heuristic | None
+    weight: Weight
+    unused_weights: list[str] | None
+    reach: "array[int] | None" = None
+    distances: _Distances | None = None
+
+
+class _SnapshotView(IndexView):
+    """A query on a snapshot. With landmarks, those are its h."""
+
+    def __init__(
+        self, kept: _Snapshot, index: Index, query: Query, budget: Budget, spares: list[Any]
+    ) -> None:
+        self._kept, self.index, self.spares = kept, index, spares
+        super().__init__(query, budget, kept.start, kept.measure, kept.h)
+        if index is kept.index and query.start is query.goal is None and not self.without:
+            self.reach = kept.reach
+        if kept.distances is not None and query.h is None and self.measure.is_numeric:
+            self.h, self.h_is_proved = self._landmark_estimate, True
+
+    def _own_goals(self) -> Set[Node]:
+        return {self.index.ids.nodes[goal] for goal in self.index.having(GOAL)}
+
+    def _has_own_weights(self) -> bool:
+        return False  # it has only those that it was prepared with
+
+    def unused_weights(self) -> list[str] | None:
+        return self._kept.unused_weights
+
+    def landmarks(self) -> Landmarks | None:
+        return self._landmarks if self.h_is_proved and self.has_h() else None
+
+    @cached_property
+    def _landmarks(self) -> Landmarks:
+        return cast(_Distances, self._kept.distances).towards(self.goal_ids())
+
+    def _landmark_estimate(self, node: Node) -> Any:
+        bound = self._landmarks.estimate(self.id_of(node))
+        return bound if bound == INF else cast(_Distances, self._kept.distances).number_type(bound)
 
 
 class Prepared(Snapshot):
     """What :func:`prepare` returns. Every search takes it, from any number of threads."""
 
-    def __init__(self, index: Index, weight: Weight, distances: _Distances | None) -> None:
-        self._index = index
-        self._weight = weight
-        self._distances = distances
-        self._index_by_p: Index | None = None
+    def __init__(self, kept: _Snapshot) -> None:
+        self._kept = kept
+        self._indexes: dict[object, Index] = {}  # for measures that read the links otherwise
         self._spares: list[Any] = []
 
     def view(self, query: Query, budget: Budget) -> View:
-        if query.weight != "weight" and query.weight != self._weight:
+        kept = self._kept
+        if query.weight != "weight" and query.weight != kept.weight:
             raise ProblemError(
                 f"a snapshot keeps its weights; pass weight={quote(query.weight)} to prepare"
             )
-        view = IndexView(self._index, query, budget)
-        if view.measure == "expected" and self._index.has_and:
-            if self._index_by_p is None:
-                by_p = index_of(IndexView(self._index, Query(measure="expected"), Budget()))
-                by_p.freeze()
-                by_p.link_parents()
-                self._index_by_p = by_p
-            view = IndexView(self._index_by_p, query, budget)
-        view.spares = self._spares
-        if isinstance(view.measure, str):
-            view.distances = self._distances
-        return view
+        measure = kept.measure if query.measure is None else query.measure
+        index = kept.index if measure is None else self._index_for(measure_of(measure))
+        return _SnapshotView(kept, index, query, budget, self._spares)
+
+    def _index_for(self, measure: CostMeasure) -> Index:
+        index = self._kept.index
+        by_count = measure.factor in (None, "count") or not (index.has_and or index.extras)
+        reading = (by_count or measure.factor, measure.pays_whole_runs and self._has_makes)
+        if reading == (True, False):
+            return index
+        if reading not in self._indexes:
+            query = Query(h=no_estimate, measure=measure)
+            self._indexes[reading] = _frozen(_SnapshotView(self._kept, index, query, Budget(), []))
+        return self._indexes[reading]
+
+    @cached_property
+    def _has_makes(self) -> bool:
+        return any("makes" in attributes for attributes in self._kept.index.attributes)
 
     def __len__(self) -> int:
-        return self._index.size
+        return self._kept.index.size
 
     def __contains__(self, node: Node) -> bool:
-        return node in IndexView(self._index, Query(), Budget())
+        return node in self.view(Query(), Budget())
 
     def __repr__(self) -> str:
-        return f"<Prepared: {len(self):,} nodes, {self._index.link_count:,} links>"
+        return f"<Prepared: {len(self):,} nodes, {self._kept.index.link_count:,} links>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        index = self._index
-        if picklable(index.h) is not index.h:  # a lambda, whose values can go in its place
-            view = IndexView(index, Query(), Budget())
-            nodes = ((node, view.attributes(node)) for node in view.nodes())
-            estimates = {n: view.estimate(n, own, None) for n, own in nodes if not own["goal"]}
-            index.h = {node: h for node, h in estimates.items() if h is not None}
-            self._index_by_p = None
-        return Prepared, (self._index, picklable(self._weight), self._distances)
+        kept = attrs.evolve(self._kept, weight=picklable(self._kept.weight))
+        if picklable(kept.h) is not kept.h:  # a lambda, whose values can go in its place
+            view = self.view(Query(h=kept.h), Budget())
+            kept.h = Exploration(view, view.nodes(), informed=True).estimates
+        return Prepared, (kept,)
+
+
+class _AsGiven(Sum):
+    """Checks links as another measure does, and keeps them all for any to read."""
+
+    def __init__(self, stated: CostMeasure) -> None:
+        self._stated = stated
+
+    @property
+    def public(self) -> Any:
+        return self._stated.public
+
+    def merge_parts(
+        self, node: Node, child: Node, link: Attributes, twin: Attributes
+    ) -> Attributes:
+        return self._stated.merge_parts(node, child, link, twin)
+
+    def check_links(self, node: Node, links: Links, is_and: bool) -> Links:
+        self._stated.check_links(node, links, is_and)
+        return links
+
+
+def _frozen(view: View, starts: Iterable[Node] = ()) -> Index:
+    roots = chain(view.nodes() if view.listed else [view.start], starts)
+    index = Indexer(view).read_all(roots, past_goals=True)
+    index.freeze()
+    if index.has_and:
+        index.link_parents()
+    return index
 
 
 def prepare(
@@ -113,37 +198,31 @@ def prepare(
     58
     """
     landmarks = check_whole(landmarks, 0, "landmarks")
+    stated = view_of(problem, Query(measure=measure), needs_start=False)
+    if stated.listed and max_memory is None:
+        max_memory = UNLIMITED
     budget = Budget(time_limit, max_memory=max_memory)
-    view = view_of(problem, Query(weight=weight, measure=measure), budget, needs_start=False)
-    if view.listed and max_memory is None:
-        budget.max_memory = UNLIMITED
-    stated = view.measure if view.measure_stated else None
-    if stated == "expected":
-        view.measure = "sum"  # keep the outcomes that never happen, for other measures
+    view = view_of(problem, Query(weight=weight, measure=_AsGiven(stated.measure)), budget, False)
+    h: Heuristic | None = None if view.h == "h" or view.h_is_proved else view.h
+    h = no_estimate if view.own_h_misleads else dict(h) if isinstance(h, Mapping) else h
+    public = None if stated.measure is UNSTATED else stated.measure.public
     try:
-        index = index_of(view, starts, past_goals=True)
-        index.measure = stated and check_measure(stated)
-        index.h = dict(index.h) if isinstance(index.h, Mapping) else index.h
-        index.freeze()
-        if index.has_and:
-            index.link_parents()
-            if view.start is not None:
-                values = BottomUp(IndexView(index, Query(), budget), Pacer(budget, False))
-                values.remember_reach(index.ids.find(view.start))
-        distances = _measure_landmarks(index, landmarks, budget) if landmarks else None
+        index = _frozen(view, starts)
+        kept = _Snapshot(index, view.start, public, h, weight, view.unused_weights())
+        if index.has_and and view.start is not None:
+            whole = _SnapshotView(kept, index, Query(), budget, [])
+            kept.reach = BottomUp(whole, Pacer(budget, False)).reach()
+        kept.distances = _measure_landmarks(kept, landmarks, budget) if landmarks else None
     except Stop as stop:
-        if stop.reason == "time_limit":
-            raise TimeoutError("prepare reached its time_limit") from None
-        raise ProblemError(
-            "the problem outgrew max_memory while it was listed; prepare needs a finite one"
-        ) from None
-    prepared = Prepared(index, weight, distances)
-    prepared.view(Query(), budget)  # checks the probabilities
+        raise limit_error("prepare", stop.reason) from None
+    prepared = Prepared(kept)
+    prepared.view(Query(), budget)  # reads the links as the stated measure does
     return prepared
 
 
-def _measure_landmarks(index: Index, count: int, budget: Budget) -> _Distances | None:
+def _measure_landmarks(kept: _Snapshot, count: int, budget: Budget) -> _Distances | None:
     """Choose each landmark as far from the earlier ones as can be, and search from it both ways."""
+    index = kept.index
     if index.has_and:
         raise and_node_error(index.ids.nodes[index.having(AND)[0]])
     if index.negative:
@@ -155,10 +234,12 @@ def _measure_landmarks(index: Index, count: int, budget: Budget) -> _Distances |
     row = [INF] if symmetric else [INF, -INF]
     width = len(row) * count
     table = array("d", row) * (count * index.size)
-    view = IndexView(index, Query(goal=[], h=no_estimate), budget)
+    view = _SnapshotView(kept, index, Query(goal=[], h=no_estimate), budget, [])
 
     def search_from(node: int, backward: bool) -> ArraySearch:
-        search = ArraySearch(QuickSpace(view, False, backward), Strategy(), Pacer(budget, False))
+        search = ArraySearch(
+            Reader(view, backward), Pacer(budget, False), None, Ranking(), REOPEN, True
+        )
         search.add_start(index.ids.nodes[node])
         search.run()
         search.release()

@@ -217,7 +217,7 @@ def footprints():
         def successors(node, states=states):
             return (states[2 * node], 1), (states[2 * node + 1], 1)
 
-        problem = andor.Problem(1, successors)
+        problem = andor.Problem(1, successors, [])
         _, peak, result = memory(functools.partial(andor.astar, problem, max_expansions=size))
         worst = max(worst, peak / result.stats.generated)
     yield at_most("A* on callbacks, peak memory a node", worst, 150, " B")

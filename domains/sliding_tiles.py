@@ -123,9 +123,15 @@ def puzzle(
     target = (*range(1, len(start)), 0) if goal is None else _read(goal, width, "goal")[0]
     if len(target) != len(start):
         raise andor.ProblemError(f"the board has {len(start)} places and the goal {len(target)}")
-    tiles = Tiles(target, width) if Tiles(target, width).solvable(start) else _Jammed(target, width)
+    is_jammed = not Tiles(target, width).solvable(start)
+    tiles = (_Jammed if is_jammed else Tiles)(target, width)
     return andor.Problem(
-        start, tiles.successors, {target}, h=tiles.manhattan, predecessors=tiles.predecessors
+        start,
+        tiles.successors,
+        {target},
+        h=tiles.manhattan,
+        predecessors=tiles.predecessors,
+        fixed_goal=is_jammed,
     )
 
 

@@ -30,6 +30,13 @@ def random_graph(seed, *, and_share=0.4, cyclic=True, costs=range(6), counts=(1,
     return graph
 
 
+def chance_graph(seed, **shape):
+    """The same for expected cost, under which an outcome has no count."""
+    graph = random_graph(seed, **shape | {"counts": (1,)})
+    graph.graph["measure"] = "expected"
+    return graph
+
+
 def solution_graphs(graph, start=None, accept=nx.is_directed_acyclic_graph):
     """Every solution graph, as a mapping from each of its nodes to that node's children in it."""
     start = graph.graph["start"] if start is None else start
@@ -87,6 +94,11 @@ def admissible_h(graph, seed, measure="sum"):
     return {node: min(cost, rng.choice([0, cost // 2, cost, cost])) for node, cost in true.items()}
 
 
+def own_h(graph):
+    has_h = any("h" in attributes for attributes in graph.nodes.values())
+    return (lambda node: graph.nodes[node].get("h", 0)) if has_h else None
+
+
 def as_callbacks(graph):
     def links(node, others):
         return [
@@ -100,7 +112,7 @@ def as_callbacks(graph):
         graph.graph["start"],
         lambda node: links(node, graph.succ),
         [node for node, goal in graph.nodes(data="goal") if goal],
-        h=lambda node: graph.nodes[node].get("h", 0),
+        h=own_h(graph),
         kind=lambda node: graph.nodes[node].get("kind", "or"),
         cost=lambda node: graph.nodes[node].get("cost", 0),
         predecessors=lambda node: links(node, graph.pred),
@@ -128,7 +140,7 @@ def as_reduction(graph):
     return andor.Reduction(
         graph.graph["start"],
         rules,
-        h=lambda node: graph.nodes[node].get("h", 0),
+        h=own_h(graph),
         measure=graph.graph.get("measure", "sum"),
     )
 

@@ -19,7 +19,7 @@ def test_the_table_shows_what_each_search_gives_alone():
     header, *rows = (re.split(r"\s\s+", line) for line in str(table).splitlines())
     assert header == ["algorithm", "outcome", "cost", "expanded", "time"]
     assert [row[:4] for row in rows] == [
-        ["astar", "optimal", "14", expanded[0]],
+        ["astar", "optimal if h is admissible", "14", expanded[0]],
         ["greedy", "solved", "14", expanded[1]],
         ["beam", "stopped (width)", "-", expanded[2]],
     ]

@@ -13,11 +13,12 @@ from andor.formats import load
 from andor.formats.files import at, check_extension, decode, extension_of, read_bytes
 from andor.formats.loading import EXTENSIONS
 from andor.formats.moving_ai import Scenario, read_scenarios
-from andor.formats.spelling import Names, as_node, listed
+from andor.formats.names import Names, as_node
 from andor.model.attributes import Node
-from andor.model.measures import check_measure
+from andor.model.measures import measure_of
 from andor.results.result import Result
 from andor.support.errors import ProblemError
+from andor.support.wording import quote, some
 
 if TYPE_CHECKING:
     from andor.domains.grid import Grid
@@ -94,7 +95,7 @@ def _likely_starts(graph: Any) -> str:
     if not graph.is_directed():
         return ""
     tops = [node for node, parents in graph.pred.items() if not parents and graph.succ[node]]
-    return f", perhaps {listed(tops, 'or')}" if tops else ""
+    return f", perhaps {some(tops, 5, quote, last=' or ')}" if tops else ""
 
 
 def _grid_question(asked: Asked, extension: str, needs_start: bool) -> Question:
@@ -121,7 +122,7 @@ def _grid_question(asked: Asked, extension: str, needs_start: bool) -> Question:
         problem = floor.problem(asked.start, asked.goal[0] if asked.goal else None)
         blocked = [floor.cell(text, "--without") for text in asked.without or ()]
     if asked.measure is not None:
-        problem = attrs.evolve(problem, measure=check_measure(asked.measure))
+        problem = attrs.evolve(problem, measure=measure_of(asked.measure).public)
     return Question(problem, {"without": blocked} if blocked else {}, floor)
 
 

@@ -10,8 +10,9 @@ from typing import Annotated, Any, TypeAlias
 
 import attrs
 
-from andor.formats.spelling import readings
-from andor.model.query import Options
+from andor.formats.numerals import readings
+from andor.model.measures import MEASURES
+from andor.results.run import Options
 from andor.support.errors import ProblemError
 from andor.support.numbers import check_at_least
 from andor.support.wording import quote, suggest
@@ -54,7 +55,7 @@ class Asked:
     without: Annotated[
         list[str] | None, option("NODE", "An unavailable node. Repeatable.", action="append")
     ] = None
-    measure: Annotated[str | None, option("NAME", "sum, max, expected or shared.")] = None
+    measure: Annotated[str | None, option("NAME", f"One of: {', '.join(MEASURES)}.")] = None
     weight: Annotated[
         str, option("NAME", "The link attribute that is the weight; none for 1 each.")
     ] = "weight"

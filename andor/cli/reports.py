@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from andor.model.measures import measure_name
+from andor.model.measures import measure_of
 from andor.results.explanations import Explanation
 from andor.results.result import Result
 from andor.results.verdicts import Verdict
@@ -49,9 +49,10 @@ def summary(result: Result) -> dict[str, Any]:
         "cost": result.cost,
         "exact_cost": number_text(result.cost) if _is_rounded(result.cost) else None,
         "optimal": result.optimal,
+        "assumes": result.assumes,
         "lower_bound": result.lower_bound,
         "reason": result.reason,
-        "measure": measure_name(result.measure),
+        "measure": measure_of(result.measure).name,
         "algorithm": result.algorithm,
         "stats": attrs.asdict(result.stats),
     }

@@ -41,6 +41,7 @@ def solve_all(asked: Asked, search: Search, given: dict[str, Any], as_json: bool
         cost = sum(row["cost"] for row in rows) if outcome == "solved" else None
         optimal = outcome == "solved" and all(row["optimal"] for row in rows)
         report = {"status": outcome, "cost": cost, "optimal": optimal, "solution": None}
+        report["assumes"] = list(dict.fromkeys(each for row in rows for each in row["assumes"]))
         say(json_text(report | {"queries": rows}))
     else:
         say(f"Solved {outcomes.count('solved'):,} of {len(scenarios):,} queries.")

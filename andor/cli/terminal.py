@@ -8,12 +8,12 @@ from contextlib import suppress
 from typing import Any, Self
 
 from andor.support.limits import Stats
+from andor.support.progress import ProgressLine
 from andor.support.wording import printable
 
 YES, NO, BAD_INPUT, STOPPED, CRASHED = range(5)
 CLOSED_PIPE = 141  # as a shell reports SIGPIPE
 STATUSES = {"solved": YES, "unsolvable": NO, "stopped": STOPPED}
-_QUIET_SECONDS = 0.25  # a quicker run shows no progress
 
 
 def worst(statuses: Iterable[int]) -> int:
@@ -32,26 +32,18 @@ def complain(message: object) -> None:
         print(f"andor: {printable(message)}", file=sys.stderr)
 
 
-class Watch:
+class Watch(ProgressLine):
     """A search's ``progress``. It reports on a terminal, and ends the search after Ctrl-C.
 
     A second Ctrl-C interrupts at once.
     """
 
     interrupted = False
-    _width = 0  # of the line that is showing
     _old_handler: Any = None
 
     def __call__(self, stats: Stats) -> bool:
-        if stats.seconds > _QUIET_SECONDS:
-            self.show(f"{stats.expanded:,} expanded, {stats.seconds:.1f} s")
+        super().__call__(stats)
         return self.interrupted
-
-    def show(self, text: str) -> None:
-        """Replace the line of progress."""
-        if sys.stderr.isatty() and (text or self._width):
-            print(f"\r{text.ljust(self._width)}\r", end="", file=sys.stderr, flush=True)
-            self._width = len(text)
 
     def _interrupt(self, *_: object) -> None:
         if self.interrupted:

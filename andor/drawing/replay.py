@@ -13,8 +13,8 @@ from andor.drawing.scene import Box, Look, Scene, Style
 from andor.drawing.subjects import Subject, chain, ranking_note
 from andor.drawing.text import extent, figure, one_line
 from andor.model.attributes import Node
-from andor.model.graphs import Listing
-from andor.model.measures import LOWEST
+from andor.model.listings import Listing
+from andor.model.measures.custom import LOWEST
 from andor.model.rules import RuleNode
 from andor.results.bases import Base
 from andor.results.trace import BaseStep, PathStep, Trace

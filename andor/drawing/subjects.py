@@ -13,9 +13,12 @@ from andor.drawing.scene import Look, Style
 from andor.drawing.text import figure, one_line
 from andor.model.attributes import Node
 from andor.model.exploration import explore
-from andor.model.graphs import Listing
 from andor.model.labeling import label_listing
-from andor.model.measures import LOWEST, measure_name
+from andor.model.listings import Listing
+from andor.model.measures import MEASURES, measure_of
+from andor.model.measures.base import CostMeasure
+from andor.model.measures.built_in import UNSTATED
+from andor.model.measures.custom import LOWEST
 from andor.model.problems import Problem, Reduction
 from andor.model.rules import RuleNode
 from andor.model.views.forms import Snapshot
@@ -88,7 +91,9 @@ def subject_of(thing: object, style: Style) -> Subject:
             f"explanation or verdict, not {quote(thing)}"
         )
     if status:
-        _add_status(subject)
+        stated = thing.graph.get("measure") if isinstance(thing, nx.Graph) else None
+        measure = MEASURES.get(str(getattr(thing, "measure", stated)).lower(), UNSTATED)
+        _add_status(subject, measure)
     return subject
 
 
@@ -157,6 +162,7 @@ def _result(result: Result, style: Style) -> Subject:
         subject.end = result.tree.graph.get("end") if result.tree and result.solved else None
         return subject
     alone = show == "solution" or style.get("within") is not None
+    measure = measure_of(result.measure)
     vast = show is None and not alone and result.solved and result.stats.generated > _MOST_EXPLORED
     has_part = result.solved or (result.status == "stopped" and result.base is not None)
     around = None if has_part and (alone or vast) else result.findings.explored()
@@ -164,7 +170,7 @@ def _result(result: Result, style: Style) -> Subject:
         solution = result.findings.solution() or {}
         subject = _marking(solution, result.start, style, around)
         kinds = {attributes["kind"] for attributes, _ in (around or solution).values()}
-        if kinds == {"or"} and result.measure == "sum" and result.path:
+        if kinds == {"or"} and measure.is_numeric and measure.is_recursive and result.path:
             subject.values, subject.value_name = _costs_so_far(result.path, solution), "g"
             subject.marked_means = "on the path"
         else:
@@ -178,7 +184,7 @@ def _result(result: Result, style: Style) -> Subject:
     else:
         subject = Subject(around or {}, result.start if result.start in (around or {}) else None)
     subject.caption.insert(0, headline)
-    subject.counts = result.measure != "shared"
+    subject.counts = measure.quantity is not None
     return subject
 
 
@@ -192,13 +198,11 @@ def _costs_so_far(path: list[Node], solution: Listing) -> dict[Node, Any]:
 
 def _headline(result: Result) -> str:
     if result.status == "unsolvable":
-        return f"{one_line(result.start)} has no solution"
+        return f"{one_line(result.start)} has no solution{result.proviso}"
     if not result.solved:
         return f"Stopped without a solution ({result.reason})"
-    measure = measure_name(result.measure)
-    cost = f"{'expected cost' if measure == 'expected' else 'cost'} {figure(result.cost)}"
-    ending = {"max": " (measure max)", "shared": ", each part paid once"}.get(measure, "")
-    return f"{'Optimal solution' if result.optimal else 'A solution'}: {cost}{ending}"
+    cost = measure_of(result.measure).caption.format(figure(result.cost))
+    return f"Optimal solution{result.proviso}: {cost}" if result.optimal else f"A solution: {cost}"
 
 
 def _base(base: Base, style: Style, around: Entries | None = None) -> Subject:
@@ -265,7 +269,7 @@ def _explanation(explanation: Explanation) -> Subject:
     looks: dict[Node, Look] = dict.fromkeys(notes, "focus")
     caption = str(explanation).splitlines()[:1]
     if entries:
-        advice, *choices = map(str.strip, explanation._fix_lines())
+        advice, *choices = map(str.strip, explanation.fix_lines())
         caption[0] += " Solved parts are not shown."
         caption.append(f"{advice} {'; '.join(choices)}" if choices else advice)
     subject = Subject(entries, start if entries else None, caption, partial=True)
@@ -287,8 +291,8 @@ def _explanation(explanation: Explanation) -> Subject:
     return subject
 
 
-def _add_status(subject: Subject) -> None:
-    labels = label_listing(dict(subject.entries))
+def _add_status(subject: Subject, measure: CostMeasure) -> None:
+    labels = label_listing(dict(subject.entries), measure.may_loop)
     notes = {node: [*said, labels[node]] for node, said in subject.notes.items() if node in labels}
     subject.notes = _first_of(notes, Derived(labels, lambda label: [label]))
     subject.looks = _first_of(subject.looks, Derived(labels, {"unsolvable": "dead"}.get))

@@ -11,26 +11,17 @@ from typing import Any, Literal, TypeAlias, Unpack
 
 import attrs
 
-from andor.expected.policies import (
-    Policy,
-    base_of,
-    conclude,
-    lower_bound,
-    optimistic_policy,
-    stopped,
-)
+from andor.expected.explored import Policies
 from andor.model.attributes import Node
-from andor.model.graphs import Listing
-from andor.model.query import Goal, Options, no_estimate, read_options
-from andor.model.views.forms import AnyProblem, view_of
+from andor.model.listings import Listing, usable_children
+from andor.model.query import Goal
+from andor.model.views.forms import AnyProblem
 from andor.model.views.view import View
-from andor.reduction.frontier import Frontier
-from andor.reduction.solvability import usable_children
 from andor.results.bases import Base
+from andor.results.frontier import Frontier
 from andor.results.result import Result
-from andor.support.collector import without_full_collections
+from andor.results.run import Options, Run
 from andor.support.errors import ProblemError
-from andor.support.limits import Stop
 from andor.support.numbers import INF, to_float
 from andor.support.wording import quote
 
@@ -55,39 +46,41 @@ _Route: TypeAlias = "tuple[_State, _Route | None]"  # a state, and the way to it
 
 
 class _Search:
-    def __init__(self, graph: Frontier) -> None:
-        self.graph = graph
+    def __init__(self, policies: Policies) -> None:
+        self.policies = policies
+        self.graph = graph = policies.graph
         self.check = graph.view.budget.check
         self.states: dict[Node, _State] = {}
         self.passes = 0
         self.marks: list[tuple[Node, list[_State]]] = []  # every change, if the run is observed
-        self.policy: Policy | None = None  # the last exact one, and what it proved
-        self.bound: Any = -INF
         self._take_in(graph.listing)
         self.start = self.states[graph.view.start]
 
-    def run(self) -> Policy:
+    def run(self) -> None:
         """Search until the optimistic policy has no tip left to expand, or costs too much."""
         budget = self.graph.view.budget
-        max_cost = budget.max_cost
         visits = solved_size = 0
         while True:
             inner, tips = self._walk()
             size = len(self.states)
             visits += len(inner)
-            too_dear = max_cost is not None and self.start.value > max_cost
+            too_dear = not budget.affords(self.start.value)
             stalled = not tips
             if stalled and visits < _IDLE_PASSES * size and not too_dear and self._revise(inner):
                 continue
             if stalled or too_dear or size >= _GROWTH * solved_size:
-                policy = self.solve()
-                if self.bound == INF or (max_cost is not None and self.bound > max_cost):
-                    return policy
+                bound = self._solve()
+                if bound == INF or not budget.affords(bound):
+                    return
                 inner, tips = self._walk()
-                if self.bound == -INF:  # among negative costs, a tip without an h may hide any gain
+                if bound == -INF:  # among negative costs, a tip without an h may hide any gain
                     tips += self._guessed()
                 if not tips:
-                    return policy
+                    if self.policies.passes_closed_tips or not self.graph.closed_off:
+                        return
+                    self.policies.passes_closed_tips = True  # a dearer policy may do without them
+                    solved_size = 0
+                    continue
                 solved_size = size
             if stalled:
                 # Cheap loops hide the tips from the passes, so this exact solution must pay off.
@@ -98,13 +91,13 @@ class _Search:
             visits = 0
 
     def _guessed(self) -> list[_State]:
-        tips = [self.states[tip] for tip, h in self.graph.tips.items() if h is None]
+        tips = [self.states[tip] for tip in self.graph.tips if tip not in self.graph.estimates]
         return [tip for tip in tips if tip.is_open]
 
-    def solve(self) -> Policy:
-        """Solve the explored graph exactly, and go on from its values and choices."""
-        policy = optimistic_policy(self.graph)
-        self.policy, self.bound = policy, lower_bound(self.graph, policy)
+    def _solve(self) -> Any:
+        """Solve the explored graph exactly, go on from that, and return a lower bound."""
+        # When the time is up, it may be too late to look for a solution.
+        policy = self.policies.revise(self.check, wants_sure=self.graph.view.budget.deadline < INF)
         for node, state in self.states.items():
             self.check()
             if node not in policy.hopeful:
@@ -113,7 +106,7 @@ class _Search:
                 state.value = min(to_float(policy.values[node]), 1e300)
                 if node in policy.choices:
                     self._mark(state, [self.states[policy.choices[node]]])
-        return policy
+        return self.policies.estimate
 
     def _walk(self) -> tuple[list[_State], list[_State]]:
         """Return the marked policy's inner nodes, children first, and its tips."""
@@ -121,6 +114,7 @@ class _Search:
         inner, tips = [], []
         stack = [(self.start, iter([self.start]))]
         while stack:
+            self.check()
             for state in stack[-1][1]:
                 if state.last_pass != number:
                     state.last_pass = number
@@ -130,21 +124,15 @@ class _Search:
                         tips.append(state)
                     elif state.links:
                         stack.append((state, iter(state.marked)))
-                        if not len(stack) & 1023:
-                            self.check()
                         break
             else:
                 inner.append(stack.pop()[0])
-                if not len(inner) & 255:
-                    self.check()
         return inner[:-1], tips
 
     def _revise(self, states: Iterable[_State]) -> bool:
         """Give each state the value of its best link, and say whether anything changed."""
         changed = False
-        for count, state in enumerate(states):
-            if not count & 255:
-                self.check()
+        for state in self.graph.view.budget.paced(states):
             if state.is_and:
                 value = state.cost
                 for child, p in state.links:
@@ -164,7 +152,7 @@ class _Search:
         return changed
 
     def _mark(self, state: _State, children: list[_State]) -> None:
-        if self.graph.observed and (not children or children != state.marked):
+        if self.graph.trace is not None and (not children or children != state.marked):
             self.marks.append((state.node, children))
         state.marked = children
 
@@ -190,8 +178,12 @@ class _Search:
             if state.is_open:
                 most -= 1
                 estimate = state.value
-                base = partial(self._base, len(self.marks), route) if self.graph.observed else None
-                inner = self._take_in(self.graph.expand(state.node, base))
+                base = (
+                    partial(self._base, len(self.marks), route)
+                    if self.graph.trace is not None
+                    else None
+                )
+                inner = self._take_in(self.graph.grow(state.node, base))
                 fresh.update(dict.fromkeys(reversed(inner)))
                 excess += max(state.value - estimate, 0)
                 reach = max(reach, excess)
@@ -209,7 +201,7 @@ class _Search:
         for node, (attributes, _) in entries.items():
             if node not in states:
                 cost = to_float(attributes["cost"])
-                value = to_float(graph.tips[node] or 0) if node in graph.tips else cost
+                value = to_float(graph.estimates.get(node, 0)) if node in graph.tips else cost
                 is_open = node in graph.tips and node not in graph.closed_off
                 states[node] = _State(node, value, is_open, attributes["kind"] == "and", cost)
         inner = []
@@ -246,7 +238,7 @@ class _Search:
                 return [child.node for child in marks[node]]
             return [] if self.graph.listing[node][0]["goal"] else None
 
-        return base_of(self.graph, chosen)
+        return self.policies.base(chosen)
 
 
 def lao_star(
@@ -271,20 +263,13 @@ def lao_star(
     """
     if measure not in (None, "expected"):
         raise ProblemError(f"lao_star minimises expected cost, not {quote(measure)}; use ao_star")
-    query, budget = read_options(start, goal, options, "expected")
-    return run_lao_star(view_of(problem, query, budget), options)
+    run = Run("lao_star", problem, start, goal, options, "expected")
+    return run_lao_star(run, run.view)
 
 
-def run_lao_star(view: View, options: Options) -> Result:
+def run_lao_star(run: Run, view: View) -> Result:
     """Run LAO* on a view whose measure is expected cost."""
-    search = _Search(Frontier(view, "lao_star", options, view.query.h is not no_estimate))
-    with view.budget, without_full_collections:
-        try:
-            try:
-                return conclude(search.graph, search.run(), "unexpanded")
-            except Stop as stop:
-                if stop.reason != "max_expansions":
-                    raise
-                return conclude(search.graph, search.solve(), stop.reason)
-        except Stop as stop:
-            return stopped(search.graph, search.policy, search.bound, stop.reason)
+    policies = Policies(Frontier(run, view))
+    with run:
+        _Search(policies).run()
+    return policies.result()

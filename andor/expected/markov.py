@@ -7,8 +7,8 @@ from heapq import heapify, heappop, heappush
 from typing import Any, TypeAlias
 
 from andor.kernel import COMPILED
-from andor.kernel.sweeps import Sweeper
-from andor.reduction.pacing import Check
+from andor.kernel.and_or.value_iteration import Sweeper
+from andor.support.limits import Check
 
 Row: TypeAlias = dict[int, Any]  # the probability of each next state
 

@@ -1,30 +1,34 @@
-"""The cheapest way out of a ring of states, among the policies that are sure to get out."""
+"""The cheapest way out of a component of states, among the policies that are sure to get out."""
 
 from array import array
 from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
 from heapq import heapify, heappop, heappush
 from typing import Any, NamedTuple
 
 from andor.expected.markov import Chain, Row
 from andor.kernel import COMPILED
-from andor.kernel.sweeps import Sweeper
-from andor.reduction.pacing import Check
-from andor.support.numbers import EPSILON, INF, to_float
+from andor.kernel.and_or.value_iteration import Sweeper
+from andor.support.limits import Check
+from andor.support.numbers import EPSILON, INF, dearer, to_float
 from andor.support.walks import components, shortest_cycle
 
 _SMALL = 24  # states; so few need no estimate to begin from
 _MOST_SWEEPS = 1_000 if COMPILED else 50
 _ROUNDS_PER_GUESS = 3
 _REAL_GAIN = 1e-13  # relatively; less may be rounding
+_FREE = 1e-6  # of a state's value; a step that costs less may be taken countless times
+_MOST_EXACT = 600  # states, for which fractions settle what floats cannot
 _HUGE = 1e150  # what an exact number counts as at most, where floats only guide
 
 
 class Action(NamedTuple):
-    """One way on from a state. Its cost includes what follows if it leaves the ring."""
+    """One way on from a state. Its cost includes what follows if it leaves the component."""
 
     cost: Any
     row: Row
-    exit: Any  # the probability of leaving the ring
+    exit: Any  # the probability of leaving the component
 
 
 class NegativeCycle(Exception):
@@ -34,14 +38,15 @@ class NegativeCycle(Exception):
         self.states = states
 
 
-class Ring:
+class Component:
     """States from each of which some policy leaves. All numbers are floats, or all are exact."""
 
     def __init__(self, actions: list[list[Action]], in_floats: bool, check: Check) -> None:
         self.actions = actions
         self.in_floats = in_floats
         self.check = check
-        self._sweeper: Sweeper | None = None  # for a large ring in floats
+        self.is_proved = True
+        self._sweeper: Sweeper | None = None  # for a large component in floats
 
     def solve(self) -> tuple[list[int], Sequence[Any]]:
         """Return each state's best action, by its place, and its expected cost.
@@ -49,14 +54,63 @@ class Ring:
         A policy that leaves still does so after any strict improvement, unless a cycle gains. So
         loops that cost nothing, which fool value iteration, are never chosen.
         """
-        return self._improve(self._first_policy())
+        policy, values = self._improve(self._first_policy())
+        if self.in_floats and self._may_hide_gains(policy, values):
+            self.is_proved = False
+            if len(policy) <= _MOST_EXACT:
+                with suppress(NegativeCycle):  # the costs were rounded before they came here
+                    policy, exact = self._exact()._improve(policy)
+                    values, self.is_proved = list(map(to_float, exact)), True
+        return policy, values
+
+    def _may_hide_gains(self, policy: list[int], values: Sequence[float]) -> bool:
+        """Say whether a gain too small for floats could add up, over a long run of chances.
+
+        That takes a cycle of actions that cost next to nothing, one of them tied with the policy's.
+        """
+
+        def is_free(state: int, action: Action) -> bool:
+            return bool(action.cost < _FREE * abs(values[state]))
+
+        def ties(state: int) -> list[Action]:
+            priced = zip(self.actions[state], self._prices(state, values), strict=True)
+            return [
+                a for a, price in priced if is_free(state, a) and not dearer(price, values[state])
+            ]
+
+        chances = {
+            state
+            for state, actions in enumerate(self.actions)
+            if any(len(a.row) + bool(a.exit) > 1 and is_free(state, a) for a in actions)
+        }
+        for group in components(chances, lambda s: (t for a in ties(s) for t in a.row), self.check):
+            members = set(group)
+            if not chances.isdisjoint(group) and any(
+                action is not self.actions[state][policy[state]]
+                and not members.isdisjoint(action.row)
+                for state in group
+                for action in ties(state)
+            ):
+                return True
+        return False
+
+    def _exact(self) -> "Component":
+        def exact(action: Action) -> Action:
+            row = {state: Fraction(repr(p)) for state, p in action.row.items()}
+            leaving = Fraction(repr(action.exit))
+            total = leaving + sum(row.values())
+            row = {state: p / total for state, p in row.items()}
+            return Action(Fraction(repr(action.cost)), row, leaving / total)
+
+        return Component([list(map(exact, each)) for each in self.actions], False, self.check)
 
     def _first_policy(self) -> list[int]:
         if all(len(actions) == 1 for actions in self.actions):
             return [0] * len(self.actions)
         if len(self.actions) > _SMALL and not self.in_floats:
             try:
-                return self._rounded().solve()[0]
+                rounded = self._rounded()
+                return rounded._improve(rounded._first_policy())[0]
             except NegativeCycle:
                 pass  # rounding may have made it; the exact run decides
         policy, distances = self._shortest([[a.cost for a in each] for each in self.actions])
@@ -82,14 +136,14 @@ class Ring:
             regrets.append([price - least for price in prices])
         return self._shortest(regrets)[0]
 
-    def _rounded(self) -> "Ring":
+    def _rounded(self) -> "Component":
         def rounded(action: Action) -> Action:
             self.check()
             row = {state: max(float(p), 1 / _HUGE) for state, p in action.row.items()}
             leaving = max(float(action.exit), 1 / _HUGE) if action.exit else 0.0
             return Action(max(-_HUGE, min(to_float(action.cost), _HUGE)), row, leaving)
 
-        return Ring([list(map(rounded, each)) for each in self.actions], True, self.check)
+        return Component([list(map(rounded, each)) for each in self.actions], True, self.check)
 
     def _shortest(self, lengths: list[list[Any]]) -> tuple[list[int], dict[int, Any]]:
         """Return the policy of the shortest lucky ways out, and their lengths in rising order."""

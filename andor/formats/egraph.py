@@ -5,7 +5,8 @@ from typing import Any
 from andor.formats.names import Names, misspelt
 from andor.formats.numerals import number_in
 from andor.model.attributes import Node, read_flag
-from andor.model.graphs import AndOrGraph, Listing, graph_of
+from andor.model.graphs import AndOrGraph, graph_of
+from andor.model.listings import Listing
 from andor.model.rules import Rule, RuleNode, and_links, rule_entry
 from andor.support.errors import ProblemError
 from andor.support.numbers import INF

@@ -59,7 +59,8 @@ def at(place: object) -> Iterator[None]:
     try:
         yield
     except ProblemError as error:
-        raise type(error)(f"{printable(place)}: {error}") from None
+        error.args = (f"{printable(place)}: {error.cause}",)
+        raise
 
 
 def extension_of(path: PathLike) -> str:

@@ -14,7 +14,7 @@ from andor.formats.numerals import number_in
 from andor.formats.registry import FORMATS, module_for
 from andor.model.exploration import check_graph
 from andor.model.graphs import Graph
-from andor.model.measures import MeasureLike, check_measure
+from andor.model.measures import MeasureLike, measure_of
 from andor.model.query import Query
 from andor.model.views.graph import GraphView
 from andor.support.collector import collection_paused
@@ -47,7 +47,7 @@ def load(
         "a node-link dict to networkx.node_link_graph, and write anything else to a file first",
     )
     max_bytes = check_whole(max_bytes, 0, "max_bytes")
-    measure = None if measure is None else check_measure(measure)
+    measure = None if measure is None else measure_of(measure).public
     with at(path), collection_paused:
         module = module_for(check_extension(path, FORMATS))
         data = read_bytes(path, max_bytes)
@@ -57,27 +57,21 @@ def load(
             graph, needs_check = module.read(Source(data, encoding, weight))
         except RecursionError:
             raise too_deep() from None
-        if measure is not None:
-            if graph.graph.get("measure") not in (None, measure):
-                _drop_h(graph)
-            graph.graph["measure"] = measure
-        if weight != "weight":
-            _take_weights(graph, weight)
+        if measure is not None or weight != "weight":
+            _apply(graph, weight, measure)
         if needs_check or weight != "weight":
             check_graph(graph)
     return graph  # type: ignore[no-any-return]
 
 
-def _drop_h(graph: Graph) -> None:
-    for _, attributes in graph.nodes(data=True):
+def _apply(graph: Graph, name: str | None, measure: MeasureLike | None) -> None:
+    """Write a query's weight and measure into the graph."""
+    view = GraphView(graph, Query(weight=name, measure=measure), Budget())
+    for _, attributes in graph.nodes(data=True) if view.own_h_misleads else ():
         attributes.pop("h", None)
-
-
-def _take_weights(graph: Graph, name: str | None) -> None:
-    if any("weight" in link for *_, link in graph.edges(data=True)):
-        _drop_h(graph)
-    view = GraphView(graph, Query(weight=name), Budget())
-    for parent, child, link in graph.edges(data=True):
+    if measure is not None:
+        graph.graph["measure"] = measure
+    for parent, child, link in graph.edges(data=True) if name != "weight" else ():
         weight = view.weight_of(parent, child, link)
         if isinstance(weight, str):
             weight = number_in(weight, f"{link_name(parent, child)}: {name}")

@@ -11,7 +11,8 @@ import attrs
 from andor.formats.files import Source
 from andor.formats.markup import Element, parse_xml
 from andor.formats.names import misspelt, tidy
-from andor.model.graphs import AndOrGraph, Listing, graph_of
+from andor.model.graphs import AndOrGraph, graph_of
+from andor.model.listings import Listing
 from andor.model.rules import Rule, RuleNode, rule_entry
 from andor.support.errors import ProblemError
 from andor.support.wording import cycle_name, quote, suggest
@@ -173,7 +174,7 @@ class _FaultTree:
             if name in self.houses:
                 continue
             if gate.least <= 0:  # it holds with no event at all, so it belongs in no cut set
-                listing[name] = {"goal": True, "cost": 0, "constant": True}, {}
+                listing[name] = {"goal": True, "cost": 0, "always_holds": True}, {}
             elif 1 < gate.least < len(gate.inputs):
                 self._list_vote(listing, name, gate)
             else:

@@ -4,7 +4,7 @@ from cpython.dict cimport PyDict_Next
 from cpython.float cimport PyFloat_AS_DOUBLE, PyFloat_CheckExact
 from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_CheckExact
 from cpython.object cimport Py_EQ, PyObject, PyObject_Hash, PyObject_RichCompareBool
-from libc.math cimport INFINITY, NAN
+from libc.math cimport INFINITY, NAN, fabs
 
 
 cdef extern from *:
@@ -43,6 +43,10 @@ cdef inline int* ints(dict store, str name, Py_ssize_t size) except? NULL:
     return <int*> _column(store, name, "i", size)
 
 
+cdef inline unsigned short* shorts(dict store, str name, Py_ssize_t size) except? NULL:
+    return <unsigned short*> _column(store, name, "H", size)
+
+
 cdef inline unsigned char* octets(dict store, str name, Py_ssize_t size) except? NULL:
     return <unsigned char*> _column(store, name, "B", size)
 
@@ -57,6 +61,12 @@ cdef inline double plain(object value) noexcept:
         if not overflow and -4503599627370496LL < whole < 4503599627370496LL:
             return <double> whole
     return NAN
+
+
+cdef inline object typed(double value, bint is_float):
+    if is_float or not fabs(value) <= 9007199254740992.0 or value != <long long> value:
+        return value
+    return <long long> value
 
 
 cdef inline int scrambled_hash(object value) except -1:

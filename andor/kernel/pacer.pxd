@@ -7,14 +7,12 @@ cdef object perf_counter
 
 @cython.final
 cdef class Pacer:
-    cdef object budget
-    cdef public long long expanded, generated
-    cdef long long max_expansions, reported_expanded, reported_generated
+    cdef readonly object budget
+    cdef long long expanded, generated, reopened, allowed
     cdef double deadline
-    cdef bint watches_clock
+    cdef bint calls_back
     cdef int interval, turns_left
 
     cpdef int tick(self) except -1
-    cpdef int allow_expansion(self) except -1
-    cpdef int finish(self) except -1
+    cdef int allow_expansion(self) except -1
     cpdef int report(self) except -1

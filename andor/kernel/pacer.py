@@ -1,9 +1,8 @@
 """Keeps a compiled loop within its budget without a Python call at every turn."""
 
 from time import perf_counter
-from typing import Any
 
-from andor.support.limits import Stop
+from andor.support.limits import Budget, Stop
 from andor.support.numbers import INF
 
 _TURNS = 64  # between checks, where each turn may call back
@@ -11,44 +10,44 @@ _QUIET_TURNS = 4096  # where none does
 
 
 class Pacer:
-    """Counts expansions, and checks the budget often enough."""
+    """Counts nodes, and checks the budget often enough."""
 
-    def __init__(self, budget: Any, calls_back: bool) -> None:
+    def __init__(self, budget: Budget, calls_back: bool) -> None:
         self.budget = budget
-        self.expanded = self.reported_expanded = budget.expanded
-        self.generated = self.reported_generated = budget.generated
-        self.max_expansions = budget.max_expansions
+        self.expanded = self.generated = self.reopened = 0  # since the last report
+        self.allowed = budget.max_expansions - budget.expanded
         self.deadline = budget.deadline
-        # One callback may take any time at all, so with a deadline each is followed by a look.
-        self.watches_clock = calls_back and self.deadline < INF
+        self.calls_back = calls_back
         self.interval = _TURNS if calls_back else _QUIET_TURNS
         self.turns_left = 0 if self.deadline < INF else self.interval
 
     def tick(self) -> int:
         """Mark a turn of a loop; raise Stop if the budget is spent."""
         self.turns_left -= 1
-        if self.turns_left < 0 or (self.watches_clock and perf_counter() >= self.deadline):
+        # One callback may take any time at all, so with a deadline each is followed by a look.
+        if self.turns_left < 0 or (
+            self.calls_back and self.deadline < INF and perf_counter() >= self.deadline
+        ):
             self.turns_left = self.interval
             self.report()
             self.budget.check()
+            self.deadline = self.budget.deadline
         return 0
 
     def allow_expansion(self) -> int:
         """Raise Stop if no more nodes may be expanded."""
-        if self.expanded >= self.max_expansions:
+        if self.expanded >= self.allowed:
             raise Stop("max_expansions")
         return self.tick()
 
-    def finish(self) -> int:
-        """End the run."""
-        if self.budget.progress:
-            self.budget.hide_progress()
-        return self.report()
-
     def report(self) -> int:
-        """Add what was counted here to the budget, which other loops may share."""
-        if self.expanded != self.reported_expanded or self.generated != self.reported_generated:
-            self.budget.expanded += self.expanded - self.reported_expanded
-            self.budget.generated += self.generated - self.reported_generated
-            self.reported_expanded, self.reported_generated = self.expanded, self.generated
+        """Move what was counted here to the budget, which other loops may share."""
+        if self.expanded or self.generated:
+            budget = self.budget
+            budget.expanded += self.expanded
+            budget.generated += self.generated
+            if self.reopened:
+                budget.reopened += self.reopened
+            self.allowed -= self.expanded
+            self.expanded = self.generated = self.reopened = 0
         return 0

@@ -1,19 +1,10 @@
 """What the attributes of a node or link mean, and which near misses are refused."""
 
-from collections.abc import Hashable, Iterable, Mapping
-from math import isclose
+from collections.abc import Hashable, Mapping
 from typing import Any, TypeAlias
 
 from andor.support.errors import ProblemError
-from andor.support.numbers import (
-    INF,
-    add,
-    as_number,
-    check_positive,
-    exceeds,
-    not_a_number,
-    to_float,
-)
+from andor.support.numbers import as_number, check_positive, not_a_number
 from andor.support.wording import link_name, quote, suggest
 
 Node: TypeAlias = Any  # any hashable value but None
@@ -23,6 +14,10 @@ Links: TypeAlias = dict[Node, Attributes]  # child -> the attributes of the link
 # Keys under which other tools, or a slip of the finger, put "and".
 KIND_LOOKALIKES = frozenset({"type", "Type", "node_type", "nodetype", "Kind", "KIND", "gate"})
 
+_LOOKALIKES = {
+    "count": {"count", "counts", "quantity", "qty", "amount"},
+    "weight": {"weight", "weights", "wieght", "weigth", "cost", "price"},
+}
 _FLAG_WORDS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -83,6 +78,7 @@ def read_link(
     if found["weight"] is None:
         raise not_a_number(weight, f"{link_name(parent, child)}: weight")
     if under_and:
+        refuse_lookalike(parent, child, given, "count")
         count = found.get("count", 1)
         if type(count) is not int or count < 1:
             found["count"] = check_positive(count, f"{link_name(parent, child)}: count")
@@ -95,22 +91,6 @@ def read_link(
                 )
             found["p"] = p
     return found
-
-
-def merge_parallel(parent: Node, links: Iterable[tuple[Node, Attributes]], is_and: bool) -> Links:
-    """Keep the cheapest of parallel links out of an OR node; refuse them out of an AND node."""
-    merged: Links = {}
-    for child, link in links:
-        rival = merged.setdefault(child, link)
-        if rival is not link:
-            if is_and:
-                raise ProblemError(
-                    f"{link_name(parent, child)} is there twice under an AND node; "
-                    "give one link a count"
-                )
-            if link["weight"] < rival["weight"]:
-                merged[child] = link
-    return merged
 
 
 def check_parts(node: Node, parts: object, children: Any) -> None:
@@ -127,31 +107,12 @@ def check_parts(node: Node, parts: object, children: Any) -> None:
         )
 
 
-def check_outcomes(node: Node, links: Links) -> Links:
-    """Check an AND node's probabilities, and return its links less those that never happen."""
-    total = 0
-    for child, link in links.items():
-        if "p" not in link:
-            raise ProblemError(f"{link_name(node, child)} needs a probability p for expected cost")
-        total = add(total, link["p"])
-    if links and (exceeds(total, 1) or exceeds(1, total)):
-        raise ProblemError(f"node {quote(node)}: its probabilities sum to {total}, not to 1")
-    return {child: link for child, link in links.items() if link["p"]}
-
-
-def refuse_probabilities(node: Node, links: Links, is_and: bool) -> None:
-    """Refuse outcomes when no measure is stated. Under an OR node, p must look like one."""
-    chances = [(child, as_number(link["p"])) for child, link in links.items() if "p" in link]
-    if not chances:
-        return
-    total = sum(to_float(p or 0) for _, p in chances)
-    if is_and or (len(chances) > 1 and isclose(total, 1)):
-        raise ProblemError(
-            f"{link_name(node, chances[0][0])} has a probability p, but no measure is stated; "
-            "pass measure='expected' (a chance node has kind='and'), or another measure to ignore p"
-        )
-
-
-def is_available(attributes: Attributes) -> bool:
-    """Say whether a node can be part of a solution at all."""
-    return bool(attributes["cost"] != INF)
+def refuse_lookalike(parent: Node, child: Node, given: Mapping[str, Any], name: str) -> None:
+    """Refuse a link that lacks the attribute ``name``, and has a number under a word for it."""
+    if name not in given:
+        for key, value in given.items():
+            if str(key).lower() in _LOOKALIKES[name] and as_number(value) is not None:
+                raise ProblemError(
+                    f"{link_name(parent, child)} has {quote(key)}, which would be ignored; "
+                    f"call it {name!r}, or give that as well"
+                )

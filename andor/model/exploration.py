@@ -1,72 +1,115 @@
-"""Listing a problem as a graph, and checking a listed one whole."""
+"""Listing a problem as a graph, one expansion at a time."""
 
-from collections import deque
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping
+from contextlib import suppress
+from typing import Any
 
 from andor.model.attributes import Attributes, Node
-from andor.model.graphs import AndOrGraph, Graph, Listing, graph_of
+from andor.model.graphs import AndOrGraph, Graph, graph_of
+from andor.model.listings import Listing, is_available, is_tip
 from andor.model.measures import MeasureLike
+from andor.model.measures.built_in import UNSTATED
 from andor.model.problems import Heuristic
 from andor.model.query import Goal, Query, Weight
 from andor.model.rules import RuleNode
 from andor.model.views.forms import AnyProblem, view_of
 from andor.model.views.view import View
-from andor.support.limits import UNLIMITED, Stop
+from andor.support.limits import UNLIMITED, Budget, Stop
 from andor.support.numbers import check_whole
 
 
-def list_nodes(
-    view: View, roots: Iterable[Node], max_nodes: int = UNLIMITED, estimates: bool = False
-) -> tuple[Listing, str | None]:
-    """List what lies below ``roots``, breadth first, and name the limit that cut it short.
+class Exploration:
+    """What has been generated of a problem, as a listing in which the tips are ``unexpanded``.
 
-    Nodes that a limit leaves are marked ``unexpanded``. With ``estimates``, nodes get their ``h``.
+    ``tips`` holds those that may be solved, and ``closed_off`` those of them that the problem
+    itself leaves unexpanded. If ``informed``, a node gets the view's h, also in ``estimates``.
     """
 
-    def read(node: Node) -> Attributes:
+    def __init__(self, view: View, roots: Iterable[Node], informed: bool = False) -> None:
+        self.view = view
+        self.informed = informed
+        self.listing: Listing = {}
+        self.tips: dict[Node, None] = {}
+        self.closed_off: set[Node] = set()
+        self.estimates: dict[Node, Any] = {}
+        self._add({root: (self._read(root), {}) for root in roots})
+
+    def _read(self, node: Node) -> Attributes:
+        view = self.view
         attributes = view.attributes(node)
-        if estimates and not attributes["goal"]:
-            h = view.estimate(node, attributes, missing=None)
-            attributes.pop("h", None)
-            if h is not None:
-                attributes["h"] = h
+        if attributes["goal"]:
+            return attributes
+        if attributes.get("unexpanded"):
+            self.closed_off.add(node)
+        attributes["unexpanded"] = True
+        h = view.estimate(node, attributes, missing=None) if self.informed else None
+        if h is not None:
+            self.estimates[node] = attributes["h"] = h
+        elif "h" in attributes and (self.informed or view.own_h_misleads):
+            del attributes["h"]
         return attributes
 
-    listing: Listing = {root: (read(root), {}) for root in roots}
-    queue = deque(listing)
-    try:
-        while queue:
-            view.budget.check()
-            attributes, _ = listing[queue[0]]
-            links = view.links(queue[0], attributes)
-            fresh = [child for child in links if child not in listing]
-            if fresh and len(listing) + len(fresh) > max_nodes:
-                raise Stop("max_nodes")
-            children: Listing = {}
-            for child in fresh:
-                view.budget.check()
-                children[child] = (read(child), {})
-            listing.update(children)
-            listing[queue.popleft()] = (attributes, links)
-            # A problem and its rules are one expansion.
-            queue.extendleft([child for child in fresh[::-1] if type(child) is RuleNode])
-            queue.extend([child for child in fresh if type(child) is not RuleNode])
-    except Stop as stop:
+    def _add(self, entries: Listing) -> None:
+        self.listing.update(entries)
+        for node, (attributes, _) in entries.items():
+            if is_tip(attributes):
+                self.tips[node] = None
+            else:
+                self.tips.pop(node, None)
+
+    def expand(self, tip: Node) -> Listing:
+        """Give a tip and its rules their links, and return those and the new nodes, tip first.
+
+        A limit leaves the listing as it was.
+        """
+        view, listing = self.view, self.listing
+        entries: Listing = {tip: (dict(listing[tip][0]), {})}
+        queue = [tip]
         for node in queue:
-            if not listing[node][0]["goal"]:
-                listing[node][0]["unexpanded"] = True
-        return listing, stop.reason
-    return listing, None
+            attributes = entries[node][0]
+            del attributes["unexpanded"]
+            entries[node] = (attributes, links := view.links(node, attributes))
+            for child in links:
+                if child not in listing and child not in entries:
+                    view.budget.check()
+                    entries[child] = (below := self._read(child), {})
+                    if type(child) is RuleNode and is_tip(below) and child not in self.closed_off:
+                        queue.append(child)
+        if len(entries) > 1 and len(listing) + len(entries) - 1 > view.budget.max_nodes:
+            raise Stop("max_nodes")
+        self._add(entries)
+        return entries
+
+    def expand_all(self, only: Container[Node] | None = None, most: int = UNLIMITED) -> Listing:
+        """Expand every tip or ``only`` some, breadth first, until ``most`` nodes are listed."""
+        queue = list(self.listing)
+        for node in queue:
+            self.view.budget.check()
+            if len(self.listing) >= most:
+                break
+            if self._is_open(node) and (only is None or node in only):
+                queue += self.expand(node)
+        return self.listing
+
+    def _is_open(self, node: Node) -> bool:
+        attributes = self.listing[node][0]
+        if "unexpanded" not in attributes or attributes["goal"] or node in self.closed_off:
+            return False
+        return self.view.listed or is_available(attributes)  # beyond it there may be no end
 
 
-def problem_graph(listing: Listing, view: View) -> AndOrGraph:
-    """Turn a listing into a graph that has the view's start and measure."""
-    graph = graph_of(listing)
-    if view.start is not None:
-        graph.graph["start"] = view.start
-    if view.measure_stated:
-        graph.graph["measure"] = view.measure
-    return graph
+def explored_listing(
+    view: View,
+    roots: Iterable[Node],
+    expanded: Container[Node] | None = None,
+    estimates: Mapping[Node, Any] | None = None,
+) -> Listing:
+    """List what a run generated, from the nodes that it ``expanded``; by default, all of them."""
+    listing = Exploration(view.unlimited(), roots).expand_all(expanded)
+    for node, h in (estimates or {}).items():
+        if node in listing:
+            listing[node][0]["h"] = h
+    return listing
 
 
 def explore(
@@ -89,9 +132,12 @@ def explore(
     ([0, 1, 2], True)
     """
     most = UNLIMITED if max_nodes is None else check_whole(max_nodes, 0, "max_nodes")
-    view = view_of(problem, Query(start, goal, h, weight, (), measure))
-    listing, _ = list_nodes(view, [view.start], most, estimates=True)
-    return problem_graph(listing, view)
+    view = view_of(problem, Query(start, goal, h, weight, (), measure), Budget(max_nodes=most))
+    exploration = Exploration(view, [view.start], informed=True)
+    with suppress(Stop):
+        exploration.expand_all()
+    stated = {} if view.measure is UNSTATED else {"measure": view.measure.public}
+    return graph_of(exploration.listing, start=view.start, **stated)
 
 
 def check_graph(graph: Graph) -> None:

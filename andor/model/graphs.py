@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import networkx as nx
 
 from andor.model.attributes import Attributes, Links, Node, read_kind, read_link
+from andor.model.listings import Listing
 from andor.model.notebook import Pictured
-from andor.model.rules import Children, Rule, RuleNode, and_links, given_links, rule_entry
+from andor.model.rules import Children, Rule, RuleNode, and_links, given_links, or_link, rule_entry
 from andor.support.collector import collection_paused
 from andor.support.errors import ProblemError, check_hashable
 from andor.support.numbers import Number, check_number
@@ -18,9 +19,6 @@ if TYPE_CHECKING:
     DiGraph: TypeAlias = nx.DiGraph[Any]
 else:
     Graph, DiGraph = nx.Graph, nx.DiGraph
-
-# A graph before networkx: each node with its attributes and links. Quick to build and to copy.
-Listing: TypeAlias = dict[Node, tuple[Attributes, Links]]
 
 
 class _ProblemGraph(DiGraph, Pictured):
@@ -88,7 +86,7 @@ class AndOrGraph(_ProblemGraph):
         Weights default to 0.
         """
         links = [
-            (child, read_link(node, child, given, given.get("weight", 0), under_and=False))
+            (child, or_link(node, child, given))
             for child, given in given_links(node, children, "weight")
         ]
         self._make_choice(node, has_options=bool(links))

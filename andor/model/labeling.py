@@ -1,19 +1,21 @@
 """Solved-labeling: which nodes are solved, which cannot be, and which are still open."""
 
-from collections.abc import Callable, Iterable
-from contextlib import nullcontext
+from collections.abc import Iterable
+from contextlib import nullcontext, suppress
 from typing import Literal, TypeAlias
 
 import networkx as nx
 
-from andor.model.attributes import Node, is_available
-from andor.model.exploration import list_nodes
-from andor.model.graphs import Listing
+from andor.model.attributes import Node
+from andor.model.exploration import Exploration
+from andor.model.listings import Listing, is_available, is_tip, usable_children
+from andor.model.measures import MeasureLike
 from andor.model.query import Goal, Query, Weight
+from andor.model.retries import sure_to_end
 from andor.model.views.forms import AnyProblem, view_of
 from andor.support.collector import collection_paused
 from andor.support.lazy import nothing
-from andor.support.numbers import INF
+from andor.support.limits import Check, Stop
 
 Label: TypeAlias = Literal["solved", "unsolvable", "open"]
 
@@ -25,7 +27,7 @@ class Labeling:
     ``check`` is called at each node, so that a limit can end the work.
     """
 
-    def __init__(self, check: Callable[[], object] = nothing) -> None:
+    def __init__(self, check: Check = nothing) -> None:
         self._check = check
         self.solved: set[Node] = set()
         self._waiting: dict[Node, list[Node]] = {}  # the parents of each unsolved node
@@ -36,18 +38,16 @@ class Labeling:
         ready = []
         for node, (attributes, links) in listing.items():
             self._check()
-            if not is_available(attributes):
-                continue
-            missing = 0 if attributes["goal"] else 1
-            if links and missing:
-                missing = len(links) if attributes["kind"] == "and" else 1
-                for child, link in links.items():
-                    if link["weight"] == INF:
-                        continue
-                    if child in self.solved:
-                        missing -= 1
-                    else:
-                        self._waiting.setdefault(child, []).append(node)
+            children = usable_children(attributes, links)
+            if attributes["goal"] and is_available(attributes):
+                missing = 0
+            else:
+                missing = len(children) if children and attributes["kind"] == "and" else 1
+            for child in children:
+                if child in self.solved:
+                    missing -= 1
+                else:
+                    self._waiting.setdefault(child, []).append(node)
             self._missing[node] = missing
             if missing <= 0:
                 ready.append(node)
@@ -66,19 +66,27 @@ class Labeling:
                     stack.append(parent)
 
 
-def label_listing(listing: Listing) -> dict[Node, Label]:
-    """Label every node of a listing."""
-    labeling = Labeling()
+def solved_nodes(
+    listing: Listing, may_loop: bool, check: Check = nothing, supplied: Iterable[Node] = ()
+) -> set[Node]:
+    """Return the nodes that have a solution; if that ``may_loop``, a policy sure to end."""
+    if may_loop:
+        return sure_to_end(listing, check, supplied)
+    labeling = Labeling(check)
     labeling.add(listing)
-    solved = set(labeling.solved)
-    # Open is what would be solved if every open tip were.
-    labeling.supply(
-        node
-        for node, (attributes, _) in listing.items()
-        if attributes.get("unexpanded") and is_available(attributes)
-    )
+    labeling.supply(supplied)
+    return labeling.solved
+
+
+def label_listing(
+    listing: Listing, may_loop: bool = False, check: Check = nothing
+) -> dict[Node, Label]:
+    """Label every node of a listing. Open is what would be solved if every open tip were."""
+    solved = solved_nodes(listing, may_loop, check)
+    tips = [node for node, (attributes, _) in listing.items() if is_tip(attributes)]
+    hopeful = solved_nodes(listing, may_loop, check, tips) if tips else solved
     return {
-        node: "solved" if node in solved else "open" if node in labeling.solved else "unsolvable"
+        node: "solved" if node in solved else "open" if node in hopeful else "unsolvable"
         for node in listing
     }
 
@@ -89,10 +97,11 @@ def solved_labeling(
     goal: Goal = None,
     weight: Weight = "weight",
     without: Iterable[Node] = (),
+    measure: MeasureLike | None = None,
 ) -> dict[Node, Label]:
     """Label every node "solved", "unsolvable" or, in a partly explored graph, "open".
 
-    A problem given by callbacks is listed from its start.
+    A problem given by callbacks is listed from its start. Under expected cost, retries count.
 
     >>> import andor
     >>> graph = andor.AndOrGraph()
@@ -103,9 +112,9 @@ def solved_labeling(
     """
     # Any start will do for a graph, whose own may have been left out of a subgraph.
     start = next(iter(graph), None) if isinstance(graph, nx.Graph) else None
-    query = Query(start, goal, None, weight, without)
-    view = view_of(graph, query, needs_start=False)
-    view.measure_stated = True  # labels do not depend on costs, so none is needed
+    view = view_of(graph, Query(start, goal, None, weight, without, measure), needs_start=False)
     with collection_paused if view.listed else nullcontext():  # callbacks may leave garbage
-        listing, _ = list_nodes(view, view.nodes() if view.listed else [view.start])
-        return label_listing(listing)
+        exploration = Exploration(view, view.nodes() if view.listed else [view.start])
+        with suppress(Stop):  # what outgrows the memory stays open
+            exploration.expand_all()
+        return label_listing(exploration.listing, view.measure.may_loop)

@@ -1,6 +1,6 @@
 """Problems too large to list, given by callbacks."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set, ValuesView
 from types import GeneratorType
 from typing import Any, TypeAlias
 
@@ -17,7 +17,7 @@ Heuristic: TypeAlias = Callable[[Node], Any] | Mapping[Node, Any] | str
 
 @attrs.define
 class Link:
-    """A link to ``child``. ``count`` and ``p`` matter only on a link out of an AND node."""
+    """A link to ``child``. ``count`` and ``p`` are for links out of an AND node."""
 
     child: Node
     weight: Number = 1
@@ -27,6 +27,14 @@ class Link:
 
 
 Successor: TypeAlias = tuple[Node, Number] | tuple[Node, Number, Any] | Link
+
+
+def listed_once(nodes: Any) -> Any:
+    """Make a list of a collection that is no node: it can be read just once, or is not hashable."""
+    if isinstance(nodes, Iterable) and not isinstance(nodes, Set) and not callable(nodes):
+        if isinstance(nodes, (Iterator, ValuesView)) or not isinstance(nodes, Hashable):
+            return list(nodes)
+    return nodes
 
 
 def _callback(_: object, field: "attrs.Attribute[Any]", value: object) -> None:
@@ -41,7 +49,8 @@ class Problem:
     ``successors(node)`` yields ``(child, weight)``, ``(child, weight, label)`` or a
     :class:`Link`, the same ones whenever it is asked. ``is_goal`` is a predicate, or else a goal
     or a set of goals. ``kind(node)`` gives "and" or "or", and ``cost(node)`` the node's own
-    cost. ``predecessors`` mirrors ``successors``, for :func:`bidirectional`.
+    cost. ``predecessors`` mirrors ``successors``, for :func:`bidirectional`. ``fixed_goal`` says
+    that ``successors`` leaves out moves which cannot lead to these goals, so others are refused.
 
     >>> import andor
     >>> doubling = andor.Problem(1, lambda n: [(n + 1, 1), (2 * n, 1)], lambda n: n == 10)
@@ -51,7 +60,7 @@ class Problem:
 
     start: Node
     successors: Callable[[Node], Iterable[Successor]] = attrs.field(validator=_callback)
-    is_goal: Callable[[Node], object] | Any = None
+    is_goal: Callable[[Node], object] | Any = attrs.field(default=None, converter=listed_once)
     h: Heuristic | None = None
     kind: Callable[[Node], str] | None = attrs.field(default=None, validator=_callback)
     cost: Callable[[Node], Number] | None = attrs.field(default=None, validator=_callback)
@@ -59,6 +68,7 @@ class Problem:
         default=None, validator=_callback
     )
     measure: Any = attrs.field(default=None, kw_only=True)
+    fixed_goal: bool = attrs.field(default=False, kw_only=True)
 
 
 @attrs.frozen(eq=False)

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 import attrs
 
-from andor.model.attributes import Attributes, Links, Node, read_link
+from andor.model.attributes import Attributes, Links, Node, read_link, refuse_lookalike
 from andor.support.errors import ProblemError, check_hashable
 from andor.support.numbers import Number, as_number, check_positive, divide, not_a_number
 from andor.support.wording import link_name, quote
@@ -64,10 +64,28 @@ def given_links(parent: Node, children: Children, number: str) -> list[tuple[Nod
         raise ProblemError(
             f"node {quote(parent)}: its children must be a list or a mapping, not {quote(children)}"
         )
-    for child, _ in pairs:
+    for child, given in pairs:
         if child is None or type(child) not in (str, int):
             check_hashable(child, "a child")
+        if given:
+            refuse_lookalike(parent, child, given, "weight")
     return pairs
+
+
+def or_link(node: Node, child: Node, given: Attributes) -> Attributes:
+    """Return the link to one of a builder's alternatives."""
+    refuse_lookalike(node, child, given, "count")
+    if given.get("count", 1) != 1:
+        raise count_under_or(node, child)
+    return read_link(node, child, given, given.get("weight", 0), under_and=False)
+
+
+def count_under_or(node: Node, child: Node) -> ProblemError:
+    """Build the error for a count that nothing would multiply."""
+    return ProblemError(
+        f"{link_name(node, child)} has a count, but leaves an OR node; "
+        "only the parts of a rule or an AND node have one"
+    )
 
 
 def and_links(node: Node, children: Children) -> tuple[tuple[Node, ...], Links]:

@@ -1,24 +1,23 @@
 """Bidirectional search: two uniform-cost searches that meet."""
 
-from itertools import pairwise
 from typing import Any, Unpack
 
-from andor.kernel.best_first import BestFirst
-from andor.kernel.index_view import IndexView
-from andor.kernel.route import plus
+from andor.kernel.flags import NO_NODE
+from andor.kernel.graph.index_view import IndexView
+from andor.kernel.paths.best_first import BestFirst
+from andor.kernel.paths.ranking import Ranking
+from andor.kernel.paths.route import plus
 from andor.model.attributes import Node
-from andor.model.query import Goal, Options
+from andor.model.query import Goal
 from andor.model.views.callbacks import CallbackView
 from andor.model.views.forms import AnyProblem
 from andor.model.views.graph import GraphView
 from andor.model.views.view import View
-from andor.paths.best_first_run import conclude, new_search
-from andor.paths.informed import BY_G_PLUS_H
-from andor.paths.outcome import path_view
-from andor.paths.recorder import recorder_for
+from andor.paths.best_first import select_goal
+from andor.paths.path_run import PathRun
 from andor.results.result import Result
+from andor.results.run import Options, Run
 from andor.support.errors import ProblemError
-from andor.support.limits import Stop
 from andor.support.numbers import INF
 
 
@@ -30,61 +29,59 @@ def bidirectional(
     A :class:`Problem` needs ``predecessors``, and goals that are named rather than tested for. In
     a trace, the nodes of the backward search are occurrences with the index -1.
     """
-    view = path_view(problem, start, goal, options, informed=False)
-    goals = _goals(view)
-    forward = new_search(view, BY_G_PLUS_H)
-    backward = new_search(view, BY_G_PLUS_H, backward=True, pacer=forward.pacer)
-    recorder = forward.observer = backward.observer = recorder_for("bidirectional", {}, options)
-    found, reason = -1, None
-    try:
+    run = Run("bidirectional", problem, start, goal, options)
+    view = run.view
+    view.forget_h()
+    goals, path_run = _goals(view), PathRun(run, two_way=True)
+    forward = path_run.best_first(Ranking())
+    if _has_tips(view):  # the backward search cannot know where their links lead
+        return path_run.result(forward, forward.route(select_goal(path_run, forward)), True)
+    backward = path_run.best_first(Ranking(), forward=forward)
+    found = NO_NODE
+    with run:
+        path_run.refuse_negatives(forward.reader, forward.pacer)
         forward.add_start(view.start)
-        if _has_tips(view):  # the backward search cannot know where their links lead
-            found = forward.run()
-        else:
-            for each in goals:
-                backward.add_start(each)
-            found = forward.run_towards(backward)
-            if found == -2:
-                found = _join(forward, backward)
-    except Stop as stop:
-        reason = stop.reason
-    finally:
-        forward.release()
-        backward.release()
-    return conclude("bidirectional", forward, found, reason, True, recorder)
+        for each in goals:
+            backward.add_start(each)
+        found = forward.run_towards(backward)
+    if found == NO_NODE:
+        run.budget.lift()
+        found = _join(forward, backward)
+        if run.reason is not None:
+            found = NO_NODE  # that path is only the best so far
+        elif found != NO_NODE and forward.observer is not None:
+            forward.observer.select(forward.arrival(found), True)
+    forward.release()
+    backward.release()
+    return path_run.result(forward, forward.route(found), True)
 
 
 def _join(forward: BestFirst, backward: BestFirst) -> int:
-    """Extend the forward tree along the cheapest path that both have seen; return its goal or -1.
+    """Extend the forward tree along the cheapest path that both have seen, and return its goal.
 
     The first node closed by both proves that this path is cheapest, but need not lie on it.
     """
     least: Any = INF
-    meeting = -1
-    for node, twin in backward.shared_with(forward):
-        total = plus(forward.g_of(twin), backward.estimate(node))
+    node = NO_NODE
+    for each, twin in backward.shared_with(forward):
+        total = plus(forward.g_of(twin), backward.estimate(each))
         if total < least:
-            least, meeting = total, node
-    if meeting < 0:
-        if backward.reason is not None:
-            raise Stop(backward.reason)
-        return -1
-    if forward.too_costly(least):
-        raise Stop("max_cost")
-    half = [meeting]
-    while backward.parent_of(half[-1]) >= 0:
-        half.append(backward.parent_of(half[-1]))
-    for node, following in pairwise(half):
-        forward.graft(backward.state(node), backward.state(following), backward.pointer_link(node))
-    goal = forward.known(backward.state(half[-1]))
-    if forward.observer is not None:
-        forward.observer.select(forward.arrival(goal), True)
-    return goal
+            least, node = total, each
+    if node == NO_NODE:
+        for reason, total in backward.lost.items():
+            forward.give_up(total, reason)
+    if node == NO_NODE or forward.too_costly(least):
+        return NO_NODE
+    while (following := backward.parent_of(node)) != NO_NODE:
+        link = backward.pointer_weight(node), backward.pointer_extra(node)
+        forward.graft(backward.state(node), backward.state(following), *link)
+        node = following
+    return forward.known(backward.state(node))
 
 
 def _goals(view: View) -> list[Node]:
     if isinstance(view, CallbackView) and view.problem.predecessors is not None:
-        if view.goals is None and view.is_goal is not None:
+        if view.goals is None:
             raise ProblemError("bidirectional needs the goals by name; pass goal=...")
     elif not view.listed:
         raise ProblemError("bidirectional needs a graph, or a Problem with predecessors")

@@ -3,21 +3,24 @@
 from itertools import count
 from typing import Any, Unpack
 
-from andor.kernel.index_view import indexed
-from andor.kernel.ranking import WHOLE_PATH, Strategy
+from andor.kernel.buffers import typed
+from andor.kernel.graph.index_view import indexed
+from andor.kernel.paths.depth_first import Repeats
+from andor.kernel.paths.path_table import KEEP_CLOSED, WHOLE_PATH
+from andor.kernel.paths.ranking import Ranking
+from andor.kernel.paths.route import Route
 from andor.model.attributes import Node
-from andor.model.query import Goal, Options
+from andor.model.query import Goal
 from andor.model.views.forms import AnyProblem
-from andor.model.views.view import View
-from andor.paths.best_first_run import best_first
-from andor.paths.depth_first_run import DepthFirstRun, Repeats, check_repeats
-from andor.paths.outcome import path_view
+from andor.paths.best_first import select_goal
+from andor.paths.path_run import PathRun, check_repeats
 from andor.results.result import Result
+from andor.results.run import Options, Run
 from andor.support.limits import Stop
-from andor.support.numbers import check_whole
+from andor.support.numbers import check_whole, dearer
 
 # A self-loop repeats the parent, and a step straight back the one above it.
-_ANCESTORS = {"none": 0, "parent": 2, "path": WHOLE_PATH, "all": -1}
+_ANCESTORS = {"none": 0, "parent": 2, "path": WHOLE_PATH, "all": KEEP_CLOSED}
 
 
 def breadth_first(
@@ -34,9 +37,12 @@ def breadth_first(
     or "all" (the default). The result is ``optimal`` only if no path can cost less.
     """
     repeats = check_repeats(repeats, "all")
-    strategy = Strategy(0, 0, 1, reopens=False, bounded=False, ancestors=_ANCESTORS[repeats])
-    view = path_view(problem, start, goal, options, informed=False)
-    return best_first("breadth_first", view, strategy, options, repeats=repeats)
+    run = _blind(Run("breadth_first", problem, start, goal, options), repeats=repeats)
+    search = run.best_first(Ranking(0, 0, by_depth=1), _ANCESTORS[repeats])
+    route = search.route(select_goal(run, search))
+    # No path has fewer links, and every link above this level has been seen.
+    knows_least = not any(search.lost) and search.ranking is None
+    return run.result(search, route, knows_least and _is_least(route, search.least_weight))
 
 
 def depth_first(
@@ -53,12 +59,14 @@ def depth_first(
     ``repeats`` is as for :func:`breadth_first`; under a depth limit its default is "path".
     """
     repeats = check_repeats(repeats, "all" if max_depth is None else "path")
-    view = path_view(problem, start, goal, options, informed=False)
-    with DepthFirstRun("depth_first", view, options, repeats, max_depth=max_depth) as run:
-        run.search.max_depth = _check_depth(max_depth)
-        if not run.search.run(view.start) and run.search.cut_off:
+    run = Run("depth_first", problem, start, goal, options)
+    path_run = _blind(run, repeats=repeats, max_depth=max_depth)
+    search = path_run.depth_first(repeats)
+    with run:
+        path_run.refuse_negatives(search.reader, search.pacer)
+        if not search.run(_check_depth(max_depth)) and search.cut_off:
             raise Stop("max_depth")
-    return run.result(proved=False, lower_bound=0)
+    return path_run.result(search, search.selected, False, 0)
 
 
 def iterative_deepening(
@@ -75,30 +83,37 @@ def iterative_deepening(
     ``repeats`` is as for :func:`breadth_first`; its default is "path".
     """
     repeats, deepest = check_repeats(repeats, "path"), _check_depth(max_depth)
-    view = path_view(problem, start, goal, options, informed=False)
-    lower_bound = 0
-    with DepthFirstRun("iterative_deepening", view, options, repeats) as run:
-        search = run.search
+    run = Run("iterative_deepening", problem, start, goal, options)
+    path_run = _blind(run, repeats=repeats)
+    search, least = path_run.depth_first(repeats), 0.0
+    with run:
+        path_run.refuse_negatives(search.reader, search.pacer)
         for depth in count():
-            search.max_depth = depth
-            if search.run(view.start) or not search.cut_off:
+            if search.run(depth) or not search.cut_off:
                 break
             if depth == deepest:
                 raise Stop("max_depth")
-        if search.best is not None and search.reason is None:
-            lower_bound = _least_cost(view, depth)
-    return run.result(proved=run.search.best_cost <= lower_bound, lower_bound=lower_bound)
+        if search.selected is not None and depth and not search.lost and run.view.listed:
+            # The last pass saw only some of the links, so the graph has to say.
+            index = indexed(run.view).index
+            least = 0 if index.negative or index.exact else index.least_weight
+    route = search.selected
+    bound = 0 if route is None else typed(least * (len(route.steps) - 1), False)
+    return path_run.result(search, route, _is_least(route, least), bound)
 
 
-def _check_depth(max_depth: int | None) -> int:
-    return -1 if max_depth is None else min(check_whole(max_depth, 0, "max_depth"), WHOLE_PATH)
+def _blind(run: Run, **settings: Any) -> PathRun:
+    run.view.forget_h()
+    return PathRun(run, **settings)
 
 
-def _least_cost(view: View, links: int) -> Any:
-    """Bound the cost of so many links. The last pass saw only some, so the graph has to say."""
-    if not view.listed or not links:
-        return 0
-    index = indexed(view).index
-    if index.negative or index.exact:
-        return 0
-    return links * (index.least_weight if index.floats else int(index.least_weight))
+def _is_least(route: Route | None, least_weight: float) -> bool:
+    """Say whether a path costs no more than its links would at the least weight."""
+    if route is None:
+        return False
+    links = len(route.steps) - 1
+    return not dearer(route.cost(), typed(links * least_weight, False) if links else 0)
+
+
+def _check_depth(depth: int | None) -> int:
+    return WHOLE_PATH if depth is None else min(check_whole(depth, 0, "max_depth"), WHOLE_PATH)

@@ -1,13 +1,14 @@
-"""Searches that find a cheapest path while holding only one path and its siblings."""
+"""Depth-first searches under a bound on g + h, which find a cheapest path in little memory."""
 
 from typing import Any, Unpack
 
+from andor.kernel.paths.depth_first import Repeats
 from andor.model.attributes import Node
-from andor.model.query import Goal, Options
+from andor.model.query import Goal
 from andor.model.views.forms import AnyProblem
-from andor.paths.depth_first_run import DepthFirstRun, Repeats, check_repeats
-from andor.paths.outcome import path_view
+from andor.paths.path_run import PathRun, check_repeats
 from andor.results.result import Result
+from andor.results.run import Options, Run
 
 
 def ida_star(
@@ -23,16 +24,17 @@ def ida_star(
     Each pass raises the bound to the least f that the last one cut off, so it suits problems with
     few distinct costs. ``repeats`` is as for :func:`breadth_first`; its default is "path".
     """
-    view = path_view(problem, start, goal, options)
+    run, repeats = Run("ida_star", problem, start, goal, options), check_repeats(repeats, "path")
+    path_run, view = PathRun(run, repeats=repeats), run.view
+    search = path_run.depth_first(repeats, by_cost=True)
     bound: Any = 0
-    with DepthFirstRun("ida_star", view, options, check_repeats(repeats, "path")) as run:
-        search = run.search
+    with run:
+        path_run.refuse_negatives(search.reader, search.pacer)
         attributes = view.attributes(view.start)
         bound = attributes["cost"] if attributes["goal"] else view.estimate(view.start, attributes)
-        search.bound = bound
-        while not search.run(view.start) and search.cut_off:
-            search.bound = bound = search.next_bound
-    return run.cheapest(run.search.lost if run.reason is None else min(bound, run.search.lost))
+        while not search.run(bound=bound) and search.cut_off:
+            bound = search.next_bound
+    return path_run.result(search, search.selected, True, bound)
 
 
 def branch_and_bound(
@@ -49,8 +51,11 @@ def branch_and_bound(
     infinite space it needs ``max_cost``. ``repeats`` is as for :func:`breadth_first`; its default
     is "path".
     """
-    view = path_view(problem, start, goal, options)
-    with DepthFirstRun("branch_and_bound", view, options, check_repeats(repeats, "path")) as run:
-        run.search.improving = True
-        run.search.run(view.start)
-    return run.cheapest(run.search.least_open() if run.search.pacer.generated else 0)
+    run = Run("branch_and_bound", problem, start, goal, options)
+    repeats = check_repeats(repeats, "path")
+    path_run = PathRun(run, repeats=repeats)
+    search = path_run.depth_first(repeats, by_cost=True, improving=True)
+    with run:
+        path_run.refuse_negatives(search.reader, search.pacer)
+        search.run()
+    return path_run.result(search, None if run.reason else search.selected, True)

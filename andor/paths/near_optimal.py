@@ -1,16 +1,18 @@
 """Searches that give up some cost for speed: beam, dynamic weighting and focal search."""
 
-from functools import partial
 from heapq import heappop, heappush
 from typing import Any, Unpack
 
-from andor.kernel.ranking import Ranking, Strategy
+from andor.kernel.flags import NO_NODE
+from andor.kernel.paths.path_table import KEEP_CLOSED
+from andor.kernel.paths.ranking import Ranking
 from andor.model.attributes import Node
-from andor.model.query import Goal, Options
+from andor.model.query import Goal
 from andor.model.views.forms import AnyProblem
-from andor.paths.best_first_run import best_first
-from andor.paths.outcome import path_view
+from andor.paths.best_first import best_first
+from andor.paths.path_run import PathRun
 from andor.results.result import Result
+from andor.results.run import Options, Run
 from andor.support.errors import ProblemError
 from andor.support.numbers import INF, Number, add, check_at_least, check_whole, multiply, to_float
 
@@ -28,14 +30,13 @@ def beam(
     If it finds nothing after dropping a node, the result is "stopped", not "unsolvable".
     """
     width = check_whole(width, 1, "width")
-    strategy = Strategy(reopens=False, bounded=False, ranking=partial(_Levels, width=width))
-    view = path_view(problem, start, goal, options)
-    return best_first("beam", view, strategy, options, width=width)
+    run = PathRun(Run("beam", problem, start, goal, options), width=width)
+    return best_first(run, _Levels(width), repeats=KEEP_CLOSED)
 
 
 class _Levels(Ranking):
-    def __init__(self, search: Any, width: int) -> None:
-        super().__init__(search)
+    def __init__(self, width: int) -> None:
+        super().__init__()
         self._width = width
         self._next_level: list[tuple[Any, ...]] = []
 
@@ -44,7 +45,7 @@ class _Levels(Ranking):
 
     def select(self) -> int:
         node = super().select()
-        if node < 0:
+        if node == NO_NODE:
             level = sorted(filter(self.is_live, self._next_level))
             self.heap, self._next_level = level[: self._width], []
             for *_, dropped in level[self._width :]:
@@ -67,16 +68,13 @@ def dynamic_astar(
     h is inflated by 1 + epsilon at the start, and less and less down to the expected ``depth``.
     """
     epsilon, depth = _check_epsilon(epsilon), check_whole(depth, 1, "depth")
-    strategy = Strategy(ranking=partial(_DynamicWeight, epsilon=epsilon, depth=depth))
-    view = path_view(problem, start, goal, options)
-    return best_first(
-        "dynamic_astar", view, strategy, options, epsilon == 0, epsilon=epsilon, depth=depth
-    )
+    run = PathRun(Run("dynamic_astar", problem, start, goal, options), epsilon=epsilon, depth=depth)
+    return best_first(run, _DynamicWeight(epsilon, depth), is_admissible=epsilon == 0)
 
 
 class _DynamicWeight(Ranking):
-    def __init__(self, search: Any, epsilon: Number, depth: int) -> None:
-        super().__init__(search)
+    def __init__(self, epsilon: Number, depth: int) -> None:
+        super().__init__()
         self._depth = depth
         self._per_level = to_float(epsilon) / depth
 
@@ -101,16 +99,15 @@ def focal(
     least h.
     """
     epsilon = _check_epsilon(epsilon)
-    strategy = Strategy(ranking=partial(_Focal, factor=add(1, epsilon) if epsilon else 1))
-    view = path_view(problem, start, goal, options)
-    return best_first("focal", view, strategy, options, epsilon == 0, epsilon=epsilon)
+    run = PathRun(Run("focal", problem, start, goal, options), epsilon=epsilon)
+    return best_first(run, _Focal(add(1, epsilon) if epsilon else 1), is_admissible=epsilon == 0)
 
 
 class _Focal(Ranking):
     """``heap`` has all of OPEN by f. Each node is also in ``_focal``, by h, or in ``_outside``."""
 
-    def __init__(self, search: Any, factor: Number) -> None:
-        super().__init__(search)
+    def __init__(self, factor: Number) -> None:
+        super().__init__()
         self._factor = factor
         self._focal: list[tuple[Any, ...]] = []
         self._outside: list[tuple[Any, ...]] = []
@@ -124,7 +121,7 @@ class _Focal(Ranking):
         while self.heap and not self.is_live(self.heap[0]):
             heappop(self.heap)
         if not self.heap:
-            return -1
+            return NO_NODE
         least = self.heap[0][1]
         limit = max(least, multiply(self._factor, least))
         while self._outside and self._outside[0][1] <= limit:

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from andor.kernel.flags import EXPANDED
-from andor.kernel.ranking import WHOLE_PATH, Ranking
-from andor.kernel.route import Route, plus
+from andor.kernel.flags import EXPANDED, GOAL, NO_NODE
+from andor.kernel.paths.path_table import WHOLE_PATH
+from andor.kernel.paths.ranking import Ranking
+from andor.kernel.paths.route import Route, only_rounds, plus
 from andor.results.bases import Path
 from andor.support.errors import ProblemError
-from andor.support.numbers import EPSILON, exceeds
+from andor.support.numbers import to_float
 from andor.support.wording import quote
 
 
@@ -18,8 +19,10 @@ class PathRanking(Ranking):
     A path never changes once f has seen it, even if the pointers of its nodes are redirected.
     """
 
-    def __init__(self, search: Any, f: Callable[[Path], Any]) -> None:
-        super().__init__(search)
+    sees_paths = True
+
+    def __init__(self, f: Callable[[Path], Any]) -> None:
+        super().__init__()
         self._f = f
         self._paths: dict[int, Path] = {}
 
@@ -45,13 +48,14 @@ class PathRanking(Ranking):
                 return False
             if self.g[child] < g:
                 search.give_up(self.estimate(child), None)
-        if self.is_capped and search.too_costly(plus(g, h)):
+        if search.is_capped and search.too_costly(plus(g, h)):
             return False
         self.g[child], self.f[child], self._paths[child] = g, f, path
         return True
 
     def _only_rounds(self, f: Any, path: Path, child: int) -> bool:
-        return not exceeds(self.f[child], f, (path.depth + self.search.depth_of(child)) * EPSILON)
+        old, additions = self.f[child], path.depth + self.search.depth_of(child)
+        return float in (type(f), type(old)) and only_rounds(to_float(f), to_float(old), additions)
 
     def _loops(self, path: Path, child: int) -> bool:
         """Say whether a path, or the pointers, would run through a node twice."""
@@ -61,13 +65,15 @@ class PathRanking(Ranking):
 
     def select(self) -> int:
         node = super().select()
-        if node >= 0:  # copy the path's last step before a better path takes the node's pointer
+        if (
+            node != NO_NODE
+        ):  # copy the path's last step before a better path takes the node's pointer
             self._paths[node].record = self.search.route_step(node)
         return node
 
     def route(self, node: int) -> Route:
         """Copy out the path that f ranked."""
-        route = Route(self.search.link_reader())
+        route = Route(self.f[node], self.search.flags_of(node) & GOAL != 0)
         for path in reversed(self._paths[node].steps()):
             route.steps.append(path.record or self.search.route_step(node))
         return route

@@ -1,30 +1,36 @@
 """Every solution graph once, cheapest first."""
 
 from collections.abc import Iterator
-from copy import copy
+from contextlib import suppress
+from functools import partial
 from heapq import heappop, heappush
 from itertools import count
+from pkgutil import resolve_name
 from typing import Any, Unpack
 
 import networkx as nx
 
-from andor.kernel.index_view import IndexView, growing
-from andor.model.attributes import Attributes, Links, Node
-from andor.model.graphs import Listing
+from andor.kernel.and_or.bottom_up import BottomUp
+from andor.kernel.and_or.top_down import TopDown
+from andor.kernel.flags import NO_NODE
+from andor.kernel.graph.index_view import IndexView, growing
+from andor.kernel.pacer import Pacer
+from andor.model.attributes import Node
+from andor.model.exploration import explored_listing
 from andor.model.measures import MeasureLike
-from andor.model.query import Goal, Options, is_observed, no_estimate, read_options
-from andor.model.views.forms import AnyProblem, view_of
+from andor.model.query import Goal
+from andor.model.views.forms import AnyProblem
+from andor.model.views.view import View
 from andor.questions.partition import Part, split
-from andor.reduction.exact import new_values, whole_listing
-from andor.reduction.outcome import empty_result, solved_result
+from andor.reduction.ao_star import search
+from andor.reduction.bottom_up import MayLoop, best_base, new_values, refuse_loops
+from andor.reduction.solve import read_if_small
 from andor.results.result import Result
-from andor.support.collector import without_full_collections
+from andor.results.run import Options, Run
 from andor.support.errors import ProblemError
-from andor.support.lazy import given
+from andor.support.lazy import forced
 from andor.support.limits import Stop
-from andor.support.numbers import INF, add, exceeds, multiply, subtract
-
-_FIRST_LISTING = 256  # nodes of a problem given by callbacks, doubled whenever a tip matters
+from andor.support.numbers import INF, add, dearer, multiply, subtract
 
 
 def solutions(
@@ -37,8 +43,9 @@ def solutions(
 ) -> Iterator[Result]:
     """Yield every solution graph once, cheapest first, lazily.
 
-    In a state space these are the simple paths. Those as cheap as the first are ``optimal``. If a
-    limit ends the series, its last result is "stopped"; ``max_cost`` just ends it.
+    In a state space these are the simple paths. Callbacks are searched with their h, by AO*.
+    Those as cheap as the first are ``optimal``. If a limit ends the series, its last result is
+    "stopped"; ``max_cost`` just ends it.
 
     >>> import andor
     >>> meal = andor.AndOrGraph(start="meal")
@@ -48,153 +55,173 @@ def solutions(
     >>> [result.cost for result in andor.solutions(meal, goal=["water", "tea", "soup", "pie"])]
     [11, 12, 15, 16]
     """
-    if is_observed(options):
+    run = Run("solutions", problem, start, goal, options, measure)
+    if run.is_observed:
         raise ProblemError("solutions has no steps to trace; trace solve instead")
-    query, budget = read_options(start, goal, options, measure)
-    query.h = no_estimate
-    view = view_of(problem, query, budget)
-    if view.measure == "shared":
-        from andor.shared.run import shared_solutions
+    series: Iterator[Result] = resolve_name(run.view.measure.enumerator)(run, run.view)
+    return series
 
-        return shared_solutions(view)
-    try:
-        return iter(_Enumeration(growing(view)))
-    except Stop as stop:
-        return iter([empty_result("solutions", view, stop.reason, -INF)])
+
+def cheapest_first(run: Run, view: View) -> Iterator[Result]:
+    """Return the series of solutions under a recursive measure."""
+    with run:
+        return iter(_Enumeration(run, growing(read_if_small(view))))
+    return iter([run.result()])
 
 
 class _Enumeration:
     """A queue of parts, each under its best solution's cost, or a bound until it is solved."""
 
-    def __init__(self, view: IndexView) -> None:
+    def __init__(self, run: Run, view: IndexView) -> None:
+        self.run = run
         self.view = view
-        self.index = view.index
-        if self.index.borrows:
-            self.index.freeze()  # the user's graph may change between two solutions
+        if view.listed:
+            view.forget_h()
+        if view.index.borrows:
+            view.index.freeze()  # the user's graph may change between two solutions
         self.values = new_values(view)
-        self.values.settles_all = True
-        self.start = view.id_of(view.start)
+        self.estimates: dict[int, Any] = {}
+        self.loops = False  # some part had a cycle that a policy may go round
         self.queue: list[tuple[Any, bool, int, Any]] = []
+        self.solved_costs: list[Any] = []  # a heap, of the solutions in the queue
         self.serials = count()
-        self.listed = 0
+        self.reached = view.floor() if view.listed or not view.measure.is_numeric else -INF
+        self.first: Result | None = None
+        self.push(self.reached, Part())
 
     def __iter__(self) -> Iterator[Result]:
-        budget, least, reached = self.view.budget, None, -INF
-        try:
-            if not self.view.listed:
-                self.list_more()
-            self.solve(Part())
-            while self.queue:
-                budget.check()
-                reached, is_bound, _, entry = heappop(self.queue)
-                if budget.max_cost is not None and exceeds(reached, budget.max_cost, 1e-12):
-                    break
-                if is_bound:
-                    self.solve(entry)
-                    continue
-                result, parts = entry
-                if result.status == "stopped":
-                    raise Stop(result.reason)
-                least = result.cost if least is None else least
-                result.optimal, result.lower_bound = not least < result.cost, least
-                result.stats = budget.stats()
-                result.findings.explored = self.explored
-                budget.hide_progress()
+        run = self.run
+        while run.reason is None:
+            with run:
+                result = self.advance()
+            if run.reason is not None:
+                grounds = self.view.grounds(self.estimates.values())
+                # The parts were bounded with 0 at their tips, which a negative cost undoes.
+                is_void = not (self.view.listed or self.estimates) and self.view.index.negative
+                yield run.result(None, grounds.floor if is_void else self.reached, grounds)
+            elif result is None:
+                return
+            else:
                 yield result
-                for part, bound in parts:
-                    heappush(self.queue, (bound, True, next(self.serials), part))
-        except Stop as stop:
-            yield empty_result("solutions", self.view, stop.reason, reached)
-        finally:
-            budget.hide_progress()
 
-    def explored(self) -> Listing:
-        listing = whole_listing(copy(self.view))  # a copy, as this run keeps its limits
-        if not self.view.listed:
-            for node in self.index.ids.nodes[self.listed :]:
-                listing[node][0]["unexpanded"] = not listing[node][0]["goal"]
-        return listing
-
-    def list_more(self) -> bool:
-        """Read more of a problem given by callbacks, and say whether there was any."""
-        listed = self.listed
-        self.listed = self.index.open_some(self.values.pacer, listed, max(listed, _FIRST_LISTING))
-        return self.listed > listed
-
-    @without_full_collections
-    def solve(self, part: Part) -> None:
-        """Queue the best solution of a part, if it has any, with the parts of the rest."""
-        values = self.values
-        self.view.budget.count_expansion()
-        values.banned = banned = part.banned_links(self.index)
-        while True:
-            values.solve(self.start, True)
-            if self.index.by_p and values.met_cycle:
-                if self.view.listed or not self.list_more():
-                    return self.solve_policy(banned)
-                continue
-            if not values.has_value(self.start):
+    def advance(self) -> Result | None:
+        """Solve parts until a solution heads the queue."""
+        budget = self.run.budget
+        while self.queue:
+            budget.check()
+            self.reached, is_bound, _, entry = heappop(self.queue)
+            if not budget.affords(self.reached):
                 return None
-            nodes = values.base_nodes(self.start)
-            is_open = values.base_has_tips or values.doubtful >= 0
-            if not is_open or self.view.listed or not self.list_more():
-                break
-        result = solved_result("solutions", values, self.start, nodes)
-        if is_open:
-            result.status, result.reason = "stopped", "unexpanded"
-            return self.push(result, [])
-        result.findings.solution = given(values.listing(nodes))
-        choices = values.free_choices(nodes)
-        bounds = [self.bound(result.cost, node) for node, _ in choices]
-        return self.push(result, list(zip(split(banned, choices), bounds, strict=True)))
+            if entry is None:
+                raise Stop("unexpanded")
+            if not is_bound:
+                heappop(self.solved_costs)
+                result, parts = entry
+                for part, bound in parts:
+                    self.push(bound, part)
+                return self.judge(result)
+            banned = entry.banned_links(self.view.index)
+            with suppress(MayLoop):
+                if not self.loops:
+                    self.solve(entry, banned)
+                    continue
+            self.loops = True
+            self.solve_policy(banned)
+        return None
 
-    def bound(self, cost: Any, node: int) -> Any:
-        """Bound the cost of a part from the next best offer at the node where it departs.
+    def judge(self, result: Result) -> Result:
+        """Make what is the best of its part one of the whole series."""
+        first = self.first = result if self.first is None else self.first
+        result.optimal = first.optimal and result.optimal and not dearer(result.cost, first.cost)
+        result.lower_bound, result.assumes = first.lower_bound, first.assumes
+        result.stats = self.run.budget.stats()
+        result.findings.explored = partial(explored_listing, self.view, self.view.nodes())
+        return result
 
-        Most parts then never have to be solved.
-        """
-        if not self.values.is_superior():
-            return cost
-        next_best = self.values.next_best(node)
-        if self.view.measure == "sum":
-            next_best = add(cost, subtract(next_best, self.values.value_of(node, False)))
-        if self.index.floats:  # the part itself is added up in another order
-            next_best = multiply(1 - 1e-12, next_best)
-        return max(cost, next_best)
+    def solve(self, part: Part, banned: set[int]) -> None:
+        """Queue the best solution of a part, if it has any, with the parts of the rest."""
+        view, budget = self.view, self.run.budget
+        if view.listed:
+            budget.count_expansion()
+            values = self.values
+            values.solve(True, True, banned)
+            refuse_loops(values)
+        else:
+            ceiling = min(self.solved_costs[:1], default=budget.max_cost)
+            values = graph = _UpTo(view, Pacer(budget, True), banned, self.estimates, ceiling)
+            search(graph)
+            if graph.passes_closed_tips or graph.is_beaten():
+                return self.push(graph.bound, None if graph.passes_closed_tips else part)
+        if not values.has_value(values.start):
+            return None
+        found = best_base(values, self.estimates)
+        if values.base_has_tips or values.doubtful != NO_NODE:
+            return self.push(found.cost, None)
+        found.listing = forced(found.listing)
+        choices = values.free_choices(values.base_nodes(values.start))
+        bounds = [_bound(values, found.cost, node) for node, _ in choices]
+        result = self.run.result(
+            found, found.cost, view.grounds(self.estimates.values()), proved=True
+        )
+        return self.offer(result, list(zip(split(banned, choices), bounds, strict=True)))
 
     def solve_policy(self, banned: set[int]) -> None:
-        from andor.expected.policies import solve_expected
+        from andor.expected.lao_star import run_lao_star
+        from andor.expected.solve import cheapest_policy
 
-        result = solve_expected(_Restricted(self.view, banned))
-        if result.status == "stopped" and result.reason != "max_cost":
-            raise Stop(result.reason or "unexpanded")
-        if result.solution is not None:
-            index, ids = self.index, self.view.id_of
-            top_down = nx.bfs_tree(result.solution, result.start)
+        view, index = self.view.without_links(banned), self.view.index
+        result = (cheapest_policy if view.listed else run_lao_star)(self.run, view)
+        if self.run.reason is not None:
+            raise Stop(self.run.reason)
+        if result.reason == "unexpanded":
+            self.push(result.lower_bound, None)
+        elif result.solution is not None:
             choices = [
-                (ids(node), link)
-                for node in top_down
+                (view.id_of(node), link)
+                for node in nx.bfs_tree(result.solution, result.start)  # top down
                 if node in result.choices
-                for link in index.links_of(ids(node))
-                if index.child_of(link) == ids(result.choices[node])
+                for link in index.links_of(view.id_of(node))
+                if index.child_of(link) == view.id_of(result.choices[node])
             ]
-            self.push(result, [(part, result.cost) for part in split(banned, choices)])
+            self.offer(result, [(part, result.cost) for part in split(banned, choices)])
 
-    def push(self, result: Result, parts: list[tuple[Part, Any]]) -> None:
-        heappush(self.queue, (result.cost, False, next(self.serials), (result, parts)))
+    def push(self, bound: Any, part: Part | None) -> None:
+        """Queue a part; None for one that open tips leave undecided."""
+        heappush(self.queue, (bound, True, next(self.serials), part))
+
+    def offer(self, result: Result, parts: list[tuple[Part, Any]]) -> None:
+        if result.solved:  # else it is past max_cost
+            heappush(self.queue, (result.cost, False, next(self.serials), (result, parts)))
+            heappush(self.solved_costs, result.cost)
 
 
-class _Restricted(IndexView):
-    """A view without some of its links."""
+class _UpTo(TopDown):
+    """AO* on a part of the solutions, which waits once another is known to come first."""
 
-    def __init__(self, view: IndexView, banned: set[int]) -> None:
-        vars(self).update(vars(view))
-        self._banned = banned
+    def __init__(
+        self, view: IndexView, pacer: Pacer, banned: set[int], known: dict[int, Any], ceiling: Any
+    ) -> None:
+        super().__init__(view, pacer, banned, known)
+        self._ceiling = ceiling
 
-    def _links(self, node: Node, attributes: Attributes) -> Links:
-        links = zip(
-            self.index.links_of(self.id_of(node)),
-            super()._links(node, attributes).items(),
-            strict=True,
-        )
-        return dict(item for link, item in links if link not in self._banned)
+    def is_beaten(self) -> bool:
+        has_ceiling = self._ceiling is not None and self.has_value(self.start)
+        return has_ceiling and dearer(self.estimate, self._ceiling)
+
+    def is_settled(self) -> bool:
+        return super().is_settled() or self.is_beaten()
+
+
+def _bound(values: BottomUp, cost: Any, node: int) -> Any:
+    """Bound the cost of a part from the next best offer at the node where it departs.
+
+    Most parts then never have to be solved.
+    """
+    if not values.is_superior():
+        return cost
+    next_best = values.next_best(node)
+    if values.measure.in_doubles == "sum":
+        next_best = add(cost, subtract(next_best, values.value_of(node, False)))
+    if isinstance(cost, float) or values.index.floats:  # the part is added up in another order
+        next_best = multiply(1 - 1e-12, next_best)
+    return max(cost, next_best)

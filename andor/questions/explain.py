@@ -3,24 +3,26 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import partial
 
-from andor.model.attributes import Attributes, Links, Node, is_available
-from andor.model.graphs import Listing
+from andor.model.attributes import Attributes, Links, Node
+from andor.model.exploration import Exploration
+from andor.model.labeling import solved_nodes
+from andor.model.listings import Listing, is_available, is_tip, usable_children
 from andor.model.measures import MeasureLike
-from andor.model.query import Goal, Query, Weight
+from andor.model.query import Goal, Weight
 from andor.model.rules import RuleNode
-from andor.model.views.forms import AnyProblem, view_of
+from andor.model.views.forms import AnyProblem
 from andor.model.views.view import View
 from andor.questions.minimal_sets import Circuit, failing
-from andor.reduction.pacing import Check, hurried_budget, paced
-from andor.reduction.solvability import is_tip, list_below_start, solved_nodes, usable_children
 from andor.results.explanations import Explanation, Fixes, Sets
-from andor.support.collector import without_full_collections
-from andor.support.limits import UNLIMITED, Budget, Stop
+from andor.results.run import Run, question
+from andor.support.limits import UNLIMITED, Budget, Check
 from andor.support.walks import components, shortest_cycle
 
 _FIRST_LISTING = 1_000  # nodes of a problem that may be infinite
-_MOST_CYCLES_IN_A_RING = 20
-_CYCLE_SEARCH_LINKS = 100_000  # further cycles of a ring are sought until this many are followed
+_MOST_CYCLES_IN_A_COMPONENT = 20
+_CYCLE_SEARCH_LINKS = (
+    100_000  # further cycles of a component are sought until this many are followed
+)
 _PRINTING_PATIENCE = 200_000
 
 
@@ -39,7 +41,7 @@ def explain(
 
     A fix is a minimal set whose supply would solve the start, drawn from the dead ends and the OR
     nodes on a cycle of unsolvable nodes. The limits hold for this call, and afresh for each
-    reading of the fixes, which raises TimeoutError if one ends it.
+    reading of the fixes, which raises LimitError if one ends it.
 
     >>> import andor
     >>> lamp = andor.AndOrGraph(start="lamp")
@@ -50,22 +52,23 @@ def explain(
     Missing: lamp needs glass, which needs sand, which is neither a goal nor reducible.
     To solve it, supply sand.
     """
-    new_budget = partial(hurried_budget, time_limit, max_memory)
-    view = view_of(graph, Query(start, goal, None, weight, without, measure), new_budget())
-    with without_full_collections:
-        try:
-            return _explain(view, new_budget)
-        except Stop as stop:
-            unknown = partial(failing, stop.reason)
-            return Explanation(view.start, "stopped", Fixes(unknown), unknown, stop.reason)
+    options = question(weight, without, time_limit, max_memory)
+    run = Run("explain", graph, start, goal, options, measure)
+    run.budget.reserve()
+    with run:
+        return _explain(run.view, partial(Budget, time_limit, max_memory=max_memory))
+    unknown = partial(failing, run.limit_error().reason)
+    return Explanation(run.view.start, "stopped", Fixes(unknown), unknown, run.reason)
 
 
 def _explain(view: View, new_budget: partial[Budget]) -> Explanation:
-    check, retries = view.budget.check, view.measure == "expected"
+    check, retries = view.budget.check, view.measure.may_loop
     # An infinite space may be solvable, so callbacks are listed a piece at a time.
+    graph = Exploration(view, [view.start])
     max_nodes, whole = UNLIMITED if view.listed else _FIRST_LISTING, False
     while not whole:
-        listing, whole = list_below_start(view, max_nodes)
+        listing = graph.expand_all(most=max_nodes)
+        whole = len(listing) < max_nodes
         solved = solved_nodes(listing, retries, check)
         if view.start in solved:
             nothing_needed = partial(iter, [frozenset[Node]()])
@@ -80,21 +83,21 @@ def _explain(view: View, new_budget: partial[Budget]) -> Explanation:
     nearness: dict[Node, int] = {}
     elements: dict[Node, Node] = {}
     wanted: dict[Node, Collection[Node]] = {}
-    for node, children in paced(needs.items(), budget):
+    for node, children in budget.paced(needs.items()):
         part[node], nearness[node] = _trimmed(listing, node, needs), len(nearness)
         # A solved part matters only as the lucky outcome of a retry.
         wanted[node] = children if retries else part[node][1]
         if not children:
             (tips if is_tip(listing[node][0]) else dead_ends).append(node)
             elements[node] = node
-    rings = []
+    ordered = []
     cycles: list[list[Node]] = []
-    for ring in components([view.start], lambda node: part[node][1], check):
-        rings.append(ring)
-        if len(ring) > 1 or ring[0] in part[ring[0]][1]:
-            elements.update((n, n) for n in paced(ring, budget) if part[n][0]["kind"] == "or")
-            cycles.extend(_cycles(part, ring, nearness, check))
-    circuit = Circuit(listing, wanted, elements, rings, retries, check)
+    for component in components([view.start], lambda node: part[node][1], check):
+        ordered.append(component)
+        if len(component) > 1 or component[0] in part[component[0]][1]:
+            elements.update((n, n) for n in budget.paced(component) if part[n][0]["kind"] == "or")
+            cycles.extend(_cycles(part, component, nearness, check))
+    circuit = Circuit(listing, wanted, elements, ordered, retries, check)
     is_open = bool(tips) and view.start in solved_nodes(listing, retries, check, tips)
     return Explanation(
         view.start,
@@ -111,7 +114,7 @@ def _explain(view: View, new_budget: partial[Budget]) -> Explanation:
 
 
 def _fixes(circuit: Circuit, new_budget: partial[Budget], patience: int) -> Sets:
-    return circuit.sets(new_budget(), patience)
+    return circuit.sets(new_budget().reserve(), patience)
 
 
 def _unsolved_part(
@@ -154,10 +157,10 @@ def _trimmed(
 
 
 def _cycles(
-    part: Listing, ring: list[Node], nearness: Mapping[Node, int], check: Check
+    part: Listing, component: list[Node], nearness: Mapping[Node, int], check: Check
 ) -> Iterator[list[Node]]:
-    """Yield a shortest cycle through each problem of a ring; in a large one, the nearest only."""
-    members = set(ring)
+    """Yield a shortest cycle through each problem of a component, or through the nearest."""
+    members = set(component)
     covered: set[Node] = set()
     followed = count = 0
 
@@ -166,11 +169,11 @@ def _cycles(
         followed += len(part[node][1])
         return filter(members.__contains__, part[node][1])
 
-    for first in sorted(ring, key=nearness.__getitem__):
+    for first in sorted(component, key=nearness.__getitem__):
         if first not in covered and not isinstance(first, RuleNode):
             cycle = shortest_cycle(first, below, check)
             covered.update(cycle)
             yield [node for node in cycle if not isinstance(node, RuleNode)]
             count += 1
-            if count == _MOST_CYCLES_IN_A_RING or followed > _CYCLE_SEARCH_LINKS:
+            if count == _MOST_CYCLES_IN_A_COMPONENT or followed > _CYCLE_SEARCH_LINKS:
                 return

@@ -4,30 +4,31 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from andor.model.attributes import Node
-from andor.model.graphs import Listing
+from andor.model.exploration import Exploration
+from andor.model.labeling import solved_nodes
+from andor.model.listings import Listing, is_tip, usable_children
 from andor.model.measures import MeasureLike
-from andor.model.query import Goal, Query, Weight
+from andor.model.query import Goal, Weight
 from andor.model.rules import RuleNode
-from andor.model.views.forms import AnyProblem, view_of
+from andor.model.views.forms import AnyProblem
 from andor.model.views.view import View
 from andor.questions.set_diagrams import FREE, NONE, Families
-from andor.reduction.pacing import Check, hurried_budget, paced
-from andor.reduction.solvability import is_tip, list_below_start, solved_nodes, usable_children
 from andor.results.explanations import Sets
+from andor.results.run import Run, question
 from andor.support.collector import without_full_collections
-from andor.support.errors import ProblemError
-from andor.support.limits import UNLIMITED, Budget, Stop
+from andor.support.errors import ProblemError, limit_error
+from andor.support.limits import UNLIMITED, Budget, Check, Stop
 from andor.support.walks import components
 from andor.support.wording import quote
 
 # Work is counted in steps on families, so that every process does the same.
 _WORK_PER_LINK = 4
 _WORK_AT_ONCE = 10_000
-_LARGE_RING = 1_000  # gates, whose sets are never few
+_LARGE_COMPONENT = 1_000  # gates, whose sets are never few
 _MET = 0  # the gate of whatever is solved already
 
 
-class _Enough(Exception):
+class _Enough(Stop):
     """The allowed work is done."""
 
 
@@ -35,7 +36,7 @@ class Circuit:
     """What solves the start, as AND and OR gates over elements that can be supplied.
 
     ``needs`` gives the children of each node below the start; a child that is not among its keys
-    is solved already. ``elements`` gives the element that solves a node outright. ``rings`` lists
+    is solved already. ``elements`` gives the element that solves a node outright. ``ordered`` lists
     the strongly connected components of ``needs``, children first. With ``retries``, an AND node
     is a chance that may be taken again.
     """
@@ -45,7 +46,7 @@ class Circuit:
         listing: Listing,
         needs: Mapping[Node, Collection[Node]],
         elements: Mapping[Node, Node],
-        rings: Iterable[list[Node]],
+        ordered: Iterable[list[Node]],
         retries: bool,
         check: Check,
     ) -> None:
@@ -72,33 +73,37 @@ class Circuit:
                     gates[gate_of.get(child, _MET)] = None
             return list(gates)
 
-        def merged(ring: list[Node]) -> list[list[Node]]:
+        def merged(component: list[Node]) -> list[list[Node]]:
             """Group the OR nodes that reach each other through OR nodes: they are solved alike."""
-            ors = {node: None for node in ring if not is_and(node)}
+            ors = {node: None for node in component if not is_and(node)}
             groups = components(ors, lambda node: filter(ors.__contains__, needs[node]), check)
             # A group comes after those met through it, which saves rounds.
             by_first = {group[0]: group for group in groups}
-            return [by_first.get(n, [n]) for n in reversed(ring) if n in by_first or n not in ors]
+            return [
+                by_first.get(n, [n]) for n in reversed(component) if n in by_first or n not in ors
+            ]
 
         for element in elements.values():
             check()
             if element not in leaf_of:
                 leaf_of[element] = self._add_gate([], False)
-        for ring in rings:
+        for component in ordered:
             first = len(self.inputs)
-            if len(ring) == 1 and ring[0] not in needs[ring[0]]:
-                inputs = inputs_of(ring)
-                gate = inputs[0] if len(inputs) == 1 else self._add_gate(inputs, is_and(ring[0]))
-                gate_of[ring[0]] = gate
+            if len(component) == 1 and component[0] not in needs[component[0]]:
+                inputs = inputs_of(component) or [_MET]  # what always holds needs nothing
+                gate = (
+                    inputs[0] if len(inputs) == 1 else self._add_gate(inputs, is_and(component[0]))
+                )
+                gate_of[component[0]] = gate
             else:
-                groups = merged(ring)
+                groups = merged(component)
                 for gate, group in enumerate(groups, first):
                     gate_of.update(dict.fromkeys(group, gate))
                 for group in groups:
                     self._add_gate(inputs_of(group), is_and(group[0]))
             if first < len(self.inputs):
                 self.blocks.append(range(first, len(self.inputs)))
-            self.root = gate_of[ring[0]]
+            self.root = gate_of[component[0]]
         self._order_elements({gate: element for element, gate in leaf_of.items()}, check)
 
     def _add_gate(self, inputs: list[int], is_and: bool) -> int:
@@ -133,23 +138,23 @@ class Circuit:
     def sets(self, budget: Budget, patience: int = UNLIMITED) -> Sets:
         """Yield the minimal sets, smallest first.
 
-        A limit raises TimeoutError, as does ``patience`` more work than a plain tree would take.
+        A limit raises LimitError, as does ``patience`` more work than a plain tree would take.
         """
         try:
             for members in self._sets(budget, patience):
                 yield frozenset([self.elements[member] for member in members])
-        except (Stop, _Enough) as stop:
-            raise _cut_short(stop.reason if isinstance(stop, Stop) else "patience") from None
+        except Stop as stop:
+            raise limit_error("minimal_sets", stop.reason) from None
 
     def _sets(self, budget: Budget, patience: int) -> Iterator[list[int]]:
         def check() -> None:
             budget.check()
             if families.work > allowed:
-                raise _Enough
+                raise _Enough("patience")
 
         families = Families(check)
         linear = _WORK_PER_LINK * sum(map(len, self.inputs))
-        tangled = any(len(block) > _LARGE_RING for block in self.blocks)
+        tangled = any(len(block) > _LARGE_COMPONENT for block in self.blocks)
         allowed = 0 if tangled else linear + _WORK_AT_ONCE
         try:
             whole = self._family(families, UNLIMITED)
@@ -226,22 +231,18 @@ class Circuit:
             values[block.start : block.stop] = [NONE] * len(block)
 
 
-def _cut_short(reason: str) -> TimeoutError:
-    return TimeoutError(f"{reason} was reached before all minimal sets were found")
-
-
 def failing(reason: str) -> Sets:
     """Stand in for the sets of a problem that a limit left unread."""
     yield from ()
-    raise _cut_short(reason)
+    raise limit_error("minimal_sets", reason)
 
 
 def _goal_circuit(view: View) -> Circuit | None:
     """Return the circuit over the goals, or None if even all of them do not solve the start."""
-    check, retries = view.budget.check, view.measure == "expected"
-    listing, _ = list_below_start(view)
+    check, retries = view.budget.check, view.measure.may_loop
+    listing = Exploration(view, [view.start]).expand_all()
     tips = [
-        node for node, (attributes, _) in paced(listing.items(), view.budget) if is_tip(attributes)
+        node for node, (attributes, _) in view.budget.paced(listing.items()) if is_tip(attributes)
     ]
     solved = solved_nodes(listing, retries, check, tips)
     if view.start not in solved:
@@ -251,7 +252,7 @@ def _goal_circuit(view: View) -> Circuit | None:
 
     def below(node: Node) -> list[Node]:
         attributes, links = listing[node]
-        if attributes["goal"]:
+        if attributes["goal"] and not attributes.get("always_holds"):
             elements[node] = node.problem if isinstance(node, RuleNode) else node
         elif is_tip(attributes):
             raise ProblemError(
@@ -260,8 +261,8 @@ def _goal_circuit(view: View) -> Circuit | None:
         needs[node] = [child for child in usable_children(attributes, links) if child in solved]
         return needs[node]
 
-    rings = list(components([view.start], below, check))
-    return Circuit(listing, needs, elements, rings, retries, check)
+    ordered = list(components([view.start], below, check))
+    return Circuit(listing, needs, elements, ordered, retries, check)
 
 
 def minimal_sets(
@@ -278,7 +279,7 @@ def minimal_sets(
     """Yield the minimal sets of goals that suffice to solve the start, smallest first, lazily.
 
     In a fault tree these are the minimal cut sets. A rule without parts counts as its problem.
-    If a limit ends the listing, reading on raises TimeoutError.
+    If a limit ends the listing, reading on raises LimitError.
 
     >>> import andor
     >>> tree = andor.AndOrGraph(start="dark")
@@ -289,11 +290,16 @@ def minimal_sets(
     >>> [sorted(events) for events in andor.minimal_sets(tree)]
     [['fuse'], ['left', 'right']]
     """
-    budget = hurried_budget(time_limit, max_memory)
-    view = view_of(graph, Query(start, goal, None, weight, without, measure), budget)
-    with without_full_collections:
-        try:
-            circuit = _goal_circuit(view)
-        except Stop as stop:
-            return failing(stop.reason)
-    return iter(()) if circuit is None else circuit.sets(budget)
+    run = Run(
+        "minimal_sets",
+        graph,
+        start,
+        goal,
+        question(weight, without, time_limit, max_memory),
+        measure,
+    )
+    run.budget.reserve()
+    with run:
+        circuit = _goal_circuit(run.view)
+        return iter(()) if circuit is None else circuit.sets(run.budget)
+    return failing(run.limit_error().reason)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import attrs
 
-from andor.kernel.index import Index
+from andor.kernel.graph.index import Index
 
 Choices = Sequence[tuple[int, int]]  # (OR node, chosen link), top down
 

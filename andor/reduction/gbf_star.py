@@ -1,25 +1,32 @@
 """GBF*: best-first search over solution bases, ranked by any f1."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from heapq import heappop, heappush, nsmallest
 from itertools import count
 from typing import Any, TypeAlias, Unpack
 
-from andor.model.attributes import Links, Node, is_available
-from andor.model.graphs import Listing
-from andor.model.measures import LOWEST, MeasureLike
-from andor.model.query import Goal, Options, read_options
-from andor.model.views.forms import AnyProblem, view_of
-from andor.reduction.ao_star import ExpectedCostOnCycle, check_recursive, pick_tip, run_ao_star
-from andor.reduction.frontier import Frontier
-from andor.reduction.history import MOST_RIVALS, is_acyclic
+from andor.kernel.and_or.top_down import TopDown
+from andor.kernel.flags import NO_NODE
+from andor.kernel.graph.index_view import IndexView
+from andor.kernel.pacer import Pacer
+from andor.model.attributes import Links, Node
+from andor.model.labeling import Labeling
+from andor.model.listings import Listing, below_in, is_available, usable_children
+from andor.model.measures import MeasureLike
+from andor.model.query import Goal
+from andor.model.views.forms import AnyProblem
+from andor.reduction.ao_star import check_recursive, run_ao_star
+from andor.reduction.bottom_up import MayLoop
+from andor.reduction.history import MOST_RIVALS
 from andor.results.bases import Base
+from andor.results.frontier import Frontier
 from andor.results.result import Findings, Result
-from andor.support.collector import without_full_collections
+from andor.results.run import Found, Grounds, Options, Run
 from andor.support.errors import ProblemError
 from andor.support.lazy import Lazy, given
-from andor.support.limits import Stop
-from andor.support.numbers import INF, exceeds, subtract
+from andor.support.numbers import INF, subtract
+from andor.support.walks import is_acyclic
 from andor.support.wording import quote
 
 _Ranked: TypeAlias = tuple[Any, Any, int, Base]  # f1, h, the order of generation, the base
@@ -54,51 +61,95 @@ def gbf_star(
     for name, function in (("f1", f1), ("f2", f2)):
         if function is not None and not callable(function):
             raise ProblemError(f"{name} must be a function of the base, not {quote(function)}")
-    query, budget = read_options(start, goal, options, measure)
-    view = view_of(problem, query, budget)
+    run = Run("gbf_star", problem, start, goal, options, measure)
+    settings = {"delayed": delayed} | ({} if f2 is None else {"f2": "custom"})
     if f1 is None:
-        return run_ao_star("gbf_star", view, options, f2, delayed)
-    check_recursive(view.measure, "gbf_star")
-    with budget, without_full_collections:
-        graph = Frontier(view, "gbf_star", options)
-        graph.trace.settings = {"f1": "custom", "delayed": delayed}
-        if f2 is not None:
-            graph.trace.settings["f2"] = "custom"
-        return _search(graph, _Bases(graph, f1), f2, delayed)
+        return run_ao_star(run, run.view, partial(_ByEstimate, f2=f2, delayed=delayed), **settings)
+    check_recursive(run)
+    graph = Frontier(run, run.view, selects_by="f1", f1="custom", **settings)
+    bases = _Bases(graph, f1)
+    with run:
+        _search(graph, bases, f2, delayed)
+    base = bases.best(delayed and run.reason is None)
+    findings = Findings(explored=graph.explored, base=given(base))
+    reason = "unexpanded" if bases.left_open else "max_cost" if bases.too_costly else None
+    if base is None or base.tips:
+        return run.result(
+            None, -INF, Grounds(estimates=graph.estimates.values()), findings, reason=reason
+        )
+    if run.reason is None:
+        graph.step(base.start, given(base), True, bases.rivals(base))
+    found = Found(base.estimate, given(base.listing), base.value)
+    return run.result(found, findings=findings, reason="unexpanded" if bases.left_open else None)
 
 
 def _search(
     graph: Frontier, bases: "_Bases", f2: Callable[[Base], Node] | None, delayed: bool
-) -> Result:
-    base = None
-    try:
-        bases.extend({})
-        while (base := bases.best(delayed)) is not None and base.tips:
-            open_tips = (tip for tip in base.tips if tip not in graph.closed_off)
-            tip = next(open_tips, base.tips[0]) if f2 is None else pick_tip(f2, base)
-            if tip in graph.closed_off:
-                raise Stop("unexpanded")
-            graph.expand(tip, given(base), bases.rivals(base))
+) -> None:
+    """GBF*: expand a tip of the best base, until that base is a solution or there is none."""
+    bases.extend({})
+    while (base := bases.best(delayed)) is not None and base.tips:
+        open_tips = (tip for tip in base.tips if tip not in graph.closed_off)
+        tip = next(open_tips, base.tips[0]) if f2 is None else _pick_tip(f2, base)
+        if tip in graph.closed_off:
+            bases.drop_holders(tip)
+        else:
+            graph.grow(tip, given(base), bases.rivals(base))
             bases.replace_holders(tip)
-        if base is None and bases.too_costly:
-            raise Stop("max_cost")
-    except Stop as stop:
-        return graph.result("stopped", Findings(base=given(base)), reason=stop.reason)
-    if base is None:
-        return graph.result("unsolvable", lower_bound=INF)
-    graph.step(base.start, given(base), True, bases.rivals(base))
-    findings = Findings(solution=given(base.listing), base=given(base))
-    return graph.result("solved", findings, cost=base.estimate, value=base.value)
+
+
+def _pick_tip(f2: Callable[[Base], Node], base: Base) -> Node:
+    tip = f2(base)
+    if tip not in base.tips:
+        raise ProblemError(f"f2 must return one of the base's tips, not {quote(tip)}")
+    return tip
+
+
+class _ByEstimate(TopDown):
+    """AO*'s graph, which stands for all the bases when f1 is their estimate."""
+
+    def __init__(
+        self, view: IndexView, pacer: Pacer, f2: Callable[[Base], Node] | None, delayed: bool
+    ) -> None:
+        super().__init__(view, pacer)
+        self._f2 = f2
+        self._labeling = None if delayed else Labeling()
+
+    def choose_tips(self, most: int = 0) -> Iterator[int]:
+        for tip in super().choose_tips(int(self._f2 is not None or self._labeling is not None)):
+            if self._f2 is not None and self.doubtful == NO_NODE:
+                tip = self.view.id_of(_pick_tip(self._f2, self.base()))
+            yield tip
+
+    def expand(self, tip: int) -> list[int]:
+        opened, view = super().expand(tip), self.view
+        if self._labeling is not None:
+            listing: Listing = {}
+            for node in (view.index.ids.nodes[each] for each in opened):
+                attributes = view.attributes(node)
+                listing[node] = (attributes, view.links(node, attributes))
+                for child in listing[node][1].keys() - self._labeling.solved:
+                    if (below := view.attributes(child))["goal"]:
+                        listing[child] = (below, {})
+            self._labeling.add(listing)
+        return opened
+
+    def is_settled(self) -> bool:
+        if self._labeling is not None and self.view.start in self._labeling.solved:
+            self._labeling = None
+            if self.keep_solutions_only() and self.view.budget.affords(self.estimate):
+                return True
+            self.restore_tips()
+        return super().is_settled()
 
 
 class _Bases:
     """Every solution base of the explored graph, ranked by f1."""
 
     def __init__(self, graph: Frontier, f1: Callable[[Base], Any]) -> None:
-        self.too_costly = False
+        self.too_costly = self.left_open = False  # why some were given up
         self._graph = graph
         self._f1 = f1
-        self._built_in = isinstance(graph.view.measure, str)
         self._ranked: list[_Ranked] = []
         self._serials = count()
         self._replaced: set[int] = set()
@@ -113,10 +164,15 @@ class _Bases:
         return self._ranked[0][-1] if self._ranked else None
 
     def rivals(self, base: Base) -> Lazy[list[Base]]:
-        if not self._graph.observed:
+        if not self._graph.run.is_observed:
             return list
         others = (e for e in self._ranked if e[2] not in self._replaced and e[-1] is not base)
         return given([entry[-1] for entry in nsmallest(MOST_RIVALS, others)])
+
+    def drop_holders(self, tip: Node) -> None:
+        """Give up each base that has a tip which the problem itself leaves unexpanded."""
+        self.left_open = True
+        self._replaced.update(serial for _, _, serial, _ in self._holders.pop(tip))
 
     def replace_holders(self, tip: Node) -> None:
         """Replace each base that has a tip, which was just expanded, by its extensions."""
@@ -128,18 +184,17 @@ class _Bases:
     def extend(self, chosen: dict[Node, Links]) -> None:
         """Rank every base that keeps the ``chosen`` links."""
         graph, view = self._graph, self._graph.view
-        missing = 0 if self._built_in else LOWEST
-        max_cost = view.budget.max_cost
+        measure = view.measure
         for listing in self._extensions(chosen):
-            tips = {n: graph.estimates.get(n, missing) for n in listing if n in graph.tips}
-            base = Base(view.start, listing, tips, view.measure)
-            if max_cost is not None and exceeds(base.estimate, max_cost, 1e-12):
+            tips = {n: graph.estimates.get(n, measure.unknown) for n in listing if n in graph.tips}
+            base = Base(view.start, listing, tips, measure.public)
+            if view.budget.max_cost is not None and not view.budget.affords(base.estimate):
                 self.too_costly = True
                 continue
             value = base.value = self._f1(base)
             if value is None or value != value:
                 raise ProblemError(f"f1 gave {value} for the base with tips {quote(base.tips)}")
-            h = subtract(base.estimate, base.cost) if self._built_in and tips else 0
+            h = subtract(base.estimate, base.cost) if measure.is_numeric and tips else 0
             entry = (value, h, next(self._serials), base)
             heappush(self._ranked, entry)
             for tip in tips:
@@ -166,19 +221,19 @@ class _Bases:
                 listing[node] = (attributes, options[0])
                 todo.extend(reversed(options[0]))
             else:
-                if is_acyclic(listing, view.start):
+                if is_acyclic(view.start, below_in(listing)):
                     yield listing
-                elif view.measure == "expected":
-                    raise ExpectedCostOnCycle
+                elif view.measure.may_loop:
+                    raise MayLoop
 
     def _options(self, node: Node) -> list[Links]:
         """Return each set of links that a node can have in a base."""
         attributes, links = self._graph.listing[node]
-        if not is_available(attributes) or self._graph.tips.get(node) == INF:
-            return []
-        if attributes["goal"] or node in self._graph.tips:
+        if node in self._graph.tips:
+            return [] if self._graph.estimates.get(node) == INF else [{}]
+        if attributes["goal"] and is_available(attributes):
             return [{}]
-        usable = {child: link for child, link in links.items() if link["weight"] != INF}
+        children = usable_children(attributes, links)
         if attributes["kind"] == "or":
-            return [{child: link} for child, link in usable.items()]
-        return [links] if links and len(usable) == len(links) else []
+            return [{child: links[child]} for child in children]
+        return [links] if children else []

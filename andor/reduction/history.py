@@ -1,75 +1,53 @@
 """The steps of an AO* run. Only changes of choice are kept; bases are rebuilt when read."""
 
 from bisect import bisect_right
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from andor.kernel.flags import AND, GOAL
-from andor.kernel.top_down import TopDown
-from andor.model.graphs import Listing
-from andor.model.measures import children_first
+from andor.kernel.and_or.top_down import TopDown
+from andor.kernel.flags import AND, GOAL, NO_LINK, NO_NODE
+from andor.model.listings import Listing, below_in
 from andor.results.bases import Base
-from andor.results.trace import BaseStep, Step, Trace
-from andor.support.limits import Stop
+from andor.results.run import Run
+from andor.results.trace import BaseStep
+from andor.support.walks import is_acyclic
 
 MOST_RIVALS = 4
 
 
 class History:
-    """Observes a run on behalf of ``trace=True``, ``on_step`` and ``f2``."""
+    """Observes a run on behalf of ``trace=True`` and ``on_step``."""
 
-    def __init__(
-        self,
-        search: TopDown,
-        algorithm: str,
-        settings: dict[str, Any],
-        on_step: Callable[[Step], object] | None,
-    ) -> None:
-        self.trace = Trace(algorithm, settings)
+    def __init__(self, run: Run, search: TopDown, settings: dict[str, Any]) -> None:
+        self._run = run
+        self.trace = run.begin_trace(
+            search.explored, selects_by="f1", **{"delayed": True} | settings
+        )
         self._search = search
-        self._on_step = on_step
-        self._latest: dict[int, int] = {}
         self._choices: dict[int, tuple[list[int], list[int]]] = {}  # from which step, which link
         self._expanded_at: dict[int, int] = {}
         self._assumed: list[Any] = []  # at each step, the value of a tip without an h
-        search.revised = []
+        search.observe(self)
 
-    def current_base(self) -> Base:
-        """Return the best base as it stands."""
-        self._note_choices()
-        return self._base(len(self.trace))  # type: ignore[no-any-return]
-
-    def _note_choices(self) -> None:
-        now = len(self.trace)
-        for node, link in self._search.changed_choices(self._latest):
+    def select(self, tip: int) -> None:
+        """Record that ``tip`` is selected, or with NO_NODE, that the best base is a solution."""
+        search, now, solved = self._search, len(self.trace), tip == NO_NODE
+        for node in search.take_settled():
             steps, links = self._choices.setdefault(node, ([], []))
-            steps.append(now)
-            links.append(link)
-        self._assumed[now:] = [self._search.assumed]
-
-    def step(self, tip: int) -> None:
-        """Record that ``tip`` is selected, or with -1, that the best base is a solution."""
-        search, now = self._search, len(self.trace)
-        self._note_choices()
-        step = BaseStep(
-            self.trace,
-            now,
-            search.index.ids.nodes[search.start if tip < 0 else tip],
-            tip < 0,
-            partial(self._base, now),
-            partial(self._rivals, now, search.alternatives(2 * MOST_RIVALS)),
-        )
-        self.trace.steps.append(step)
-        if self._on_step is not None and self._on_step(step) and tip >= 0:
-            raise Stop("on_step")
+            if links[-1:] != [search.choice_of(node)]:
+                steps.append(now)
+                links.append(search.choice_of(node))
+        self._assumed.append(search.assumed)
+        name = search.index.ids.nodes[search.start if solved else tip]
+        rivals = partial(self._rivals, now, search.alternatives(2 * MOST_RIVALS))
+        self._run.record(BaseStep(self.trace, now, name, solved, partial(self._base, now), rivals))
 
     def expanded(self, nodes: list[int]) -> None:
         """Record what the latest step expanded."""
         self._expanded_at.update(dict.fromkeys(nodes, len(self.trace) - 1))
         self.trace[-1].expanded += [self._search.index.ids.nodes[node] for node in nodes]
 
-    def _base(self, now: int, departure: tuple[int, int] = (-1, -1)) -> Any:
+    def _base(self, now: int, departure: tuple[int, int] = (NO_NODE, NO_LINK)) -> Any:
         """Rebuild the best base of a step, or the one that departs from it by one link.
 
         The departure may lead back above itself, and then there is no such base.
@@ -97,9 +75,9 @@ class History:
             listing[names[node]] = (search.attributes(node, state), below)
             stack.extend([index.child_of(link) for link in reversed(links)])
         start = names[search.start]
-        if departure[0] >= 0 and not is_acyclic(listing, start):
+        if departure[0] != NO_NODE and not is_acyclic(start, below_in(listing)):
             return None
-        base = Base(start, listing, tips, search.measure)
+        base = Base(start, listing, tips, search.measure.public)
         base.value = base.estimate
         return base
 
@@ -109,13 +87,3 @@ class History:
         least = self.trace[now].f
         rivals = [base for base in bases if not base.value < least]
         return sorted(rivals, key=lambda base: base.value)[:MOST_RIVALS]
-
-
-def is_acyclic(listing: Listing, start: Any) -> bool:
-    """Say whether the part of a listing below ``start`` has no cycle."""
-    done: set[Any] = set()
-    for node in children_first(listing, start):
-        if not done.issuperset(listing[node][1]):
-            return False
-        done.add(node)
-    return True

@@ -8,6 +8,7 @@ each other are unsolvable; they are found as Tarjan finds components.
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from heapq import heapify, heappop, heapreplace
 from typing import Unpack
@@ -15,16 +16,19 @@ from typing import Unpack
 import attrs
 
 from andor.model.attributes import Node
-from andor.model.graphs import Listing
-from andor.model.measures import LOWEST, MeasureLike, evaluate, shared_cost
-from andor.model.query import Goal, Options, read_options
-from andor.model.views.forms import AnyProblem, view_of
-from andor.reduction.frontier import Frontier
-from andor.reduction.solvability import usable_children
+from andor.model.graphs import graph_of
+from andor.model.listings import Listing, usable_children
+from andor.model.measures import MeasureLike
+from andor.model.measures.built_in import UNSTATED
+from andor.model.query import Goal
+from andor.model.views.forms import AnyProblem
+from andor.reduction.solve import solve
 from andor.results.bases import Base
+from andor.results.frontier import Frontier
 from andor.results.result import Findings, Result
-from andor.support.collector import without_full_collections
+from andor.results.run import Found, Grounds, Options, Run
 from andor.support.errors import ProblemError
+from andor.support.lazy import given, nothing
 from andor.support.limits import UNLIMITED, Stop
 from andor.support.numbers import INF
 from andor.support.wording import quote
@@ -167,7 +171,7 @@ class _Search:
         graph = self.graph
         attributes = graph.listing[node][0]
         position = self.positions[node] = _Position(node, attributes["kind"] == "and")
-        if attributes["cost"] == INF or graph.tips.get(node) == INF:
+        if attributes["cost"] == INF or graph.estimates.get(node) == INF:
             position.solved = False
         elif attributes["goal"]:
             position.solved, position.proof = True, []
@@ -178,8 +182,8 @@ class _Search:
     def _expand(self, visit: _Visit) -> None:
         graph, tip = self.graph, visit.position
         if tip.node in graph.tips:
-            base = partial(self.base, visit, self.expansions) if graph.observed else None
-            graph.expand(tip.node, base)
+            base = partial(self.base, visit, self.expansions) if graph.trace is not None else None
+            graph.grow(tip.node, base)
         self.expansions += 1
         known = [tip]  # the tip, and its rules
         for position in known:
@@ -249,31 +253,14 @@ class _Search:
             children = path.get(node, position.proof if position.settled_at <= expansions else None)
             return None if children is None else [child.node for child in children]
 
-        view = self.graph.view
-        listing, tips = self.graph.part(chosen)
-        measure = "sum" if view.measure == "shared" else view.measure
-        estimates = dict.fromkeys(tips, 0 if isinstance(measure, str) else LOWEST)
-        base = Base(view.start, listing, estimates, measure)
+        measure = self.graph.view.measure
+        base = self.graph.base(chosen, {}, measure if measure.is_recursive else UNSTATED)
         base.value = base.estimate
         return base
 
-
-def _report(graph: Frontier, search: _Search) -> Result:
-    view = graph.view
-    base = partial(search.base, None, search.expansions)
-
-    def solution() -> Listing:
-        return graph.part(lambda node: [c.node for c in search.positions[node].proof or ()])[0]
-
-    if view.measure == "shared":
-        cost = shared_cost(solution())
-    else:
-        cost = evaluate(solution(), view.start, view.measure)[view.start]
-    if view.budget.max_cost is not None and cost > view.budget.max_cost:
-        raise Stop("max_cost")
-    if graph.observed:
-        graph.step(view.start, base, solved=True)
-    return graph.result("solved", Findings(solution), cost=cost, value=cost)
+    def solution(self) -> Listing:
+        """Return the proof of the start."""
+        return self.graph.part(lambda node: [c.node for c in self.positions[node].proof or ()])
 
 
 def proof_number(
@@ -297,21 +284,31 @@ def proof_number(
     >>> andor.proof_number(game).choices[7, True]
     (6, False)
     """
-    query, budget = read_options(start, goal, options, measure)
-    view = view_of(problem, query, budget)
-    with budget, without_full_collections:
-        graph = Frontier(view, "proof_number", options)
-        try:
-            search = _Search(graph, hopeful=False)
-            if search.run():
-                return _report(graph, search)
-            if graph.closed_off and (search := _Search(graph, hopeful=True)).run():
-                raise Stop("unexpanded")
-        except Stop as stop:
-            return graph.result("stopped", reason=stop.reason)
-        if graph.view.measure == "expected" and search.on_cycle is not None:
+    run = Run("proof_number", problem, start, goal, options, measure)
+    view, found = run.view, None
+    graph = Frontier(run, view)
+    with run:
+        search = _Search(graph, hopeful=False)
+        if search.run():
+            cost = view.measure.cost(search.solution(), view.start)
+            run.budget.check_cost(cost)
+            found = Found(cost, search.solution, cost)
+            graph.step(view.start, partial(search.base, None, search.expansions), solved=True)
+        elif graph.closed_off and (search := _Search(graph, hopeful=True)).run():
+            raise Stop("unexpanded")
+        elif view.measure.may_loop and search.on_cycle is not None:
             raise ProblemError(
                 f"node {quote(search.on_cycle)} is on a cycle, and under expected cost a policy "
                 "may loop, which proof_number never tries; use lao_star"
             )
-        return graph.result("unsolvable", lower_bound=INF)
+    findings = Findings()
+    if run.reason == "max_cost" or (run.reason and view.measure.may_loop):
+        # What it generated may hold a cheaper solution, or a policy that loops.
+        held, seconds = graph_of(graph.explored()), run.overtime.remaining()
+        with suppress(ProblemError):  # a cycle that gains, so that none is the best
+            if best := solve(held, view.start, measure=view.measure.public, time_limit=seconds):
+                findings = best.findings
+                found = Found(best.cost, given(findings.solution() or {}), best.cost)
+    findings.explored, findings.dead_ends = graph.explored, nothing
+    grounds = Grounds(estimates=graph.estimates.values())
+    return run.result(found, -INF, grounds, findings)

@@ -1,23 +1,26 @@
 """The front door: the cheapest solution, by the best method for the problem."""
 
 from functools import partial
+from pkgutil import resolve_name
 from typing import Unpack
 
-from andor.kernel.index_view import IndexView, indexed
+from andor.kernel.graph.index_view import IndexView, growing, indexed
+from andor.kernel.paths.ranking import Ranking
 from andor.model.attributes import Node
+from andor.model.exploration import explored_listing
 from andor.model.measures import MeasureLike
-from andor.model.query import Goal, Options, is_observed, no_estimate, read_options
+from andor.model.query import Goal
 from andor.model.views.callbacks import CallbackView
-from andor.model.views.forms import AnyProblem, view_of
+from andor.model.views.forms import AnyProblem
 from andor.model.views.view import View
-from andor.paths.best_first_run import best_first
-from andor.paths.informed import BY_G_PLUS_H
-from andor.reduction.ao_star import ExpectedCostOnCycle, run_ao_star
-from andor.reduction.exact import solve_bottom_up, whole_listing
-from andor.reduction.outcome import empty_result
+from andor.paths.best_first import best_first
+from andor.paths.path_run import SMALL, PathRun
+from andor.reduction.ao_star import run_ao_star
+from andor.reduction.bottom_up import solve_bottom_up
 from andor.results.result import Result
+from andor.results.run import Options, Run
 from andor.support.errors import NegativeCost
-from andor.support.limits import Stop
+from andor.support.limits import UNLIMITED
 from andor.support.numbers import INF
 
 
@@ -32,7 +35,7 @@ def solve(
     """Find the cheapest solution graph under a measure: "sum", "max", "expected" or "shared".
 
     A listed graph is checked whole and solved exactly, whatever h says. A problem given by
-    callbacks is searched with its h, by A*, AO* or LAO*.
+    callbacks is searched with its h, by A*, AO* or LAO*; a small one without h is listed.
 
     >>> import andor
     >>> lamp = andor.AndOrGraph(start="lamp")
@@ -43,62 +46,62 @@ def solve(
     >>> result.cost, result.shopping_list
     (11, {'led': 3, 'cell': 1})
     """
-    query, budget = read_options(start, goal, options, measure)
-    view = view_of(problem, query, budget)
-    try:
-        if not view.listed:
+    run = Run("solve", problem, start, goal, options, measure)
+    view = run.view
+    with run:
+        view = read_if_small(view)
+        if not view.listed and _is_state_space(run.view):
             try:
-                return _search(view, options)
+                return _cheapest_path(run, run.view)
             except NegativeCost:
-                pass  # no search can stop early now, so list it all
-        return _solve_listed(indexed(view), options)
-    except Stop as stop:
-        return empty_result("solve", view, stop.reason, -INF)
-    finally:
-        budget.hide_progress()
-
-
-def _search(view: View, options: Options) -> Result:
-    if isinstance(view, CallbackView) and view.problem.kind is None and type(view.measure) is str:
-        return _cheapest_path("astar", view, options)
-    if view.measure == "shared":
-        from andor.shared.run import solve_shared
-
-        return solve_shared(view)
-    if view.measure == "expected":
-        from andor.expected.lao_star import run_lao_star
-
-        return run_lao_star(view, options)
-    return run_ao_star("ao_star", view, options)
-
-
-def _solve_listed(view: IndexView, options: Options) -> Result:
-    index = view.index
-    if view.distances is None or view.query.h is not None:
-        view.query.h = view.h = no_estimate
-    if type(view.measure) is str and not (index.has_and or index.negative or index.has_tips):
-        result = _cheapest_path(
-            "uniform_cost" if view.distances is None else "astar", view, options
-        )
-    elif view.measure == "shared":
-        return _search(view, options)
-    elif is_observed(options):
-        try:  # the bottom-up loop has no steps to show
-            return run_ao_star("ao_star", view, options)
-        except ExpectedCostOnCycle:
-            return _search(view, options)
-    elif (solved := solve_bottom_up(view)) is not None:
-        return solved
-    else:
-        from andor.expected.policies import solve_expected
-
-        return solve_expected(view)
-    result.findings.explored = partial(whole_listing, view)
+                run.hand_over("solve")
+                view = indexed(view)  # no search can stop early now
+    if run.reason is not None:
+        return run.result()
+    if isinstance(view, IndexView) and view.listed:
+        if not view.h_is_proved:
+            view.forget_h()
+        index = view.index
+        if view.measure.is_numeric and not (index.has_and or index.negative or index.has_tips):
+            return _with_whole_graph(_cheapest_path(run, view), view)
+    result: Result = resolve_name(view.measure.solver)(run, view)
     return result
 
 
-def _cheapest_path(algorithm: str, view: View, options: Options) -> Result:
-    # With OR nodes only, the built-in measures all agree.
-    result = best_first(algorithm, view, BY_G_PLUS_H, options, admissible=True)
-    result.measure = view.measure
+def read_if_small(view: View) -> View:
+    """Index a graph. Without h or limits, read small callbacks too: a negative cost could hide."""
+    budget = view.budget
+    if view.listed:
+        return indexed(view)
+    if view.has_h() or budget.deadline < INF or budget.max_expansions < UNLIMITED:
+        return view
+    view = growing(view)
+    view.read_rest(SMALL)
+    return view
+
+
+def solve_recursive(run: Run, view: View) -> Result:
+    """Solve bottom up; or by AO*, which reads what it needs and has steps to show and count."""
+    if not (isinstance(view, IndexView) and view.listed):
+        run.hand_over("ao_star")
+        return run_ao_star(run, view)
+    if run.is_observed or run.budget.max_expansions < view.index.size:
+        run.hand_over("ao_star")
+        return _with_whole_graph(run_ao_star(run, view), view)
+    return solve_bottom_up(run, view)
+
+
+def _is_state_space(view: View) -> bool:
+    return isinstance(view, CallbackView) and view.problem.kind is None and view.measure.is_numeric
+
+
+def _cheapest_path(run: Run, view: View) -> Result:
+    # With OR nodes only, the numeric measures all agree.
+    run.hand_over("astar" if view.has_h() or not view.listed else "uniform_cost")
+    return best_first(PathRun(run, view, selects_by="g + h"), Ranking(), is_admissible=True)
+
+
+def _with_whole_graph(result: Result, view: View) -> Result:
+    if result.reason is None:
+        result.findings.explored = partial(explored_listing, view, view.nodes())
     return result

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import attrs
 
 from andor.model.attributes import Node
-from andor.model.graphs import AndOrGraph, Listing, graph_of
-from andor.model.measures import MeasureLike, evaluate, node_value
+from andor.model.graphs import AndOrGraph, graph_of
+from andor.model.listings import Listing
+from andor.model.measures import MeasureLike, measure_of
 from andor.model.notebook import Pictured
 from andor.model.query import picklable
 from andor.support.numbers import Number, number_text
@@ -48,7 +49,7 @@ class Base(Pictured):
     @cached_property
     def values(self) -> dict[Node, Any]:
         """Each node's cost in this base, with h at the tips."""
-        return evaluate(self.listing, self.start, self.measure, self.estimates)
+        return measure_of(self.measure).values(self.listing, self.start, self.estimates)
 
     @property
     def estimate(self) -> Any:
@@ -58,12 +59,17 @@ class Base(Pictured):
     @cached_property
     def cost(self) -> Any:
         """The cost so far: tips are free, or under a measure of the user's, valued as goals."""
-        built_in = isinstance(self.measure, str)
+        measure = measure_of(self.measure)
         tips = {
-            tip: 0 if built_in else node_value(self.measure, self.listing[tip][0], [])
+            tip: 0 if measure.is_numeric else measure.value(self.listing[tip][0], [])
             for tip in self.estimates
         }
-        return evaluate(self.listing, self.start, self.measure, tips)[self.start]
+        return measure.values(self.listing, self.start, tips)[self.start]
+
+    def valued(self, values: dict[Node, Any], cost: Any) -> Self:
+        """Give the figures of a base that cannot be added up from its leaves, as one that loops."""
+        vars(self).update(values=values, cost=cost)
+        return self
 
     def __repr__(self) -> str:
         estimate = number_text(self.estimate)

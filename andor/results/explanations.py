@@ -1,6 +1,6 @@
 """Why a problem has no solution, as data and as sentences."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
 from typing import Any, TypeAlias
@@ -8,17 +8,18 @@ from typing import Any, TypeAlias
 import attrs
 
 from andor.model.attributes import Node
-from andor.model.graphs import AndOrGraph, Listing, graph_of
+from andor.model.graphs import AndOrGraph, graph_of
+from andor.model.listings import Listing
 from andor.model.notebook import Pictured
 from andor.model.rules import RuleNode
 from andor.results.result import Status
-from andor.support.wording import printable
+from andor.support.errors import LimitError
+from andor.support.wording import short_name, some
 
 Sets: TypeAlias = Iterator[frozenset[Node]]
 
 _MOST_LINES = 5  # of each sort
 _MOST_NAMES = 10  # in a line
-_LONGEST_NAME = 120
 
 
 class Fixes:
@@ -64,7 +65,7 @@ class Explanation(Pictured):
     start: Node
     status: Status
     fixes: Fixes
-    _quick_fixes: Callable[[], Sets]  # the same, but it gives up soon, with TimeoutError
+    _quick_fixes: Callable[[], Sets]  # the same, but it gives up soon, with LimitError
     reason: str | None = None
     dead_ends: list[Node] = attrs.Factory(list)
     unavailable: list[Node] = attrs.Factory(list)
@@ -90,14 +91,14 @@ class Explanation(Pictured):
 
     def __repr__(self) -> str:
         counts = f"{len(self.dead_ends):,} dead ends, {len(self.cycles):,} cycles"
-        return f"<Explanation of {_name(self.start)}: {self.status}, {counts}>"
+        return f"<Explanation of {short_name(self.start)}: {self.status}, {counts}>"
 
     def __str__(self) -> str:
         return self._text
 
     @cached_property
     def _text(self) -> str:
-        start = _name(self.start)
+        start = short_name(self.start)
         if self.status == "solved":
             return f"{start} is solvable, so there is nothing to explain."
         lines = [f"{start} is unsolvable."]
@@ -107,16 +108,16 @@ class Explanation(Pictured):
             lines = [f"It is not known whether {start} is solvable: unexpanded nodes could matter."]
         lines += map(self._dead_end_line, self.dead_ends[:_MOST_LINES])
         if rest := self.dead_ends[_MOST_LINES:]:
-            lines.append(f"Also missing: {_names(rest)}.")
+            lines.append(f"Also missing: {some(rest, _MOST_NAMES)}.")
         lines += map(self._cycle_line, self.cycles[:_MOST_LINES])
         if len(self.cycles) > _MOST_LINES:
-            lines.append(f"More cycles pass through {_names(self._other_circular())}.")
-        return "\n".join([*lines, *self._fix_lines()])
+            lines.append(f"More cycles pass through {some(self._other_circular(), _MOST_NAMES)}.")
+        return "\n".join([*lines, *self.fix_lines()])
 
     def _dead_end_line(self, node: Node) -> str:
         fault = "is unavailable" if node in self.unavailable else "is neither a goal nor reducible"
         if node == self.start:
-            return f"Missing: {_name(node)} {fault}."
+            return f"Missing: {short_name(node)} {fault}."
         return f"Missing: {self._needs(self.chain(node))}, which {fault}."
 
     def _cycle_line(self, cycle: list[Node]) -> str:
@@ -132,10 +133,10 @@ class Explanation(Pictured):
         shown = range(1, last + 1)
         if last > _MOST_NAMES + 2:
             shown = [*shown[:half], *shown[-half:]]  # type: ignore[assignment]
-        words = [_name(chain[at]) + self._operator(chain[at - 1], chain[at]) for at in shown]
+        words = [short_name(chain[at]) + self._operator(chain[at - 1], chain[at]) for at in shown]
         if len(words) < last:
             words[half] = f"(through {last - len(words):,} more) {words[half]}"
-        return f"{_name(chain[0])} needs " + ", which needs ".join(words)
+        return f"{short_name(chain[0])} needs " + ", which needs ".join(words)
 
     def _operator(self, problem: Node, part: Node) -> str:
         """Name the labelled rule or link by which a problem needs a part, if there is one."""
@@ -143,15 +144,16 @@ class Explanation(Pictured):
             attributes, parts = self._listing[child]
             if child == part or (isinstance(child, RuleNode) and part in parts):
                 label = (link if child == part else attributes).get("label")
-                return "" if label is None else f" (by {_name(label)})"
+                return "" if label is None else f" (by {short_name(label)})"
         return ""
 
-    def _fix_lines(self) -> list[str]:
+    def fix_lines(self) -> list[str]:
+        """Return the lines that say what to supply."""
         found: list[frozenset[Node]] = []
         more = False
         try:
             found.extend(islice(self._quick_fixes(), _MOST_LINES + 1))
-        except TimeoutError:
+        except LimitError:
             if not found:
                 return ["The smallest things to supply take long to find; read them from fixes."]
             more = True
@@ -166,16 +168,5 @@ class Explanation(Pictured):
 
     def _members(self, fix: frozenset[Node]) -> str:
         # A set's own order changes from process to process.
-        return _names(list(fix if len(fix) == 1 else filter(fix.__contains__, self._listing)))
-
-
-def _name(node: Node) -> str:
-    text = printable(node)
-    return text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 3] + "..."
-
-
-def _names(nodes: Sequence[Node]) -> str:
-    names = [_name(node) for node in nodes[:_MOST_NAMES]]
-    if len(nodes) > _MOST_NAMES:
-        names.append(f"{len(nodes) - _MOST_NAMES:,} more")
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+        members = fix if len(fix) == 1 else filter(fix.__contains__, self._listing)
+        return some(list(members), _MOST_NAMES)

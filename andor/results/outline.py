@@ -4,17 +4,19 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from andor.model.attributes import Attributes, Node
-from andor.model.graphs import Listing
-from andor.model.measures import LOWEST, measure_name
+from andor.model.listings import Listing
+from andor.model.measures import measure_of
+from andor.model.measures.base import CostMeasure
+from andor.model.measures.custom import LOWEST
 from andor.model.rules import RuleNode
 from andor.support.numbers import INF, number_text
-from andor.support.wording import printable
+from andor.support.wording import printable, quote, some
 
 if TYPE_CHECKING:
     from andor.results.result import Result
 
 _DEEPEST_INDENT = 20
-_MOST_DEAD_ENDS = 10
+_MOST_NAMES = 10
 _REASONS = {
     "max_memory": "the search outgrew its memory (max_memory); the space may be infinite",
     "unexpanded": "an unexpanded node of the graph could matter",
@@ -26,44 +28,41 @@ _REASONS = {
 
 def describe(result: "Result", solution: Listing) -> str:
     """Return all that a printed result says."""
-    lines = [_verdict(result)]
+    measure = measure_of(result.measure)
+    lines = [_verdict(result, f"measure {measure.name}{measure.remark}")]
     if result.solved:
+        if len(solution) > 1 and (unused := result.findings.unused_weights()) is not None:
+            names = some(unused, _MOST_NAMES, quote)
+            hint = f" They have {names}, which can be named as the weight." if unused else ""
+            lines.append(f"No link has a weight, so each was counted as 1.{hint}")
         if all(attributes["kind"] == "or" for attributes, _ in solution.values()) and result.path:
             lines.extend(_path_lines(result.path, solution))
         else:
-            lines.extend(_outline(result.start, solution, result.values))
-            if result.measure not in ("max", "expected"):  # there the goals are mostly outcomes
+            lines.extend(_outline(result.start, solution, result.values, measure))
+            if measure.has_shopping_list:
                 lines.append("Shopping list:")
                 lines.extend(
                     f"  {number_text(quantity)} x {printable(item)}"
                     for item, quantity in result.shopping_list.items()
                 )
     if dead_ends := result.dead_ends:
-        more = len(dead_ends) - _MOST_DEAD_ENDS
-        lines.append(
-            "Dead ends (neither goals nor reducible): "
-            + ", ".join(map(printable, dead_ends[:_MOST_DEAD_ENDS]))
-            + (f" and {more:,} more" if more > 0 else "")
-        )
+        lines.append(f"Dead ends (neither goals nor reducible): {some(dead_ends, _MOST_NAMES)}")
     return "\n".join(lines)
 
 
-def _verdict(result: "Result") -> str:
-    measure = f"measure {measure_name(result.measure)}"
-    if result.measure == "shared":
-        measure += ": each part is paid once, and counts are ignored"
+def _verdict(result: "Result", measure: str) -> str:
     if result.status == "unsolvable":
-        return f"Unsolvable: {printable(result.start)} has no solution ({measure})"
+        return f"Unsolvable: {printable(result.start)} has no solution{result.proviso} ({measure})"
     notes = []
     if result.solved:
-        proof = "optimal" if result.optimal else "not proved optimal"
+        proof = f"optimal{result.proviso}" if result.optimal else "not proved optimal"
         notes.append(f"Solved: cost {number_text(result.cost)}, {proof} ({measure})")
     else:
         notes.append(f"Stopped without a solution ({measure})")
     if result.reason is not None:
         notes.append(_REASONS.get(result.reason, f"{result.reason} was reached"))
     if not result.optimal and result.lower_bound not in (-INF, LOWEST, 0, result.cost):
-        notes.append(f"lower bound {number_text(result.lower_bound)}")
+        notes.append(f"lower bound {number_text(result.lower_bound)}{result.proviso}")
     return "; ".join(notes)
 
 
@@ -80,7 +79,9 @@ def _path_lines(path: list[Node], solution: Listing) -> Iterator[str]:
         link = next(iter(links.values()), {})
 
 
-def _outline(start: Node, solution: Listing, values: dict[Node, Any]) -> Iterator[str]:
+def _outline(
+    start: Node, solution: Listing, values: dict[Node, Any], measure: CostMeasure
+) -> Iterator[str]:
     shown = set()
     stack: list[tuple[Node, Attributes, int]] = [(start, {}, 0)]
     while stack:
@@ -110,7 +111,9 @@ def _outline(start: Node, solution: Listing, values: dict[Node, Any]) -> Iterato
             if attributes.get("label") is not None:
                 notes.append(printable(attributes["label"]))
         if links or node not in values:
-            notes += [f"own cost {number_text(each['cost'])}" for each in own if each["cost"]]
+            notes += [
+                f"own cost {number_text(cost)}" for cost in map(measure.own_cost, own) if cost
+            ]
         yield line + _bracketed(notes)
         for child, below in reversed(links.items()):
             if attributes["kind"] == "or":

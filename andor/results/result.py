@@ -5,9 +5,10 @@ from typing import Any, Literal, TypeAlias
 
 import attrs
 
-from andor.model.attributes import Node, is_available
-from andor.model.graphs import AndOrGraph, Listing, graph_of
-from andor.model.measures import MeasureLike, evaluate, measure_name, quantities
+from andor.model.attributes import Node
+from andor.model.graphs import AndOrGraph, graph_of
+from andor.model.listings import Listing, dead_ends
+from andor.model.measures import MeasureLike, measure_of
 from andor.model.notebook import Pictured
 from andor.model.query import Query, picklable
 from andor.model.rules import RuleNode
@@ -19,7 +20,7 @@ from andor.support.collector import collection_paused
 from andor.support.errors import ProblemError
 from andor.support.lazy import Lazy, forced, nothing
 from andor.support.limits import Stats
-from andor.support.numbers import INF, add, number_text
+from andor.support.numbers import INF, add, number_text, snapped
 
 Status: TypeAlias = Literal["solved", "unsolvable", "stopped"]
 
@@ -40,6 +41,7 @@ class Findings:
     values: Lazy[dict[Node, Any] | None] = nothing
     quantities: Lazy[dict[Node, Any] | None] = nothing
     path: Lazy[list[Node] | None] = nothing
+    unused_weights: Lazy[list[str] | None] = nothing
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Findings, tuple(map(forced, attrs.astuple(self, recurse=False)))
@@ -51,7 +53,8 @@ class Result(Pictured):
 
     ``status`` is "solved" if it holds a solution, even when a limit ended the run; "unsolvable" if
     that is proved; and else "stopped". ``reason`` names the limit. ``optimal`` and ``lower_bound``
-    say what the run guarantees, given an admissible h. ``value`` is the winner's f or f1.
+    say what the run guarantees, and ``assumes`` what these claims rest on that it could not check.
+    ``value`` is the winner's f or f1.
     Graphs are built when first read.
     """
 
@@ -68,11 +71,17 @@ class Result(Pictured):
     query: Query = attrs.Factory(Query)
     findings: Findings = attrs.Factory(Findings)
     trace: Trace | None = None
+    assumes: tuple[str, ...] = ()
 
     @property
     def solved(self) -> bool:
         """Whether the result holds a solution."""
         return self.status == "solved"
+
+    @property
+    def proviso(self) -> str:
+        """The words that end a claim, such as " if h is admissible"; none if it holds outright."""
+        return f" if {' and '.join(self.assumes)}" if self.assumes else ""
 
     def __bool__(self) -> bool:
         return self.status == "solved"
@@ -106,25 +115,28 @@ class Result(Pictured):
         """How many of each node the solution uses; under expected cost, on average."""
         if not self.solved:
             return {}
-        return self.findings.quantities() or quantities(self._listing, self.start, self.measure)
+        measure = measure_of(self.measure)
+        return self.findings.quantities() or measure.quantities(self._listing, self.start)
 
     @cached_property
     def shopping_list(self) -> dict[Node, Any]:
         """How many of each goal the solution uses. A rule without parts counts as its problem."""
         wanted: dict[Node, Any] = {}
         for node, quantity in reversed(self.quantities.items()):  # as the outline has them
-            if self._listing[node][0]["goal"]:
+            attributes = self._listing[node][0]
+            if attributes["goal"] and not attributes.get("always_holds"):
                 item = node.problem if isinstance(node, RuleNode) else node
-                wanted[item] = add(wanted.get(item, 0), quantity)
+                wanted[item] = snapped(add(wanted.get(item, 0), quantity))
         return wanted
 
     @cached_property
     @collection_paused
     def values(self) -> dict[Node, Any]:
         """What one of each node costs in the solution. Shared cost has no such figure."""
-        if not self.solved or self.measure == "shared":
+        measure = measure_of(self.measure)
+        if not self.solved or not measure.is_recursive:
             return {}
-        return self.findings.values() or evaluate(self._listing, self.start, self.measure)
+        return self.findings.values() or measure.values(self._listing, self.start)
 
     @cached_property
     def path(self) -> list[Node] | None:
@@ -164,22 +176,14 @@ class Result(Pictured):
         base = self.findings.base()
         if base is None and self.solved:
             base = Base(self.start, self._listing, {}, self.measure, self.value)
-            # A policy with loops and a shared cost cannot be added up from the leaves.
-            vars(base).update(values=self.values | {self.start: self.cost}, cost=self.cost)
+            return base.valued(self.values | {self.start: self.cost}, self.cost)
         return base
 
     @cached_property
     def dead_ends(self) -> list[Node]:
         """The leaves that are no goals, among those that the run met. They are often typos."""
         found = self.findings.dead_ends()
-        if found is not None:
-            return found
-        return [
-            node
-            for node, (attributes, links) in self.findings.explored().items()
-            if not (links or attributes["goal"] or attributes.get("unexpanded"))
-            and is_available(attributes)
-        ]
+        return dead_ends(self.findings.explored()) if found is None else found
 
     @cached_property
     @collection_paused
@@ -201,9 +205,11 @@ class Result(Pictured):
         return describe(self, self._listing)
 
     def __repr__(self) -> str:
-        facts = [self.status, measure_name(self.measure)]
+        facts = [self.status, measure_of(self.measure).name]
         if self.solved:
             facts.append(f"cost {number_text(self.cost)}" + (", optimal" if self.optimal else ""))
+        if self.optimal or self.status == "unsolvable":
+            facts[-1] += self.proviso
         if self.reason is not None:
             facts.append(self.reason)
         return f"<Result {', '.join(facts)}>"

@@ -10,13 +10,14 @@ from typing import Any, overload
 import attrs
 
 from andor.model.attributes import Node
-from andor.model.graphs import AndOrGraph, Listing, graph_of
+from andor.model.graphs import AndOrGraph, graph_of
+from andor.model.listings import Listing, part_of
 from andor.model.notebook import Pictured
 from andor.results.bases import Base
 from andor.results.trees import Arrival, TraversalTree, tree_of
 from andor.support.lazy import Lazy, forced
 from andor.support.numbers import number_text
-from andor.support.wording import printable
+from andor.support.wording import printable, some, table
 
 _MOST_IN_A_CELL = 12
 
@@ -127,15 +128,9 @@ class BaseStep(Step):
         """The graph generated so far, with its open tips ``unexpanded``."""
         whole = self.trace.explored()
         earlier = self.trace.steps[: self.index]
-        done = {node: None for step in earlier for node in step.expanded}  # type: ignore[attr-defined]
+        done = {node for step in earlier for node in step.expanded}  # type: ignore[attr-defined]
         start = self.base.start
-        listing: Listing = {}
-        for node in [start, *(child for parent in done for child in whole[parent][1])]:
-            attributes, links = whole[node]
-            if node in done or attributes["goal"]:
-                listing[node] = (dict(attributes), {c: dict(link) for c, link in links.items()})
-            else:
-                listing[node] = (attributes | {"unexpanded": True}, {})
+        listing = part_of(whole, start, lambda node: whole[node][1] if node in done else None)
         return graph_of(listing, start=start, measure=self.base.measure)
 
     def row(self) -> dict[str, str]:
@@ -232,16 +227,8 @@ class Trace(Sequence[Step], Pictured):
     def table(self) -> str:
         """Return the run as text, a row for each step."""
         rows = [{"step": str(step.index + 1)} | step.row() for step in self.steps]
-        if not rows:
-            return "no steps"
-        rows.insert(0, {name: name for name in rows[0]})
-        widths = {name: max(len(row[name]) for row in rows) for name in rows[0]}
-        return "\n".join(
-            "  ".join(cell.ljust(widths[name]) for name, cell in row.items()).rstrip()
-            for row in rows
-        )
+        return table([list(rows[0]), *[list(row.values()) for row in rows]]) if rows else "no steps"
 
 
 def _cell(items: list[str]) -> str:
-    more = len(items) - _MOST_IN_A_CELL
-    return " ".join(items[:_MOST_IN_A_CELL]) + (f" +{more} more" if more > 0 else "")
+    return some(items, _MOST_IN_A_CELL, str, between=" ", last=" ")

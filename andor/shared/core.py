@@ -10,7 +10,6 @@ from typing import TypeAlias
 
 import attrs
 
-from andor.reduction.pacing import paced
 from andor.support.limits import Budget
 from andor.support.walks import components
 
@@ -33,7 +32,7 @@ Plan: TypeAlias = dict[int, Option]
 
 def users_of(core: Core, budget: Budget) -> dict[int, list[Option]]:
     """Return the options that need each item."""
-    users: dict[int, list[Option]] = {item: [] for item in paced(core, budget)}
+    users: dict[int, list[Option]] = {item: [] for item in budget.paced(core)}
     for options in core.values():
         for option in options:
             budget.check()
@@ -78,23 +77,27 @@ def cheapest_trees(core: Core, budget: Budget) -> tuple[Plan, dict[int, int]]:
 def attainable(core: Core, budget: Budget) -> Core:
     """Return a core without the items that cannot be had and the options that need them."""
     items = set(cheapest_trees(core, budget)[0])
-    return {item: [o for o in core[item] if o.needs <= items] for item in paced(items, budget)}
+    return {item: [o for o in core[item] if o.needs <= items] for item in budget.paced(items)}
 
 
-def rings_of(core: Core, budget: Budget) -> dict[int, int]:
+def component_of(core: Core, budget: Budget) -> dict[int, int]:
     """Name the strongly connected component of each item that the root reaches, needs first."""
 
     def below(item: int) -> Iterator[int]:
         return (need for option in core[item] for need in option.needs)
 
-    return {item: ring[0] for ring in components([ROOT], below, budget.check) for item in ring}
+    return {
+        item: component[0]
+        for component in components([ROOT], below, budget.check)
+        for item in component
+    }
 
 
 def rewarding(core: Core, budget: Budget) -> set[int]:
     """Return the items with a negative cost at or below them: needing one may be an advantage."""
     found = {
         item
-        for item, options in paced(core.items(), budget)
+        for item, options in budget.paced(core.items())
         for option in options
         if option.cost < 0 and item != ROOT
     }
@@ -130,7 +133,7 @@ def cost_of(plan: Plan) -> int:
 def floor_of(core: Core, budget: Budget) -> int:
     """Return a plain lower bound: the root's cost, and every negative cost that could be had."""
     floor = core[ROOT][0].cost
-    for item, options in paced(core.items(), budget):
+    for item, options in budget.paced(core.items()):
         if item != ROOT:
             floor += min([0, *[option.cost for option in options]])
     return floor

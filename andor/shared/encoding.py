@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from itertools import count, pairwise
 from typing import TYPE_CHECKING
 
-from andor.kernel.horn import Horn
-from andor.reduction.pacing import paced
-from andor.shared.core import ROOT, Core, Option, Plan, rings_of
+from andor.kernel.and_or.horn import Horn
+from andor.shared.core import ROOT, Core, Option, Plan, component_of
 from andor.support.limits import Budget
 
 if TYPE_CHECKING:
@@ -23,9 +22,9 @@ class Encoding:
     def __init__(self, core: Core, budget: Budget) -> None:
         self.core = core
         self.budget = budget
-        self.ring = rings_of(core, budget)
+        self.component = component_of(core, budget)
         self.fresh = count(1)
-        self.used = {item: next(self.fresh) for item in paced(reversed(self.ring), budget)}
+        self.used = {item: next(self.fresh) for item in budget.paced(reversed(self.component))}
         self.picked: dict[Option, int] = {}
         self.steps: dict[int, dict[int, int]] = {}  # per item, the atom "pays at least this"
         self.fees: dict[int, int] = {}
@@ -51,7 +50,7 @@ class Encoding:
         paid, had = atoms, 2 * atoms
         heads: list[int] = []
         sizes: list[int] = []
-        watchers: list[list[int]] = [[] for _ in paced(range(3 * atoms), self.budget)]
+        watchers: list[list[int]] = [[] for _ in self.budget.paced(range(3 * atoms))]
 
         def add(head: int, body: list[int]) -> None:
             self.budget.check()
@@ -68,7 +67,7 @@ class Encoding:
             for option in self.core[item]:
                 needs = [had + self.used[need] for need in option.needs]
                 add(had + self.used[item], [paid + steps[option.cost], *needs])
-        return Horn(heads, sizes, watchers, had + self.used[ROOT], self.budget.check)
+        return Horn(heads, sizes, watchers, had + self.used[ROOT], self.budget)
 
     def rules(self) -> Iterator[tuple[list[int], list[int]]]:
         """Yield (head, body): one head atom follows, one of several may, none forbids the body."""
@@ -91,7 +90,11 @@ class Encoding:
                     yield [self.used[need]], [pick]
                 if item in founded:
                     # In a stable model nothing supports itself, which rules out circular plans.
-                    inside = [founded[n] for n in option.needs if self.ring[n] == self.ring[item]]
+                    inside = [
+                        founded[n]
+                        for n in option.needs
+                        if self.component[n] == self.component[item]
+                    ]
                     yield [founded[item]], [pick, *inside]
             if item in founded:
                 yield [], [used, -founded[item]]
@@ -107,5 +110,7 @@ class Encoding:
 
     def _on_cycle(self, item: int) -> bool:
         self.budget.check()
-        ring = self.ring[item]
-        return any(self.ring[need] == ring for option in self.core[item] for need in option.needs)
+        component = self.component[item]
+        return any(
+            self.component[need] == component for option in self.core[item] for need in option.needs
+        )

@@ -14,7 +14,7 @@ from andor.support.limits import Budget
 from andor.support.numbers import INF
 
 if TYPE_CHECKING:
-    from andor.shared.solver import Solver
+    from andor.shared.clingo_solver import Solver
 
 Count: TypeAlias = tuple[tuple[int, ...], int]  # "of these literals, at least so many are true"
 
@@ -44,22 +44,22 @@ class Prover:
     def solver(self) -> "Solver":
         """The solver, which easy problems never load."""
         if self._solver is None:
-            from andor.shared.solver import Solver
+            from andor.shared.clingo_solver import Solver
 
             self._solver = Solver(self.budget)
             self._solver.add(self.encoding.rules())
         return self._solver
 
-    def find_landmarks(self, ceiling: Any = INF) -> None:
+    def find_cuts(self, ceiling: Any = INF) -> None:
         """Take the sets of fees that forward chaining finds, far more quickly than the solver."""
         horn = self.encoding.horn()
         facts = [literal for literal in reversed(self.fees) if literal > 0]
         reached = horn.grant(0)
         while not reached and self.bound < ceiling:
             self.budget.count_expansion()
-            landmark = horn.landmark(sorted(facts, key=self.fees.__getitem__))
-            self._charge(landmark)
-            reached = any(horn.grant(fact) for fact in landmark if fact not in self.fees)
+            cut = horn.cut(sorted(facts, key=self.fees.__getitem__))
+            self._charge(cut)
+            reached = any(horn.grant(fact) for fact in cut if fact not in self.fees)
             facts = [fact for fact in facts if fact in self.fees]
 
     def advance(self, ceiling: Any = INF) -> Plan | None:

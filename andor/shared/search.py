@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from andor.reduction.pacing import paced
 from andor.shared.core import ROOT, Core, Plan, cost_of, floor_of, used_by
-from andor.shared.parts import Part, split
 from andor.shared.simplify import Simplifier
+from andor.shared.subproblems import Subproblem, split
 from andor.support.limits import Budget
 from andor.support.numbers import INF
 
@@ -29,7 +28,7 @@ class Search:
         self._simplifier = Simplifier(core, budget)
         self._trees: Plan = {}  # the best before the core was split
         self._trees_cost: Any = INF
-        self._parts: list[Part] = []
+        self._parts: list[Subproblem] = []
 
     def plan(self) -> Plan:
         """Return the option for each item of the best plan, among others."""
@@ -56,14 +55,14 @@ class Search:
 
     def _is_path(self) -> bool:
         """Say whether nothing can be shared, which makes the cheapest tree the cheapest plan."""
-        for item, options in paced(self.core.items(), self.budget):
+        for item, options in self.budget.paced(self.core.items()):
             if any(len(o.needs) > 1 or (o.cost < 0 and item != ROOT) for o in options):
                 return False
         return True
 
     def _close_gaps(self, trees: Plan) -> Iterator[None]:
         self._parts = parts = [
-            Part(piece, trees, self.budget) for piece in split(self.core, self.budget)
+            Subproblem(piece, trees, self.budget) for piece in split(self.core, self.budget)
         ]
         each = int(self.tolerance / max(len(parts), 1))
         cost = self.core[ROOT][0].cost + sum(part.cost for part in parts)

@@ -8,15 +8,14 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import chain
 
-from andor.reduction.pacing import paced
 from andor.shared.core import (
     ROOT,
     Core,
     Option,
     Plan,
     cheapest_trees,
+    component_of,
     rewarding,
-    rings_of,
     users_of,
 )
 from andor.support.limits import Budget
@@ -56,7 +55,7 @@ class Simplifier:
 
     def _size(self) -> int:
         every = chain.from_iterable(self.core.values())
-        return sum([1 + len(option.needs) for option in paced(every, self.budget)])
+        return sum([1 + len(option.needs) for option in self.budget.paced(every)])
 
     def _drop_dear(self, plan: Plan, price: dict[int, int]) -> None:
         """Drop options that cannot be had, or that alone cost as much as a whole plan for the item.
@@ -65,9 +64,9 @@ class Simplifier:
         """
         core = self.core
         rewards = rewarding(core, self.budget)
-        free = {item for item in paced(plan, self.budget) if not price[item]} - rewards - {ROOT}
+        free = {item for item in self.budget.paced(plan) if not price[item]} - rewards - {ROOT}
         available = set(plan)
-        for item in paced(list(core), self.budget):
+        for item in self.budget.paced(list(core)):
             if item in free:
                 self.settled[item] = plan[item]
             if item in free or item not in plan:
@@ -88,18 +87,18 @@ class Simplifier:
     def _merge(self) -> None:
         """Move costs up towards the root, and fold items without a choice into their users."""
         core = self.core
-        ring = rings_of(core, self.budget)
-        for item in paced(core.keys() - ring.keys(), self.budget):
+        component = component_of(core, self.budget)
+        for item in self.budget.paced(core.keys() - component.keys()):
             del core[item]
         listed = users_of(core, self.budget)
-        users = {item: dict.fromkeys(listed.pop(item)) for item in paced(core, self.budget)}
+        users = {item: dict.fromkeys(listed.pop(item)) for item in self.budget.paced(core)}
         top = core[ROOT][0]
         for item in self._required():
             # It is there anyway, so a need for it matters only where it could close a cycle.
-            users[item] = {u: None for u in users[item] if self._keeps_need(u, item, ring)}
+            users[item] = {u: None for u in users[item] if self._keeps_need(u, item, component)}
             users[item][top] = None
             top.needs.add(item)
-        for item in ring:
+        for item in component:
             self.budget.check()
             if item == ROOT:
                 continue
@@ -118,11 +117,11 @@ class Simplifier:
             if len(only.needs) <= most:
                 self._fold(only, users)
 
-    def _keeps_need(self, user: Option, item: int, ring: dict[int, int]) -> bool:
+    def _keeps_need(self, user: Option, item: int, component: dict[int, int]) -> bool:
         self.budget.check()
-        if ring[user.item] != ring[item]:
+        if component[user.item] != component[item]:
             user.needs.remove(item)
-        return ring[user.item] == ring[item]
+        return component[user.item] == component[item]
 
     def _fold(self, option: Option, users: dict[int, dict[Option, None]]) -> None:
         """Settle an item whose one option is free, and hand its needs to its users."""
@@ -191,7 +190,7 @@ class Simplifier:
                             listed.append(option)
             core[item] = survivors
         top = core[ROOT][0]
-        top.needs |= {i for i in paced(plan, self.budget) if implied[ROOT] & bit[i]} - {ROOT}
+        top.needs |= {i for i in self.budget.paced(plan) if implied[ROOT] & bit[i]} - {ROOT}
 
     def _implied(self, plan: Plan, bit: dict[int, int]) -> dict[int, int]:
         """Return, as bits, the items that every plan for each item has."""

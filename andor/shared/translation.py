@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import lcm
 from typing import Any
 
-from andor.kernel.sharing import Sharing
+from andor.kernel.and_or.shared_items import SharedItems
 from andor.shared.core import ROOT, Option
 from andor.support.limits import Budget
 from andor.support.numbers import INF, Number, divide, to_float
@@ -19,7 +19,7 @@ class Translation:
     With ``hopeful``, open tips can be had at their own cost, and otherwise not at all.
     """
 
-    def __init__(self, graph: Sharing, budget: Budget, hopeful: bool) -> None:
+    def __init__(self, graph: SharedItems, budget: Budget, hopeful: bool) -> None:
         self._kinds = graph.kinds
         self.inexact = float in graph.kinds
         ratios = {}

@@ -38,6 +38,12 @@ class LimitError(ProblemError, TimeoutError):
         self.reason = reason
 
 
+def limit_error(call: str, reason: str) -> LimitError:
+    """Build the error for a call that a limit ended."""
+    hint = "; the problem may be infinite" if reason == "max_memory" else ""
+    return LimitError(f"{call} reached its {reason} before it had the whole answer{hint}", reason)
+
+
 def check_hashable(node: object, place: str = "node") -> None:
     """Refuse a value that cannot be a node."""
     if node is None:

@@ -1,15 +1,25 @@
 """The limits of one run, and the statistics that every search keeps."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from time import perf_counter
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar
 
 import attrs
 
-from andor.support.numbers import INF, Number, check_at_least, check_whole, to_float
+from andor.support.collector import FULL, hold
+from andor.support.numbers import INF, Number, check_at_least, check_whole, dearer, to_float
+
+if TYPE_CHECKING:
+    from andor.support.memory import MemoryWatch
 
 _LOOK_INTERVAL = 0.05  # seconds between looks at memory and between progress reports
+_BATCH = 256
+GRACE_SECONDS = 0.05  # past a time limit, for handing back a result
 UNLIMITED = 2**62
+
+T = TypeVar("T")
+Check: TypeAlias = Callable[[], object]
 
 
 @attrs.define
@@ -28,7 +38,7 @@ class Stats:
 
 
 class Stop(Exception):
-    """A limit ends the run. The search that set the limit catches this and reports ``reason``."""
+    """A limit ends the run, which catches this and reports ``reason``."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(reason)
@@ -36,7 +46,7 @@ class Stop(Exception):
 
 
 class Budget:
-    """Watches the clock and the memory of one run, and reports its progress.
+    """The limits of one run. It watches the clock and the memory, and reports progress.
 
     Loops call :meth:`check` often. It is plain Python on purpose: running it is what lets the
     interpreter deliver Ctrl-C to a compiled loop and switch threads.
@@ -45,21 +55,19 @@ class Budget:
     # Class-level defaults keep a run without limits cheap to set up.
     deadline = INF
     max_expansions = UNLIMITED
-    max_cost: Any = None
-    max_memory: Number | None = None
-    progress: bool | Callable[[Stats], object] = False
-    expanded = 0
-    generated = 0
-    _memory: Any = None
-    _display: Any = None
+    expanded = generated = reopened = 0
+    _memory: "MemoryWatch | None" = None  # from the first look on
+    _depth = 0  # of `with` blocks
+    _holds_collector = False
 
     def __init__(
         self,
         time_limit: float | None = None,
         max_expansions: int | None = None,
         max_cost: Any = None,
-        max_memory: int | None = None,
-        progress: bool | Callable[[Stats], object] = False,
+        max_memory: Number | None = None,
+        progress: Callable[[Stats], object] | None = None,
+        max_nodes: int = UNLIMITED,
     ) -> None:
         self.started = now = perf_counter()
         self._next_look = now + _LOOK_INTERVAL
@@ -67,31 +75,55 @@ class Budget:
             self.deadline = now + to_float(check_at_least(time_limit, 0, "time_limit"))
         if max_expansions is not None and max_expansions != INF:
             self.max_expansions = min(check_whole(max_expansions, 0, "max_expansions"), UNLIMITED)
-        if max_cost is not None:
-            self.max_cost = max_cost
         if max_memory is not None:
-            self.max_memory = check_at_least(max_memory, 0, "max_memory")
-        if progress:
-            self.progress = progress
+            max_memory = check_at_least(max_memory, 0, "max_memory")
+        self.max_cost, self.max_memory, self.max_nodes = max_cost, max_memory, max_nodes
+        self._progress = progress
 
-    def seconds(self) -> float:
-        """Return the time that the run has taken."""
-        return perf_counter() - self.started
+    def __enter__(self) -> None:
+        """Hold off full collections, which ignore the clock: under a deadline, or in a long run."""
+        self._depth += 1
+        if self.deadline < INF or self._memory is not None:
+            self._hold_collector()
+
+    def __exit__(self, *_: object) -> None:
+        self._depth -= 1
+        if self._holds_collector and not self._depth:
+            self._holds_collector = False
+            hold(FULL, -1)
+
+    def _hold_collector(self) -> None:
+        if self._depth and not self._holds_collector:
+            hold(FULL, 1)
+            self._holds_collector = True
 
     def remaining(self) -> float:
         """Return the time that the run has left."""
         return max(self.deadline - perf_counter(), 0.0)
 
-    def stats(self, reopened: int = 0) -> Stats:
+    def stats(self) -> Stats:
         """Return the run's statistics so far."""
-        return Stats(self.expanded, self.generated, reopened, perf_counter() - self.started)
+        return Stats(self.expanded, self.generated, self.reopened, perf_counter() - self.started)
 
-    def count_expansion(self) -> None:
-        """Count an expansion that is about to be made, or raise :class:`Stop` in its place."""
+    def allow_expansion(self) -> None:
+        """Raise :class:`Stop` if no more nodes may be expanded."""
         if self.expanded >= self.max_expansions:
             raise Stop("max_expansions")
         self.check()
+
+    def count_expansion(self) -> None:
+        """Count an expansion that is about to be made, or raise :class:`Stop` in its place."""
+        self.allow_expansion()
         self.expanded += 1
+
+    def affords(self, cost: Any) -> bool:
+        """Say whether a cost is within ``max_cost``, rounding aside."""
+        return self.max_cost is None or not dearer(cost, self.max_cost)
+
+    def check_cost(self, bound: Any) -> None:
+        """Raise :class:`Stop` if a lower bound on the solutions is past ``max_cost``."""
+        if self.max_cost is not None and not self.affords(bound):
+            raise Stop("max_cost")
 
     def check(self) -> None:
         """Raise :class:`Stop` if time or memory has run out."""
@@ -102,39 +134,34 @@ class Budget:
             self._next_look = now + _LOOK_INTERVAL
             self._look()
 
+    def paced(self, things: Iterable[T]) -> Iterator[T]:
+        """Iterate, and check the limits now and then."""
+        rest = iter(things)
+
+        def batch() -> list[T]:
+            self.check()
+            return list(islice(rest, _BATCH))
+
+        return chain.from_iterable(iter(batch, []))
+
     def _look(self) -> None:
+        self._hold_collector()
         if self._memory is None:
             from andor.support.memory import MemoryWatch
 
             self._memory = MemoryWatch(self.max_memory)
         if self._memory.exhausted():
             raise Stop("max_memory")
-        if callable(self.progress):
-            if self.progress(self.stats()):
-                raise Stop("progress")
-        elif self.progress:
-            self._show(f"{self.expanded:,} expanded, {self.seconds():.1f} s")
+        if self._progress is not None and self._progress(self.stats()):
+            raise Stop("progress")
 
-    def _show(self, text: str) -> None:
-        if self._display is None:
-            from rich.console import Console
-
-            self._display = Console(stderr=True).status(text)
-            self._display.start()
-        self._display.update(text)
+    def reserve(self, seconds: float | None = None) -> Self:
+        """End early enough to free what was built; by default, by a fifth of the time."""
+        if self.deadline < INF:
+            seconds = self.remaining() / 5 if seconds is None else seconds
+            self.deadline -= max(seconds - GRACE_SECONDS, 0)
+        return self
 
     def lift(self) -> None:
         """Remove the limits, once the search is over and its result is being built."""
-        self.deadline, self.progress, self._next_look = INF, False, INF
-
-    def hide_progress(self) -> None:
-        """Clear the progress line. Leaving a ``with`` block does so too."""
-        if self._display is not None:
-            self._display.stop()
-            self._display = None
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.hide_progress()
+        self.deadline = self._next_look = INF

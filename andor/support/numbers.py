@@ -3,7 +3,9 @@
 import decimal
 import math
 import numbers
+import operator
 import sys
+from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -83,20 +85,30 @@ def to_float(value: Any) -> float:
 
 def add(a: Any, b: Any) -> Any:
     """Return ``a + b``, exactly unless one of them is a float."""
-    if type(a) is Decimal or type(b) is Decimal:
-        if type(a) is float or type(b) is float:
-            return float(a) + float(b)
-        if type(a) is Fraction or type(b) is Fraction:
-            return _decimal_if_possible(Fraction(a) + Fraction(b))
-        return UNROUNDED.add(a, b)
+    return _apply(operator.add, UNROUNDED.add, a, b)
+
+
+def multiply(factor: Any, value: Any) -> Any:
+    """Return ``factor * value`` for a finite ``factor`` above 0, exactly unless one is a float."""
+    return _apply(operator.mul, UNROUNDED.multiply, factor, value)
+
+
+def _apply(plainly: Callable[..., Any], on_decimals: Callable[..., Any], a: Any, b: Any) -> Any:
     try:
-        total = a + b
-        if type(total) is not float or -INF < total < INF:
-            return total
+        if type(a) is not Decimal and type(b) is not Decimal:
+            answer = plainly(a, b)
+        elif type(a) is float or type(b) is float:
+            answer = plainly(float(a), float(b))
+        elif type(a) is Fraction or type(b) is Fraction:
+            return _decimal_if_possible(plainly(Fraction(a), Fraction(b)))
+        else:
+            return on_decimals(a, b)
+        if type(answer) is not float or -INF < answer < INF:
+            return answer
     except OverflowError:
         pass
-    # A sum beyond the range of floats must not read as "unavailable".
-    return next((x for x in (a, b) if x in (INF, -INF)), None) or Fraction(a) + Fraction(b)
+    # An answer beyond the range of floats must not read as "unavailable".
+    return next((x for x in (a, b) if x in (INF, -INF)), None) or plainly(Fraction(a), Fraction(b))
 
 
 def subtract(a: Any, b: Any) -> Any:
@@ -104,30 +116,13 @@ def subtract(a: Any, b: Any) -> Any:
     return add(a, b.copy_negate() if type(b) is Decimal else -b)
 
 
-def multiply(factor: Any, value: Any) -> Any:
-    """Return ``factor * value`` for a finite ``factor`` above 0, exactly unless one is a float."""
-    if type(factor) is Decimal or type(value) is Decimal:
-        if type(factor) is float or type(value) is float:
-            return float(factor) * float(value)
-        if type(factor) is Fraction or type(value) is Fraction:
-            return _decimal_if_possible(Fraction(factor) * Fraction(value))
-        return UNROUNDED.multiply(factor, value)
-    try:
-        product = factor * value
-        if type(product) is not float or -INF < product < INF:
-            return product
-    except OverflowError:
-        pass
-    return value if value in (INF, -INF) else Fraction(factor) * Fraction(value)
-
-
 def divide(a: Number, b: Number) -> Number:
     """Return ``a / b``, exactly unless one of them is a float."""
     if b == 1 or a in (INF, -INF):
         return a
-    if isinstance(a, float) or isinstance(b, float):
-        return to_float(a) / to_float(b)
     ratio = Fraction(a) / Fraction(b)
+    if isinstance(a, float) or isinstance(b, float):
+        return ratio if math.isinf(to_float(ratio)) else float(ratio)
     if isinstance(a, Decimal):
         return _decimal_if_possible(ratio)
     return ratio.numerator if ratio.denominator == 1 and isinstance(a, int) else ratio
@@ -147,8 +142,21 @@ def exceeds(a: Any, b: Any, tolerance: float = 1e-9) -> bool:
     if not b < a:
         return False
     if isinstance(a, float) or isinstance(b, float):
-        return a == INF or not math.isclose(to_float(a), to_float(b), rel_tol=tolerance)
+        x, y = to_float(a), to_float(b)
+        return math.isinf(x) or not math.isclose(x, y, rel_tol=tolerance)
     return True
+
+
+def dearer(a: Any, b: Any) -> bool:
+    """Say whether one cost is above another by more than the order of a sum can explain."""
+    return exceeds(a, b, 1e-12)
+
+
+def snapped(value: Any) -> Any:
+    """Return the short decimal that a float product misses by rounding alone: 7 for 100 * 0.07."""
+    if type(value) is float and math.isclose(value, short := float(f"{value:.12g}"), rel_tol=4e-15):
+        return short
+    return value
 
 
 def number_text(value: object) -> str:

@@ -1,15 +1,15 @@
-"""Strongly connected components, without recursion and within a run's limits."""
+"""Walks over any graph, without recursion. ``below`` gives a node's children."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from andor.support.limits import UNLIMITED
+from andor.support.limits import UNLIMITED, Check
 
 T = TypeVar("T")
 
 
 def components(
-    roots: Iterable[T], below: Callable[[T], Iterable[T]], check: Callable[[], object]
+    roots: Iterable[T], below: Callable[[T], Iterable[T]], check: Check
 ) -> Iterator[list[T]]:
     """Yield the components that ``roots`` reach, each after all that it reaches (Tarjan).
 
@@ -49,9 +49,7 @@ def components(
                 yield component
 
 
-def shortest_cycle(
-    first: T, below: Callable[[T], Iterable[T]], check: Callable[[], object]
-) -> list[T]:
+def shortest_cycle(first: T, below: Callable[[T], Iterable[T]], check: Check) -> list[T]:
     """Return the nodes of a shortest cycle, beginning at ``first``; none if it is on no cycle."""
     came_from: dict[T, T] = {}
     queue = [first]
@@ -67,3 +65,27 @@ def shortest_cycle(
                 came_from[child] = node
                 queue.append(child)
     return []
+
+
+def children_first(root: T, below: Callable[[T], Iterable[T]]) -> Iterator[T]:
+    """Yield what ``root`` reaches, each node after its children, save across a cycle."""
+    seen = {root}
+    stack = [(root, iter(below(root)))]
+    while stack:
+        for child in stack[-1][1]:
+            if child not in seen:
+                seen.add(child)
+                stack.append((child, iter(below(child))))
+                break
+        else:
+            yield stack.pop()[0]
+
+
+def is_acyclic(root: T, below: Callable[[T], Iterable[T]]) -> bool:
+    """Say whether ``root`` reaches no cycle."""
+    done: set[T] = set()
+    for node in children_first(root, below):
+        if not done.issuperset(below(node)):
+            return False
+        done.add(node)
+    return True

@@ -1,7 +1,8 @@
 """How messages and printed results name things."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import islice
+from operator import call
 from typing import Any
 
 _LONGEST_NAME = 120
@@ -59,9 +60,23 @@ def suggest(name: object, known: Iterable[object]) -> str:
     return "" if match is None else f"; did you mean {quote(match)}?"
 
 
-def some(items: Collection[Any], most: int, name: Callable[[Any], str] = short_name) -> str:
+def table(rows: Sequence[Sequence[str]], right: int = 0) -> str:
+    """Lay cells out in columns, of which the last ``right`` are flush right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    pads = [str.ljust] * (len(widths) - right) + [str.rjust] * right
+    return "\n".join("  ".join(map(call, pads, row, widths)).rstrip() for row in rows)
+
+
+def some(
+    items: Collection[Any],
+    most: int,
+    name: Callable[[Any], str] = short_name,
+    between: str = ", ",
+    last: str = " and ",
+) -> str:
     """List the first few items and count the rest: "a, b and 3 more"."""
     names = [name(item) for item in islice(items, most)]
     if len(items) > most:
         names.append(f"{len(items) - most:,} more")
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+        last = " and "
+    return last.join(filter(None, [between.join(names[:-1]), *names[-1:]]))

@@ -1,30 +1,33 @@
 """Every solution graph of a small space, for the costs that no fixpoint gives."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
 from typing import Any
 
-from andor.model.attributes import Node
-from andor.model.graphs import Listing
-from andor.model.labeling import Labeling
+from andor.model.listings import Listing
 from andor.support.limits import Stop
 from andor.support.numbers import INF, add
-from andor.verify.prices import price
 from andor.verify.space import Space
-from andor.verify.walks import find_cycle
+from andor.verify.walks import find_cycle, reached
 
 MOST_STEPS = 500_000  # a few seconds; a time_limit takes its place
 
 
-def solvable_nodes(space: Space) -> set[Node]:
+def solvable_nodes(space: Space) -> set[int]:
     """Return the nodes that have a solution graph, or would if every open tip had one."""
-    labeling = Labeling(space.budget.check)
-    for node, attributes in enumerate(space.attributes):
-        if node >= space.expanded or attributes.get("unexpanded"):
-            labeling.supply([space.nodes[node]])
-        else:
-            labeling.add(space.listing({node: space.links(node)}))
-    return labeling.solved
+    missing = {node: len(space.links(node)) for node in space.ands}
+    tips = [node for node, each in enumerate(space.attributes) if each.get("unexpanded")]
+    leaves = {*space.goals, *tips, *range(space.expanded, len(space.nodes))}
+
+    def solved_by(node: int) -> Iterator[int]:
+        for link in space.links_in(node):
+            if space.weight[link] != INF:
+                parent = space.parent[link]
+                missing[parent] = missing.get(parent, 1) - 1
+                if not missing[parent]:
+                    yield parent
+
+    return set(reached((n for n in leaves if space.cost[n] != INF), solved_by, space.budget))
 
 
 class BruteForce:
@@ -38,13 +41,12 @@ class BruteForce:
 
     def _hopeful_options(self, node: int) -> list[tuple[Sequence[int], Any]]:
         """Return a node's options with what each adds to the shared cost, dearest first."""
-        space, found = self.space, []
-        for links in space.options(node):
-            if all(space.nodes[space.child[link]] in self._solvable for link in links):
-                cost = space.cost[node]
-                for link in links:
-                    cost = add(cost, space.weight[link])
-                found.append((links, cost))
+        space = self.space
+        found = [
+            (links, reduce(add, [space.weight[link] for link in links], space.cost[node]))
+            for links in space.options(node)
+            if all(space.child[link] in self._solvable for link in links)
+        ]
         return sorted(found, key=lambda option: option[1])[::-1]
 
     def solutions(self, root: int, improving: bool = False) -> Iterator[tuple[Any, Listing]]:
@@ -53,7 +55,7 @@ class BruteForce:
         With ``improving``, one may be left out if it is no cheaper than an earlier one.
         """
         space = self.space
-        prunes = improving and space.measure == "shared" and not space.negative
+        prunes = improving and not space.costing.recursive and not space.negative
         best = INF
         chosen: dict[int, Sequence[int]] = {}
         # The nodes that still need an option are a linked list, which the branches share.
@@ -78,7 +80,7 @@ class BruteForce:
             self._spend(3 * len(chosen))
             if not find_cycle([root], lambda n: [space.child[x] for x in chosen[n]], space.budget):
                 best, listing = paid, space.listing(chosen)
-                yield price(listing, space.nodes[root], space.measure, space.budget), listing
+                yield space.costing.total(listing, space.nodes[root], space.budget), listing
 
     def _spend(self, steps: int) -> None:
         self.space.budget.check()

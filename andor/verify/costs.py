@@ -1,18 +1,18 @@
 """The true cost of every node, and a solution graph that attains it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from heapq import heappop, heappush
 from typing import Any
 
-from andor.model.graphs import Listing
-from andor.support.limits import Stop
-from andor.support.numbers import INF, exceeds
+from andor.model.listings import Listing
+from andor.support.numbers import INF
+from andor.verify.attempts import Attempt
 from andor.verify.brute_force import BruteForce
-from andor.verify.prices import policy_costs
-from andor.verify.space import Space, part_of_the_time
-from andor.verify.walks import components, find_cycle
+from andor.verify.policies import cheapest_policy
+from andor.verify.space import Space
+from andor.verify.tolerance import ROUNDING
+from andor.verify.walks import find_cycle, in_time, reached
 
-_ROUNDING = 1e-12  # a smaller gain around a cycle of floats is no gain
 _PATIENCE = 64  # rounds for which the choices in a component may run in a circle
 
 
@@ -24,31 +24,23 @@ class Costs:
     """
 
     def __init__(self, space: Space, wanted: Iterable[int] | None = None) -> None:
-        self.space = space
-        self.doubt = space.doubt
+        self.space, self.doubt = space, space.doubt
         self.values: list[Any] = [INF] * len(space.nodes)
         self._choice = [-1] * len(space.nodes)  # the link that an OR node takes
         self._found: dict[int, Listing] = {}
-        self.by_brute_force = space.measure == "shared" and bool(space.ands)
-        if not self.by_brute_force:
-            if self._parents_cost_more():
-                self._settle_cheapest_first()
-            else:
-                self.by_brute_force = not self._settle_components()
-        if self.by_brute_force:
+        self.by_brute_force = False
+        if space.recursive and self._parents_cost_more():
+            self._settle_cheapest_first()
+        elif not space.recursive or not self._settle_components():
+            self.by_brute_force = True
             self._try_everything(range(len(space.nodes)) if wanted is None else wanted)
 
     def solution(self, root: int) -> Listing:
         """Return a solution graph for ``root`` at its value; under expected cost, a policy."""
         if self.by_brute_force:
             return self._found[root]
-        chosen, queue = {}, [root]
-        for node in queue:
-            self.space.budget.check()
-            if node not in chosen:
-                chosen[node] = self._links(node)
-                queue.extend(self._children(node))
-        return self.space.listing(chosen)
+        nodes = reached([root], self._children, self.space.budget)
+        return self.space.listing({node: self._links(node) for node in nodes})
 
     def _links(self, node: int) -> Sequence[int]:
         if node in self.space.ands and self.values[node] is not INF:
@@ -60,12 +52,9 @@ class Costs:
 
     def _parents_cost_more(self) -> bool:
         space = self.space
-        if not space.built_in or space.negative:
-            return False
-        if space.measure == "max" or not space.ands:
-            return True
-        counts = (space.details[x].get("count", 1) for n in space.ands for x in space.links(n))
-        return space.measure == "sum" and all(count >= 1 for count in counts)
+        links = (space.details[link] for node in space.ands for link in space.links(node))
+        adds_up = space.costing.numeric and not space.negative
+        return adds_up and all(map(space.costing.covers, links))
 
     def _settle_cheapest_first(self) -> None:
         """Work up from the goals, as Dijkstra's and Knuth's algorithms do."""
@@ -99,17 +88,15 @@ class Costs:
                         offer = plus(cost[user], plus(weight[link], value))
                     if offer < values[user]:
                         values[user], choice[user] = offer, link
-                        if offer in ties:
-                            ties[offer].append(user)
-                        else:
-                            ties[offer] = [user]
+                        if offer not in ties:
                             heappush(levels, offer)
+                        ties.setdefault(offer, []).append(user)
 
     def _settle_components(self) -> bool:
         """Value the components from the bottom up. Say whether that gave true solution graphs."""
         space = self.space
-        for component, cyclic in components(space):
-            if cyclic and space.measure == "expected" and not space.ands.isdisjoint(component):
+        for component, cyclic in space.components():
+            if cyclic and space.costing.loops and not space.ands.isdisjoint(component):
                 self._improve_policy(component)
                 continue
             changed = {
@@ -126,7 +113,9 @@ class Costs:
         """Let a node take ``links`` if they are cheaper than what it has."""
         self.space.budget.check()
         offer, old = self.space.value(node, links, self.values), self.values[node]
-        if offer is INF or not (old is INF or exceeds(old, offer, _ROUNDING if cyclic else 0)):
+        if offer is INF or not (old is INF or offer < old):
+            return False
+        if cyclic and not self.space.above(old, offer, ROUNDING):
             return False
         self.values[node] = offer
         self._choice[node] = links[0] if links else -1
@@ -139,11 +128,9 @@ class Costs:
         """
         space, members = self.space, set(component)
 
-        def chosen_inside(node: int) -> Iterable[int]:
-            return filter(members.__contains__, self._children(node))
-
         def circular() -> bool:
-            return bool(find_cycle(component, chosen_inside, space.budget))
+            inside = {node: members.intersection(self._children(node)) for node in component}
+            return bool(find_cycle(component, inside.__getitem__, space.budget))
 
         for rounds in range(1, len(component) + _PATIENCE):
             offers: dict[tuple[int, int], None] = {}
@@ -165,60 +152,44 @@ class Costs:
 
     def _improve_policy(self, component: list[int]) -> None:
         """Run policy iteration, from a policy that leaves the component with probability 1."""
-        space, values = self.space, self.values
-        members = set(component)
-        alive = self._sure_to_leave(members)
-        known = {
-            space.nodes[child]: values[child]
-            for node in alive
-            for child in space.children(node)
-            if child not in members
+        space, values, choice = self.space, self.values, self._choice
+        below = {child for node in component for child in space.children(node)}
+        known = {child: values[child] for child in below if values[child] is not INF}
+        usable = self._sure_to_leave(set(component), known)
+        listing = {
+            node: (space.attributes[node], {space.child[x]: space.link(x) for x in links})
+            for node, links in in_time(usable.items(), space.budget)
         }
-        improved = True
-        while improved:
-            chosen = {n: space.links(n) if n in space.ands else (self._choice[n],) for n in alive}
-            costs = policy_costs(space.listing(chosen), known, space.budget)
-            for node, cost in zip(alive, costs.values(), strict=True):
-                values[node] = cost
-            improved = False
-            for node in alive:
-                for links in [] if node in space.ands else space.options(node):
-                    improved |= self._offer(node, links, cyclic=True)
+        costs, policy = cheapest_policy(listing, known, space.budget)
+        for node, place in zip(usable, policy, strict=True):
+            values[node], choice[node] = costs[node], usable[node][place]
 
-    def _sure_to_leave(self, members: set[int]) -> list[int]:
-        """Return the nodes from which a policy surely gets to a solved one, and make it theirs."""
-        space, alive = self.space, members
+    def _sure_to_leave(self, alive: set[int], known: Collection[int]) -> dict[int, list[int]]:
+        """Return the nodes from which a policy surely gets to a known one.
 
-        def solved(node: int) -> bool:
-            return self.values[node] is not INF
-
+        Each has its links that risk nothing, led by the one that this policy takes.
+        """
+        space = self.space
         while True:
-            safe = set()
-            for node in alive:
-                space.budget.check()
-                outcomes = space.children(node) if node in space.ands else ()
-                if space.options(node) and all(each in alive or solved(each) for each in outcomes):
-                    safe.add(node)
-            queue = [x for n in sorted(safe) for x in space.links(n) if solved(space.child[x])]
-            reached: dict[int, None] = {}
-            for link in queue:
-                space.budget.check()
-                node = space.parent[link]
-                if node in safe and node not in reached and space.weight[link] != INF:
-                    reached[node], self._choice[node] = None, link
+            ends, nodes = alive.union(known), in_time(sorted(alive), space.budget)
+            options = (links for node in nodes for links in space.options(node))
+            safe = set().union(*(o for o in options if all(space.child[x] in ends for x in o)))
+            queue = [link for link in sorted(safe) if space.child[link] in known]
+            sure: dict[int, list[int]] = {}
+            for link in in_time(queue, space.budget):
+                if link in safe and (node := space.parent[link]) not in sure:
+                    sure[node] = [link, *(x for x in space.links(node) if x in safe and x != link)]
                     queue.extend(space.links_in(node))
-            if len(reached) == len(alive):
-                return list(reached)
-            alive = set(reached)
+            if len(sure) == len(alive):
+                return sure
+            alive = set(sure)
 
     def _try_everything(self, wanted: Iterable[int]) -> None:
         values = self.values = [INF] * len(self.values)
-        try:
-            with part_of_the_time(self.space.budget):
-                brute_force = BruteForce(self.space)
-                for node in wanted:
-                    for cost, listing in brute_force.solutions(node, improving=True):
-                        if cost != INF and (values[node] is INF or cost < values[node]):
-                            values[node], self._found[node] = cost, listing
-        except Stop as stop:
-            self.doubt = stop.reason
+        with Attempt(self.doubt, self.space.budget) as attempt:
+            brute_force = BruteForce(self.space)
+            for node in wanted:
+                for cost, listing in brute_force.solutions(node, improving=True):
+                    if cost != INF and (values[node] is INF or cost < values[node]):
+                        values[node], self._found[node] = cost, listing
+        self.doubt = attempt.doubt

@@ -1,39 +1,36 @@
 """A run beside the truth about its problem, and the frame in which a theorem is judged."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from itertools import chain
 from typing import Any, TypeAlias
 
-import attrs
-
 from andor.model.attributes import Node
-from andor.model.views.callbacks import CallbackView
-from andor.model.views.graph import GraphView
-from andor.model.views.view import View
+from andor.model.views.forms import AnyProblem, Snapshot
 from andor.results.result import Result
 from andor.results.trace import PathStep, Step, Trace
-from andor.results.verdicts import Counterexample, Verdict
+from andor.results.verdicts import Verdict
 from andor.support.errors import ProblemError
 from andor.support.limits import Stop
 from andor.support.numbers import INF, add
 from andor.support.wording import quote
+from andor.verify.attempts import Attempt
 from andor.verify.costs import Costs
 from andor.verify.heuristics import admissibility, consistency
+from andor.verify.options import Options, most_nodes, open_view
 from andor.verify.reports import undecided, violated
 from andor.verify.solutions import validity
 from andor.verify.space import Space
 from andor.verify.true_values import distances
+from andor.verify.walks import in_time
 
-Breach: TypeAlias = tuple[Step | None, Node, str]  # at which step and node, and what is wrong
-Breaches: TypeAlias = Iterator[Breach]
+Breaches: TypeAlias = Iterator[tuple[Step | None, Node, str]]  # at which step and node, and what
+Theorem: TypeAlias = tuple[
+    Callable[["Evidence"], Any], ...
+]  # its preconditions, then its statement
 
 
-@attrs.define
 class NotApplicable(Exception):
     """A theorem's precondition fails."""
-
-    precondition: str
 
 
 def require(condition: object, otherwise: str) -> None:
@@ -45,52 +42,37 @@ def require(condition: object, otherwise: str) -> None:
 class Evidence:
     """A traced result, and the true values of the problem as that run was asked it."""
 
-    def __init__(self, view: View, result: Result, max_nodes: int) -> None:
+    def __init__(self, problem: AnyProblem, result: Result, options: Options, h: Any) -> None:
         if not isinstance(result, Result) or result.trace is None:
             raise ProblemError(
                 f"this needs the result of a run with trace=True, not {quote(result)}; "
                 "optimal() judges one that has no trace, as under shared cost"
             )
-        self.view, self.result, self.budget = view, result, view.budget
+        view = self.view = open_view(problem, options, h, result)
+        space = self.space = Space(view, [view.start], most_nodes(problem, options), estimates=True)
+        self.result, self.budget = result, view.budget
+        self.above, self.h = space.above, space.h_used
+        self._qualities: dict[str, Verdict] = {}
         self.trace: Trace = result.trace
         self.settings = self.trace.settings
-        self.space = Space(view, estimates=True).fill([view.start], max_nodes)
-        self.of_paths = all(isinstance(step, PathStep) for step in self.trace[:1])
-        # A prepared graph's landmarks give an h that only the trace shows.
-        self.h_from_trace = not (
-            isinstance(view, (GraphView, CallbackView)) or view.query.h is not None
-        ) and bool(self.trace and self.of_paths)
-        if self.h_from_trace:
-            self._adopt_recorded_h()
-        for goal in self.space.goals:
-            self.space.h[goal] = None  # a search takes the goal's cost, whatever was given
-
-    def _adopt_recorded_h(self) -> None:
-        arrivals = chain.from_iterable([step.selected, *step.generated] for step in self.trace)
-        recorded = {arrival.node: arrival.h for arrival in arrivals}
-        space = self.space
-        for node, h in recorded.items():
-            if node in space.number and h != self.h(space.number[node]):
-                space.h = [
-                    recorded.get(*pair) for pair in zip(space.nodes, self.costs.values, strict=True)
-                ]
-                return
-        self.h_from_trace = False
+        self.selects_by = self.settings.get("selects_by")
+        self.of_paths = self.selects_by != "f1" and all(type(x) is PathStep for x in self.trace[:1])
+        if self.of_paths and view.query.h is None and isinstance(problem, Snapshot):
+            # A prepared graph's landmarks give an h that only the trace shows.
+            seen = {x.node: x.h for step in self.trace for x in (step.selected, *step.generated)}
+            if any(n in space.number and h != self.h(space.number[n]) for n, h in seen.items()):
+                space.h = list(map(seen.get, space.nodes, self.costs.values))
+        self.h_note = space.h_note if space.has_estimates or isinstance(view.h, Mapping) else ""
+        for goal in space.goals:
+            space.h[goal] = None  # a search takes the goal's cost, whatever was given
 
     def steps(self) -> Iterator[Any]:
         """Yield the steps, within the limits."""
-        for step in self.trace:
-            self.budget.check()
-            yield step
+        return in_time(self.trace, self.budget)
 
     def expansions(self) -> Iterator[Any]:
         """Yield the steps that select no solution."""
         return (step for step in self.steps() if not step.solved)
-
-    def h(self, node: int) -> Any:
-        """Return the h that a search uses at a node of the space."""
-        attributes = self.space.attributes[node]
-        return attributes["cost"] if attributes["goal"] else self.space.h[node] or 0
 
     def reach(self, admits: Callable[[Any], bool]) -> dict[Node, Any]:
         """Return the least g of each node that has a path on which ``admits(g + h)`` throughout."""
@@ -116,60 +98,62 @@ class Evidence:
         return self.costs.values[0]
 
     @cached_property
-    def validity(self) -> tuple[Verdict, Any]:
-        """The verdict on the result's solution, and its real cost."""
-        return validity(self.view, self.result if self.result.solved else None)
+    def validity(self) -> Verdict:
+        """The verdict on the result's solution."""
+        return validity(self.view, self.result)[0]
 
     def require_whole(self) -> None:
         """Leave a theorem undecided if the space was not listed whole."""
         if self.space.doubt:
             raise Stop(self.space.doubt)
 
+    def require_no_negative_weight(self) -> None:
+        """State Prop(G)."""
+        require(not self.space.negative, "Prop(G) fails: a weight is negative")
+
     def require_ended(self) -> None:
         """State that the run came to its own end."""
         require(self.result.reason is None, f"{self.result.reason} ended the run")
 
-    @cached_property
-    def _admissible(self) -> Verdict:
-        return admissibility(self.space, self.costs)
+    def require_solved(self) -> None:
+        """State that the result holds a solution."""
+        require(self.result.solved, "the run has no solution")
 
     def require_admissible(self) -> None:
-        """State ADM. With no h, a search assumes only what is safe."""
-        if self.space.has_estimates:
-            self._require(self._admissible, "admissible")
-
-    @cached_property
-    def _consistent(self) -> Verdict:
-        return consistency(self.space)
+        """State ADM. With no h a search assumes 0, unless it can see a negative cost."""
+        if self.space.has_estimates or (self.space.negative and not self.view.listed):
+            self._require("admissible", lambda: admissibility(self.space, self.costs))
 
     def require_consistent(self) -> None:
         """State MON."""
-        self._require(self._consistent, "consistent")
+        self._require("consistent", lambda: consistency(self.space))
 
     def require_no_negative_h(self) -> None:
         """State h >= 0."""
         require(min(filter(None, self.space.h), default=0) >= 0, "h is negative somewhere")
 
-    def _require(self, verdict: Verdict, quality: str) -> None:
-        if verdict.counterexample is not None:
+    def _require(self, quality: str, check: Callable[[], Verdict]) -> None:
+        if quality not in self._qualities:
+            self._qualities[quality] = check()
+        if (verdict := self._qualities[quality]).counterexample is not None:
             raise NotApplicable(f"h is not {quality} at {quote(verdict.counterexample.node)}")
         if verdict.holds is None:
             raise Stop(self.costs.doubt or "time_limit")
 
 
-def judge(theorem: Callable[[Evidence], Iterable[Breach]], evidence: Evidence) -> Verdict:
-    """Run a theorem, which states its preconditions and then yields its breaches in order."""
+def judge(theorem: Theorem, evidence: Evidence) -> Verdict:
+    """Test a theorem's preconditions, and then its statement, which yields breaches in order."""
     try:
-        breach = next(iter(theorem(evidence)), None)
+        with Attempt() as attempt:
+            *_, breaches = [part(evidence) for part in theorem]
+            breach = next(breaches, None)
     except NotApplicable as unmet:
-        return Verdict(None, f"not applicable: {unmet.precondition}", applicable=False)
-    except Stop as stop:
-        return undecided(stop.reason)
+        return Verdict(None, f"not applicable: {unmet}", applicable=False)
+    if attempt.doubt:
+        return undecided(attempt.doubt)
     if breach is None:
         return Verdict(True, "held")
     step, node, fault = breach
-    if step is None:
-        return violated(f"violated: {fault}", Counterexample(node))
-    index = next(index for index, each in enumerate(evidence.trace) if each is step)
-    # Steps are numbered from 1 for people, as in Trace.table.
-    return violated(f"violated at step {index + 1}: {fault}", Counterexample(node, step=index))
+    index = next((index for index, each in enumerate(evidence.trace) if each is step), None)
+    place = "" if index is None else f" at step {index + 1}"  # from 1, as in Trace.table
+    return violated(f"violated{place}: {fault}", 1, node, step=index)

@@ -1,40 +1,35 @@
 """The optimistic values and bounds of fixed-depth search, against the depth-limited value."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain, takewhile
 from typing import Any, Protocol, TypeAlias
 
-from andor.model.graphs import Listing
+from andor.model.listings import Listing
 from andor.results.trees import Occurrence
-from andor.results.verdicts import Counterexample, Verdict
+from andor.results.verdicts import Verdict
 from andor.support.errors import ProblemError, check_hashable
-from andor.support.limits import UNLIMITED, Budget, Stop
+from andor.support.limits import Budget, Stop
 from andor.support.numbers import INF, add, check_number, check_whole, number_text
-from andor.support.wording import quote
-from andor.verify.options import DEFAULT_MAX_NODES
-from andor.verify.reports import (
-    counted,
-    excess,
-    names,
-    shown_by,
-    undecided,
-    violated,
-    within_limits,
-)
-from andor.verify.space import above, part_of_the_time
+from andor.support.wording import quote, some
+from andor.verify.attempts import Attempt
+from andor.verify.counterexamples import shown_by
+from andor.verify.options import DEFAULT_MAX_NODES, most_nodes
+from andor.verify.reports import counted, unrefuted, violated, within_limits
+from andor.verify.tolerance import above, dust_of, excess
+from andor.verify.walks import in_time
 
 State: TypeAlias = Any
+Rating: TypeAlias = Callable[[State], Any]
 Move: TypeAlias = tuple[Any, Any, State]  # an action, its reward and the next state
 
 
 class Model(Protocol):
     """What is read of an :class:`andor.horizon.Model`."""
 
-    @property
-    def actions(self) -> Callable[[State], Iterable[Any]]: ...
-    @property
-    def transition(self) -> Callable[[State, Any], State]: ...
-    @property
-    def reward(self) -> Callable[[State, Any], Any]: ...
+    def actions(self, state: State, /) -> Iterable[Any]: ...
+    def transition(self, state: State, action: Any, /) -> State: ...
+    def reward(self, state: State, action: Any, /) -> Any: ...
 
 
 @within_limits
@@ -42,8 +37,8 @@ def optimistic(
     model: Model,
     state: State,
     depth: int,
-    leaf: Callable[[State], Any],
-    optimistic: Callable[[State], Any],
+    leaf: Rating,
+    optimistic: Rating,
     *,
     max_nodes: int | None = DEFAULT_MAX_NODES,
     time_limit: float | None = None,
@@ -59,11 +54,7 @@ def optimistic(
     True
     """
     table = _Table(model, state, depth, leaf, max_nodes, Budget(time_limit))
-    claims = (
-        (f"optimistic({quote(state)})", optimistic(state), used, state, None)
-        for used, layer in enumerate(table.values)
-        for state in layer
-    )
+    claims = ((optimistic(state), used, state, None) for used, state in table.places())
     return table.judge("the optimistic value", claims)
 
 
@@ -72,7 +63,7 @@ def upper_bound(
     model: Model,
     state: State,
     depth: int,
-    leaf: Callable[[State], Any],
+    leaf: Rating,
     bound: Callable[[State, Any], Any],
     *,
     max_nodes: int | None = DEFAULT_MAX_NODES,
@@ -83,12 +74,8 @@ def upper_bound(
     ``bound(state, action)`` must be at least the reward plus the next state's depth-limited value.
     """
     table = _Table(model, state, depth, leaf, max_nodes, Budget(time_limit))
-    claims = (
-        (f"bound({quote(state)}, {quote(move[0])})", bound(state, move[0]), used, state, move)
-        for used, layer in enumerate(table.values)
-        for state in layer
-        for move in table.moves_from(used, state)
-    )
+    moves = ((*place, move) for place in table.places() for move in table.moves_from(*place))
+    claims = ((bound(state, move[0]), used, state, move) for used, state, move in moves)
     return table.judge("the bound", claims)
 
 
@@ -96,42 +83,32 @@ class _Table:
     """The value of each state after each number of moves used; past a limit, a lower bound."""
 
     def __init__(
-        self,
-        model: Model,
-        state: State,
-        depth: int,
-        leaf: Callable[[State], Any],
-        max_nodes: int | None,
-        budget: Budget,
+        self, model: Model, state: State, depth: int, leaf: Rating, most: int | None, budget: Budget
     ) -> None:
         if not all(hasattr(model, name) for name in ("actions", "transition", "reward")):
             raise ProblemError(f"model must be a horizon.Model, not {quote(model)}")
         self.model, self.budget = model, budget
         self.depth = check_whole(depth, 0, "depth")
-        self.doubt: str | None = None
         self.moves: dict[State, list[Move]] = {}
         self.values: list[dict[State, Any]] = [{_hashable(state): -INF}]
-        most = UNLIMITED if max_nodes is None else check_whole(max_nodes, 0, "max_nodes")
-        try:
-            with part_of_the_time(budget):
-                self._spread(leaf, most)
-        except Stop as stop:
-            self.doubt = stop.reason
+        self.most = most_nodes(model, {"max_nodes": most})
+        with Attempt(budget=budget) as listing:
+            self._spread(leaf)
+        self.doubt = listing.doubt
+        rewards = (move[1] for moves in self.moves.values() for move in moves)
+        self.dust = dust_of(chain(rewards, *(layer.values() for layer in self.values)))
         for used in reversed(range(len(self.values) - 1)):
             layer = self.values[used]
-            for state in layer:
-                budget.check()
+            for state in in_time(layer, budget):
                 worths = (self.worth(used, move) for move in self.moves_from(used, state))
                 layer[state] = max(worths, default=layer[state])
 
-    def _spread(self, leaf: Callable[[State], Any], nodes_left: int) -> None:
-        for used, layer in enumerate(self.values):
-            if not layer:
-                break
+    def _spread(self, leaf: Rating) -> None:
+        nodes_left = self.most
+        for used, layer in enumerate(takewhile(len, self.values)):
             following: dict[State, Any] = {}
             self.values.append(following)
-            for state in layer:
-                self.budget.check()
+            for state in in_time(layer, self.budget):
                 if (nodes_left := nodes_left - 1) < 0:
                     raise Stop("max_nodes")
                 if used < self.depth and state not in self.moves:
@@ -142,12 +119,17 @@ class _Table:
                     layer[state] = _reward(leaf(state), f"leaf({quote(state)})")
 
     def _read(self, state: State) -> Iterator[Move]:
-        for action in self.model.actions(state):
-            self.budget.check()
+        for count, action in enumerate(in_time(self.model.actions(state), self.budget)):
+            if count >= self.most:
+                raise Stop("max_nodes")
             reward = self.model.reward(state, action)
             if type(reward) is not int:
                 reward = _reward(reward, f"reward({quote(state)}, {quote(action)})")
             yield action, reward, _hashable(self.model.transition(state, action))
+
+    def places(self) -> Iterator[tuple[int, State]]:
+        """Yield each number of moves used with each state that it leads to."""
+        return ((used, state) for used, layer in enumerate(self.values) for state in layer)
 
     def moves_from(self, used: int, state: State) -> list[Move]:
         """Return the moves that are known to be open."""
@@ -158,45 +140,43 @@ class _Table:
         after = self.values[used + 1].get(move[2], -INF)
         return -INF if -INF in (move[1], after) else add(move[1], after)
 
-    def judge(self, what: str, claims: Iterable[tuple[str, Any, int, State, Any]]) -> Verdict:
+    def judge(self, what: str, claims: Iterable[tuple[Any, int, State, Any]]) -> Verdict:
         """Compare claims, each about a state or one of its moves, with the values."""
-        count, violations, worst = 0, 0, None
-        for call, claim, used, state, move in claims:
-            self.budget.check()
-            count += 1
-            true = self.values[used][state] if move is None else self.worth(used, move)
-            if above(true, _reward(claim, call)):
-                violations += 1
-                rank = (excess(true, claim)[0], used)
-                if worst is None or rank > worst[0]:
-                    worst = (rank, call, claim, true, used, state, move)
+        count = 0
+
+        def faults() -> Iterator[tuple[Any, ...]]:
+            nonlocal count
+            for claim, used, state, move in in_time(claims, self.budget):
+                count += 1
+                where = quote(state)
+                call = f"bound({where}, {quote(move[0])})" if move else f"optimistic({where})"
+                true = self.values[used][state] if move is None else self.worth(used, move)
+                if above(true, _reward(claim, call), self.dust):
+                    yield (excess(true, claim)[0], used), call, claim, true, used, state, move
+
+        attempt = Attempt(self.doubt)
+        violations, worst = attempt.worst(faults())
         size = f"{counted(count, 'case')} within {counted(self.depth, 'move')}"
-        if worst is None:
+        if not violations:
             message = f"{what} is at least the depth-limited value in all {size}"
-            return (
-                undecided(self.doubt, message + " seen") if self.doubt else Verdict(True, message)
-            )
-        _, call, claim, true, used, state, move = worst
-        plan = self._best_plan(used, state, move)
-        path = [state, *(after for _, _, after in plan)]
+            return unrefuted(attempt.doubt, message)
+        call, claim, true, used, state, move = worst
+        plan = self._best_plan(used, [move] if move else self.moves_from(used, state))
+        actions = [each[0] for each in plan]
         message = (
             f"{what} is too low in {violations:,} of {size}\n  {call} = {number_text(claim)}, but "
             f"with {counted(self.depth - used, 'move')} left it can earn {number_text(true)}\n  "
-            + (f"by the actions {names((each[0] for each in plan), ', ')}" if plan else "as a leaf")
+            + (f"by the actions {some(actions, 40, quote)}" if plan else "as a leaf")
         )
         evidence = shown_by(_chain(state, plan, claim), Occurrence(state, 0), "sum")
-        evidence["path"] = path
-        child = None if move is None else move[2]
-        return violated(message, Counterexample(state, child, claim, true, **evidence), violations)
+        evidence |= {"path": [state, *(each[2] for each in plan)], "h": claim, "true_cost": true}
+        return violated(message, violations, state, move and move[2], **evidence)
 
-    def _best_plan(self, used: int, state: State, first: Move | None) -> list[Move]:
-        plan = []
-        moves = self.moves_from(used, state) if first is None else [first]
+    def _best_plan(self, used: int, moves: list[Move]) -> list[Move]:
+        plan: list[Move] = []
         while moves:
-            worths = [self.worth(used, move) for move in moves]
-            plan.append(moves[worths.index(max(worths))])
-            used += 1
-            moves = self.moves_from(used, plan[-1][2])
+            plan.append(max(moves, key=partial(self.worth, used + len(plan))))
+            moves = self.moves_from(used + len(plan), plan[-1][2])
         return plan
 
 

@@ -1,15 +1,16 @@
 """The options that all checks share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TypedDict
 
 import attrs
+import networkx as nx
 
 from andor.model.attributes import Node
 from andor.model.measures import MeasureLike
 from andor.model.problems import Heuristic
 from andor.model.query import Goal, Query, Weight
-from andor.model.views.forms import AnyProblem, view_of
+from andor.model.views.forms import AnyProblem, Snapshot, view_of
 from andor.model.views.view import View
 from andor.results.result import Result
 from andor.support.limits import UNLIMITED, Budget
@@ -46,10 +47,12 @@ def open_view(
     needs_start: bool = False,
 ) -> View:
     """Apply a check's options to a problem, over the question that ``result`` answers."""
-    for name in options:
+    for name, value in options.items():
         if name not in Options.__annotations__:
             hint = suggest(name, Options.__annotations__)
             raise TypeError(f"this check has no option {name!r}{hint}")
+        if isinstance(value, Iterator):  # a check may open its problem twice
+            options[name] = list(value)  # type: ignore[literal-required]
     query = Query()
     if isinstance(result, Result):
         query = attrs.evolve(result.query, start=result.start, measure=result.measure)
@@ -60,11 +63,17 @@ def open_view(
         options.get("time_limit"),
         options.get("max_expansions"),
         max_memory=options.get("max_memory"),
+        max_nodes=most_nodes(problem, options),
     )
     return view_of(problem, query, budget, needs_start)
 
 
-def most_nodes(view: View, options: Options) -> int:
+def is_listed(problem: object) -> bool:
+    """Say whether a problem has all its nodes at hand, and so runs no callback to name them."""
+    return isinstance(problem, (nx.Graph, Snapshot))
+
+
+def most_nodes(problem: object, options: Options) -> int:
     """Return how many nodes a check may list. By default a graph is read whole."""
-    most = options.get("max_nodes", None if view.listed else DEFAULT_MAX_NODES)
+    most = options.get("max_nodes", None if is_listed(problem) else DEFAULT_MAX_NODES)
     return UNLIMITED if most is None or most == INF else check_whole(most, 0, "max_nodes")

@@ -8,10 +8,11 @@ from andor.model.problems import Heuristic
 from andor.model.query import Goal
 from andor.model.views.forms import AnyProblem
 from andor.results.verdicts import Verdict
-from andor.verify.heuristics import admissibility, consistency, estimated_space
+from andor.verify.heuristics import admissibility, consistency
 from andor.verify.options import Options, Reading
 from andor.verify.preconditions import monotonicity, positivity
 from andor.verify.reports import within_limits
+from andor.verify.space import whole_space
 
 
 def check(
@@ -36,12 +37,12 @@ def check(
     {'prop_g': True, 'admissible': False, 'consistent': False}
     """
     options: Options = {"start": start, "goal": goal, "measure": measure, **reading}
-    space = estimated_space(problem, h, options)
+    space = whole_space(problem, options, h, estimates=True)
     verdicts = {"prop_g": positivity(space)}
     if space.has_estimates or not space.negative:
         verdicts["admissible"] = within_limits(admissibility)(space)
-        if space.measure != "shared" or not space.ands:
+        if space.recursive:
             verdicts["consistent"] = within_limits(consistency)(space)
-    if not space.built_in:
+    if not space.costing.numeric:
         verdicts["monotone"] = within_limits(monotonicity)(space)
     return verdicts

@@ -11,16 +11,13 @@ from andor.results.trees import Arrival, Occurrence
 from andor.support.numbers import INF, add, multiply, number_text as text
 from andor.support.wording import link_name, quote
 from andor.verify.evidence import Breaches, Evidence
-from andor.verify.space import above, differ
-
-_BY_G_PLUS_H = ("astar", "uniform_cost", "bf_star")
+from andor.verify.tolerance import above, differ
+from andor.verify.walks import in_time
 
 
 def inflation(run: Evidence) -> Any:
     """Return w for a run that ranks by g + w·h, and else None."""
-    if run.trace.algorithm not in _BY_G_PLUS_H or "f" in run.settings:
-        return None
-    return run.settings.get("inflate", 1)
+    return run.settings.get("inflate", 1) if run.selects_by == "g + h" else None
 
 
 def is_astar(run: Evidence) -> bool:
@@ -45,7 +42,6 @@ def was_cut_short(run: Evidence, step: PathStep) -> bool:
 
 def legal_path_steps(run: Evidence) -> Breaches:
     """Each step selects from OPEN, by the least f if it is best-first, and follows real links."""
-    best_first = run.trace.algorithm in (*_BY_G_PLUS_H, "greedy")
     ranked: list[tuple[Any, int, Arrival]] = []
     serial, earlier = count(), None
     for step, lists in replay(run):
@@ -56,21 +52,21 @@ def legal_path_steps(run: Evidence) -> Breaches:
             yield from _misvalued(run, step, step.root)
         if step.node != chosen.node:
             yield step, step.node, f"it names {quote(step.node)} and selects {quote(chosen.node)}"
-        if run.trace.algorithm == "bidirectional" and (step.solved or _is_backward(chosen)):
+        if run.settings.get("two_way") and (step.solved or _is_backward(chosen)):
             continue  # the path that joins the two halves is judged as the solution
         if lists.open.get(chosen.place) != chosen:
             yield step, step.node, f"{quote(step.node)} is not on OPEN with g = {text(chosen.g)}"
-        if best_first and (run.settings.get("delayed", True) or not step.solved):
+        if run.selects_by and (run.settings.get("delayed", True) or not step.solved):
             for each in [step.root] if step.root else earlier.generated if earlier else []:
                 heappush(ranked, (each.f, next(serial), each))
             while lists.open.get(ranked[0][2].place) is not ranked[0][2]:
                 heappop(ranked)
-            if above(chosen.f, (least := ranked[0][2]).f):
+            if run.above(chosen.f, (least := ranked[0][2]).f):
                 rival = f"{quote(least.node)} is OPEN with f = {text(least.f)}"
                 yield step, step.node, f"it selects f = {text(chosen.f)}, while {rival}"
         yield from _illegal_expansion(run, step, lists)
         earlier = step
-    if is_astar(run) and run.result.solved:
+    if is_astar(run) and run.result.solved and run.result.reason is None:
         last = run.trace[-1] if run.trace else None
         if last is None or not last.solved or differ(last.f, run.result.cost):
             yield last, run.view.start, "the trace does not end by selecting the result's goal"
@@ -86,12 +82,12 @@ def _illegal_expansion(run: Evidence, step: PathStep, lists: Lists) -> Breaches:
     if step.solved and not attributes["goal"]:
         yield step, node, f"{quote(node)} is taken for a goal"
     links = view.links(node, attributes)
-    offers = {c: add(add(step.g, attributes["cost"]), x["weight"]) for c, x in links.items()}
+    paid = add(step.g, run.space.costing.own_cost(attributes))
+    offers = {child: add(paid, link["weight"]) for child, link in links.items()}
     best: dict[Node, Any] = {}
-    for arrival in step.generated:
-        run.budget.check()
+    for arrival in in_time(step.generated, run.budget):
         if _is_backward(arrival) or arrival.parent != step.selected.place:
-            if run.trace.algorithm != "bidirectional":
+            if not run.settings.get("two_way"):
                 yield step, arrival.node, f"{quote(arrival.node)} does not point to {quote(node)}"
         elif arrival.node not in links:
             yield step, node, f"{link_name(node, arrival.node)} is not in the problem"
@@ -105,28 +101,19 @@ def _illegal_expansion(run: Evidence, step: PathStep, lists: Lists) -> Breaches:
     if is_astar(run) and not was_cut_short(run, step):
         for child, g in offers.items():
             known = lists.arrivals[child].g if child in lists.arrivals else INF
-            if child not in best and above(known, g) and _is_wanted(run, child, g):
-                yield (
-                    step,
-                    child,
-                    f"{quote(child)} is not put on OPEN with its better g = {text(g)}",
-                )
-
-
-def _is_wanted(run: Evidence, node: Node, g: Any) -> bool:
-    f = add(g, _h(run, node))
-    return f != INF and not above(f, run.settings.get("max_cost", INF))
+            if child not in best and above(known, g):
+                f = add(g, _h(run, child))
+                if f != INF and not above(f, run.settings.get("max_cost", INF)):
+                    fault = f"{quote(child)} is not put on OPEN with its better g = {text(g)}"
+                    yield step, child, fault
 
 
 def _h(run: Evidence, node: Node) -> Any:
     run.budget.check()
-    number = run.space.number.get(node)
-    if number is not None:
+    if (number := run.space.number.get(node)) is not None:
         return INF if run.space.cost[number] == INF else run.h(number)
-    attributes = run.view.attributes(node)
-    if attributes["goal"] or attributes["cost"] == INF:
-        return attributes["cost"]
-    return run.view.estimate(node, attributes)
+    cost = run.space.costing.own_cost(attributes := run.view.attributes(node))
+    return cost if attributes["goal"] or cost == INF else run.view.estimate(node, attributes)
 
 
 def _misvalued(run: Evidence, step: PathStep, arrival: Arrival) -> Breaches:
@@ -135,7 +122,7 @@ def _misvalued(run: Evidence, step: PathStep, arrival: Arrival) -> Breaches:
         return
     if differ(arrival.h, h := _h(run, node)):
         yield step, node, f"{quote(node)} gets h = {text(arrival.h)}, not {text(h)}"
-    if differ(arrival.f, f := add(arrival.g, multiply(w, h))) and (
+    if differ(arrival.f, f := add(arrival.g, multiply(w, h)), run.space.dust) and (
         w == 1 or not run.view.attributes(node)["goal"]  # a goal's cost need not be inflated
     ):
         yield step, node, f"{quote(node)} gets f = {text(arrival.f)}, not {text(f)}"

@@ -1,33 +1,51 @@
 """The theorems about A* and its bounded relatives."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any
 
 from andor.model.attributes import Node
 from andor.support.numbers import INF, add, exceeds, multiply, number_text as text
 from andor.support.wording import quote
-from andor.verify.evidence import Breaches, Evidence, require
-from andor.verify.heuristics import dominance
-from andor.verify.path_steps import inflation, is_astar, replay
-from andor.verify.space import above, differ
+from andor.verify.evidence import Breaches, Evidence, NotApplicable, Theorem, require
+from andor.verify.path_steps import inflation, is_astar, legal_path_steps, replay
+from andor.verify.tolerance import differ
+from andor.verify.walks import in_time
+
+
+def path_theorems(weaker: Evidence | None) -> dict[str, Theorem]:
+    """Return each theorem about a path search, led by what it needs."""
+    astar, adm, mon = _require_astar, Evidence.require_admissible, Evidence.require_consistent
+    return {
+        "legal steps": (legal_path_steps,),
+        "bounded expansion": (astar, Evidence.require_no_negative_h, bounded_expansion),
+        "shallowest OPEN node": (astar, shallowest_open),
+        "C*-bounded OPEN node": (astar, adm, c_star_bounded_open),
+        "expansions within C*": (astar, adm, expansions_within_c_star),
+        "expanded set": (astar, adm, lambda run: _expanded_between(run, "B", run.reach)),
+        "no reopening": (astar, mon, monotone_selection),
+        "expanded set, consistent h": (astar, mon, consistent_expanded_set),
+        "dominance": (astar, partial(dominated_expansion, weaker=weaker)),
+        "weighted bound": (weighted_bound,),
+        "epsilon bound": (epsilon_bound,),
+    }
 
 
 def _require_astar(run: Evidence) -> None:
     require(is_astar(run), "the search is not A*")
-    require(not run.space.negative, "Prop(G) fails: a weight is negative")
+    run.require_no_negative_weight()
     require("max_cost" not in run.settings, "max_cost prunes the search")
     require(not run.space.ands, "the problem has AND nodes")
 
 
 def bounded_expansion(run: Evidence) -> Breaches:
     """No expansion has f above M, the largest g + h along any one solution path."""
-    _require_astar(run)
-    run.require_no_negative_h()
     require(run.space.goals or run.space.doubt, "there is no solution path")
     highest = max(run.expansions(), key=lambda step: step.f, default=None)
     if highest is not None and run.space.nodes:
-        below = run.reach(lambda f: above(highest.f, f))
+        below = run.reach(lambda f: run.above(highest.f, f))
         if any(run.space.nodes[goal] in below for goal in run.space.goals):
             fault = f"f = {text(highest.f)} is above the largest g + h along a solution path"
             yield highest, highest.node, fault
@@ -36,7 +54,6 @@ def bounded_expansion(run: Evidence) -> Breaches:
 
 def shallowest_open(run: Evidence) -> Breaches:
     """Before each selection, the shallowest OPEN node of a cheapest path has g = g*."""
-    _require_astar(run)
     space, g_star = run.space, run.g_star
 
     def next_on_cheapest_paths(node: Node) -> list[Node]:
@@ -72,8 +89,6 @@ def shallowest_open(run: Evidence) -> Breaches:
 
 def c_star_bounded_open(run: Evidence) -> Breaches:
     """Before each selection, some node of an optimal solution path is OPEN with f <= C*."""
-    _require_astar(run)
-    run.require_admissible()
     require(run.c_star != INF, "there is no solution path")
     path = run.costs.solution(0)
     bounded: set[Node] = set()
@@ -81,7 +96,8 @@ def c_star_bounded_open(run: Evidence) -> Breaches:
     for step, lists in replay(run):
         for node in changed:
             bounded.discard(node)
-            if node in path and node in lists.open and not above(lists.open[node].f, run.c_star):
+            arrival = lists.open.get(node) if node in path else None
+            if arrival is not None and not run.above(arrival.f, run.c_star):
                 bounded.add(node)
         if not bounded:
             fault = f"no node of an optimal path is OPEN with f <= C* = {text(run.c_star)}"
@@ -91,84 +107,67 @@ def c_star_bounded_open(run: Evidence) -> Breaches:
 
 def expansions_within_c_star(run: Evidence) -> Breaches:
     """Every expansion has f <= C*, and at the end no OPEN node has f < C*."""
-    _require_astar(run)
-    run.require_admissible()
-    c_star, lists = run.c_star, None
-    for step, lists in replay(run):  # noqa: B007
-        if not step.solved and above(step.f, c_star):
+    c_star = run.c_star
+    for step in run.expansions():
+        if run.above(step.f, c_star):
             yield step, step.node, f"it expands f = {text(step.f)}, above C* = {text(c_star)}"
-    if lists is not None and run.result.reason is None:
+    if run.trace and run.result.reason is None:
+        *_, (last, lists) = replay(run)
         for node, arrival in lists.open.items():
-            if above(c_star, arrival.f):
-                fault = (
-                    f"{quote(node)} is left OPEN with f = {text(arrival.f)} < C* = {text(c_star)}"
-                )
-                yield run.trace[-1], node, fault
+            if run.above(c_star, arrival.f):
+                fault = f"f = {text(arrival.f)} < C* = {text(c_star)}"
+                yield last, node, f"{quote(node)} is left OPEN with {fault}"
 
 
 def _expanded_between(run: Evidence, name: str, nodes: Callable[..., Any]) -> Breaches:
-    """Compare the expanded set with ``nodes(admits)``, the nodes whose figure is admitted."""
-    c_star, allowed = run.c_star, nodes(lambda f: not above(f, run.c_star))
+    """A* expands each node whose figure is below C*, and none above: ``nodes(admits)`` has them."""
+    c_star, allowed = run.c_star, nodes(lambda f: not run.above(f, run.c_star))
     expanded = set()
     for step in run.expansions():
         expanded.add(step.node)
         if step.node not in allowed:
             fault = f"{quote(step.node)} is expanded, with {name} above C* = {text(c_star)}"
             yield step, step.node, fault
-    for node in nodes(lambda f: above(c_star, f)) if run.result.reason is None else ():
+    for node in nodes(lambda f: run.above(c_star, f)) if run.result.reason is None else ():
         if node not in expanded:
-            yield (
-                None,
-                node,
-                f"{quote(node)} is not expanded, with {name} below C* = {text(c_star)}",
-            )
-
-
-def expanded_set(run: Evidence) -> Breaches:
-    """A* expands each node with B < C*, and none with B > C*."""
-    _require_astar(run)
-    run.require_admissible()
-    yield from _expanded_between(run, "B", run.reach)
+            fault = f"{quote(node)} is not expanded, with {name} below C* = {text(c_star)}"
+            yield None, node, fault
 
 
 def monotone_selection(run: Evidence) -> Breaches:
     """g = g* at each expansion, nothing is reopened, and the selected f never falls."""
-    _require_astar(run)
-    run.require_consistent()
     for step, lists in replay(run):
         if differ(step.g, g_star := run.g_star.get(step.node, INF)):
-            fault = (
-                f"{quote(step.node)} is selected with g = {text(step.g)}, but g* = {text(g_star)}"
-            )
-            yield step, step.node, fault
+            fault = f"g = {text(step.g)}, but g* = {text(g_star)}"
+            yield step, step.node, f"{quote(step.node)} is selected with {fault}"
         for arrival in step.generated:
             if arrival.place in lists.closed:
                 yield step, arrival.node, f"{quote(arrival.node)} is reopened"
     for earlier, step in pairwise(run.steps()):
-        if above(earlier.f, step.f):
+        if run.above(earlier.f, step.f):
             yield step, step.node, f"f falls from {text(earlier.f)} to {text(step.f)}"
 
 
 def consistent_expanded_set(run: Evidence) -> Breaches:
     """A* expands each node with g* + h < C*, and none with g* + h > C*."""
-    _require_astar(run)
-    run.require_consistent()
     f = {node: add(g, run.h(n)) for n, (node, g) in enumerate(run.g_star.items())}
     yield from _expanded_between(run, "g* + h", lambda admits: {n: 0 for n in f if admits(f[n])})
 
 
 def dominated_expansion(run: Evidence, weaker: Evidence | None) -> Breaches:
     """What A* expands under h2 > h1, it also expands under h1."""
-    _require_astar(run)
-    require(weaker, "no run with a weaker h was given as less_informed")
-    assert weaker is not None
+    if weaker is None:
+        raise NotApplicable("no run with a weaker h was given as less_informed")
     _require_astar(weaker)
     weaker.require_ended()
     for each in (run, weaker):
         each.require_admissible()
         each.require_whole()
     require(run.c_star != INF, "there is no solution path")
-    stronger = dominance(run.space, lambda node, *_: weaker.h(weaker.space.number[node]))
+    question = attrgetter("nodes", "goals", "cost", "child", "weight")
+    require(question(run.space) == question(weaker.space), "the runs answer different questions")
+    inner = in_time(filter(run.space.needs_h, range(len(run.space.nodes))), run.budget)
+    stronger = all(run.above(run.h(node), weaker.h(node)) for node in inner)
     require(stronger, "h is not above the weaker h at every non-goal")
     expanded = {step.node for step in weaker.expansions()}
     for step in run.expansions():
@@ -177,11 +176,12 @@ def dominated_expansion(run: Evidence, weaker: Evidence | None) -> Breaches:
 
 
 def _within_factor(run: Evidence, factor: Any) -> Breaches:
-    require(not run.space.negative, "Prop(G) fails: a weight is negative")
-    require(run.result.solved, "the run has no solution")
+    run.require_no_negative_weight()
+    run.require_solved()
+    run.require_ended()
     run.require_admissible()
     run.require_no_negative_h()
-    if above(run.result.cost, multiply(factor, run.c_star)):
+    if run.above(run.result.cost, multiply(factor, run.c_star)):
         bound = f"{text(factor)} times C* = {text(run.c_star)}"
         yield None, run.view.start, f"the cost {text(run.result.cost)} is above {bound}"
 
@@ -194,6 +194,5 @@ def weighted_bound(run: Evidence) -> Breaches:
 
 def epsilon_bound(run: Evidence) -> Breaches:
     """Dynamic weighting and focal search cost at most (1 + ε)·C*."""
-    is_bounded = run.trace.algorithm in ("focal", "dynamic_astar")
-    require(is_bounded, "the search is neither focal nor dynamically weighted")
+    require("epsilon" in run.settings, "the search is neither focal nor dynamically weighted")
     yield from _within_factor(run, add(1, run.settings["epsilon"]))

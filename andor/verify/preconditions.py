@@ -1,31 +1,33 @@
 """What the theorems ask of a graph, of an f and of a measure."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from itertools import groupby, islice, pairwise, product
 from math import prod
 from numbers import Number
 from operator import itemgetter
 from typing import Any, Unpack
 
-from andor.model.attributes import Attributes, Links, Node
-from andor.model.graphs import Listing
-from andor.model.measures import MeasureLike, node_value
+from andor.model.attributes import Node
+from andor.model.listings import Listing
+from andor.model.measures import MeasureLike
 from andor.model.problems import Heuristic
 from andor.model.query import Goal
 from andor.model.views.forms import AnyProblem
-from andor.model.views.view import View
 from andor.results.bases import Path
-from andor.results.verdicts import Counterexample, Verdict
+from andor.results.verdicts import Verdict
 from andor.support.errors import ProblemError
 from andor.support.limits import Stop
 from andor.support.numbers import INF, add, check_whole, number_text
 from andor.support.wording import link_name, quote
+from andor.verify.attempts import Attempt
 from andor.verify.brute_force import BruteForce
+from andor.verify.counterexamples import route, shown_by
+from andor.verify.measures import costing_of
 from andor.verify.options import Options, Reading, most_nodes, open_view
-from andor.verify.reports import counted, names, shown_by, undecided, violated, within_limits
-from andor.verify.space import Space, above, part_of_the_time, whole_space
-from andor.verify.walks import components
+from andor.verify.reports import counted, undecided, unrefuted, violated, within_limits
+from andor.verify.space import Space, whole_space
+from andor.verify.tolerance import above
+from andor.verify.walks import in_time
 
 _MOST_VALUES = 200  # kept for one node
 _MOST_COMBINATIONS = 10_000  # of its children's values, tried for one node
@@ -38,34 +40,34 @@ def prop_g(problem: AnyProblem, **options: Unpack[Options]) -> Verdict:
 
     A finite graph needs only that no weight or cost is negative.
     """
-    view = open_view(problem, options)
-    return positivity(whole_space(view, most_nodes(view, options)))
+    return positivity(whole_space(problem, options))
 
 
 def positivity(space: Space) -> Verdict:
     """Judge Prop(G) on a listed space."""
     size = f"{counted(len(space.nodes), 'node')} and {counted(len(space.child), 'link')}"
-    weight, cost = min(space.weight, default=INF), min(space.cost, default=INF)
-    if not space.negative:
+    weights = space.weight
+    if INF in space.cost:  # a link to an unavailable node is gone with it
+        weights = [INF if space.cost[n] == INF else weights[x] for x, n in enumerate(space.child)]
+    weight, cost = min(weights, default=INF), min(space.cost, default=INF)
+    if min(weight, cost) >= 0:
         if space.doubt:
             return undecided(space.doubt, f"in {size} the least weight is {number_text(weight)}")
         return Verdict(True, f"Prop(G) holds: the graph has {size}, and no negative weight")
-    count = sum(number < 0 for column in (space.weight, space.cost) for number in column)
+    count = sum(number < 0 for column in (weights, space.cost) for number in column)
     if weight <= cost:
-        link = space.weight.index(weight)
+        link = weights.index(weight)
         parent, end = space.parent[link], space.child[link]
         node, child = space.nodes[parent], space.nodes[end]
-        fault = f"{link_name(node, child)} weighs {number_text(weight)}"
+        message = f"Prop(G) fails: {link_name(node, child)} weighs {number_text(weight)}"
         listing = space.listing({end: (), parent: (link,)})
     else:
-        parent = space.cost.index(cost)
-        node, child = space.nodes[parent], None
-        fault = f"node {quote(node)} costs {number_text(cost)}"
+        node, child = space.nodes[parent := space.cost.index(cost)], None
+        message = f"Prop(G) fails: node {quote(node)} costs {number_text(cost)}"
         listing = space.listing({parent: ()})
-    evidence = shown_by(listing, node, space.measure)
-    example = Counterexample(node, child, cost=min(weight, cost), **evidence)
-    among = f", the lowest of {count:,} negative numbers" if count > 1 else ""
-    return violated(f"Prop(G) fails: {fault}{among}", example, count)
+    evidence = shown_by(listing, node, space.costing.public)
+    message += f", the lowest of {count:,} negative numbers" * (count > 1)
+    return violated(message, count, node, child, cost=min(weight, cost), **evidence)
 
 
 @within_limits
@@ -85,19 +87,21 @@ def order_preserving(
     view = open_view(problem, options, h, needs_start=True)
     if not callable(f):
         raise ProblemError(f"f must be a function of the path, not {quote(f)}")
-    continued: dict[tuple[Node, Node], list[tuple[Any, Any, Path]]] = {}
-    most, doubt = check_whole(max_paths, 0, "max_paths"), None
-    try:
-        with part_of_the_time(view.budget):
-            for count, entry in enumerate(_continuations(view, f, most_nodes(view, options))):
-                if count >= most:
-                    raise Stop("max_paths")
-                continued.setdefault(entry[0], []).append(entry[1:])
-    except Stop as stop:
-        doubt = stop.reason
+    most = check_whole(max_paths, 0, "max_paths")
+    # Each path brings at most one node, so the paths run out before this many nodes do.
+    space = Space(view, [view.start], min(most_nodes(problem, options), most + 2), estimates=True)
+    if space.ands:
+        name = quote(space.nodes[min(space.ands)])
+        raise ProblemError(f"node {name} is an AND node, and f ranks only paths")
+    note = "" if h is None else space.h_note
+    continued: dict[int, list[tuple[Any, Any, Path]]] = {}
+    with Attempt(space.doubt, view.budget) as attempt:
+        for count, (link, rival) in enumerate(_continuations(space, f)):
+            if count >= most:
+                raise Stop("max_paths")
+            continued.setdefault(link, []).append(rival)
     faults = []
-    for rivals in continued.values():
-        view.budget.check()
+    for rivals in in_time(continued.values(), view.budget):
         # Of paths that tie, either may be kept, so the one that ends worst comes first.
         rivals.sort(key=itemgetter(1), reverse=True)
         rivals.sort(key=itemgetter(0))
@@ -109,8 +113,7 @@ def order_preserving(
                 better = other
     size = counted(sum(map(len, continued.values())), "path")
     if not faults:
-        message = f"f is order preserving on all {size}"
-        return undecided(doubt, message + " seen") if doubt else Verdict(True, message)
+        return unrefuted(attempt.doubt, f"f is order preserving on all {size}", note)
     pair = min(faults, key=lambda pair: pair[0][2].depth + pair[1][2].depth)
     node, child = pair[0][2].nodes[-2:]
     message = (
@@ -119,57 +122,31 @@ def order_preserving(
     )
     listing: Listing = {}
     for before, after, path in pair:
-        route = names(path.nodes[:-1], " -> ")
-        message += f"\n  {route}: f = {number_text(before)}, then {number_text(after)}"
+        values = f"f = {number_text(before)}, then {number_text(after)}"
+        message += f"\n  {route(path.nodes[:-1])}: {values}"
         for step in path.steps():
             listing.setdefault(step.node, (view.attributes(step.node), {}))
             if step.parent is not None:
                 listing[step.parent.node][1][step.node] = {"weight": step.weight}
-    evidence = shown_by(listing, view.start, "sum")
-    evidence["path"] = pair[0][2].nodes
-    example = Counterexample(node, child, cost=pair[0][1], true_cost=pair[1][1], **evidence)
-    return violated(message, example, len(faults))
+    evidence = shown_by(listing, view.start, "sum") | {"path": pair[0][2].nodes}
+    evidence |= {"cost": pair[0][1], "true_cost": pair[1][1]}
+    return violated(message + note, len(faults), node, child, **evidence)
 
 
-def _continuations(
-    view: View, f: Callable[[Path], Any], max_nodes: int
-) -> Iterator[tuple[tuple[Node, Node], Any, Any, Path]]:
+def _continuations(space: Space, f: Callable[[Path], Any]) -> Iterator[tuple[int, Any]]:
     """Yield, shortest first, each path's last link, its f before and after that, and the path."""
-
-    @cache
-    def read(node: Node) -> tuple[Attributes, Any]:
-        if read.cache_info().currsize >= max_nodes:
-            raise Stop("max_nodes")
-        attributes = view.attributes(node)
-        if attributes["kind"] == "and" and not attributes["goal"]:
-            raise ProblemError(f"node {quote(node)} is an AND node, and f ranks only paths")
-        goal = attributes["goal"]
-        return attributes, attributes["cost"] if goal else view.estimate(node, attributes)
-
-    @cache
-    def links(node: Node) -> Links:
-        view.budget.count_expansion()
-        return view.links(node, read(node)[0])
-
-    root = Path(view.start, 0, read(view.start)[1])
-    queue, seen = [(root, f(root))], {view.start}
-    for path, value in queue:
-        for child, link in links(path.node).items():
-            view.budget.check()
-            g = add(add(path.g, read(path.node)[0]["cost"]), link["weight"])
-            if g == INF or read(child)[0]["cost"] == INF:
-                continue
-            longer = Path(child, g, read(child)[1], path.depth + 1, link["weight"], path)
-            after = f(longer)
-            yield (path.node, child), value, after, longer
-            earlier = path if child in seen else None
-            while earlier is not None and earlier.node != child:
-                earlier = earlier.parent
-            if earlier is None:
-                seen.add(child)
-                queue.append((longer, after))
-    if any(read(node)[0].get("unexpanded") for node in seen):
-        raise Stop("unexpanded")
+    roots = [Path(start, 0, space.h_used(0)) for start in space.nodes[:1]]
+    queue, seen = [(0, root, f(root)) for root in roots], {0}
+    for node, path, value in queue:
+        for link in in_time(space.links(node), space.budget):
+            end, weight = space.child[link], space.weight[link]
+            g = add(add(path.g, space.cost[node]), weight)
+            if g != INF and space.cost[end] != INF:
+                longer = Path(space.nodes[end], g, space.h_used(end), path.depth + 1, weight, path)
+                yield link, (value, after := f(longer), longer)
+                if end not in seen or longer.node not in path.nodes:
+                    seen.add(end)
+                    queue.append((end, longer, after))
 
 
 @within_limits
@@ -187,12 +164,13 @@ def monotone(
     all the values that each node's children can take, and on some from elsewhere in the problem.
     """
     options: Options = {"start": start, "goal": goal, "measure": measure, **reading}
-    view = open_view(problem, options)
-    if view.measure == "shared":
-        return Verdict(None, "not applicable: 'shared' is no recursive measure", applicable=False)
-    if isinstance(view.measure, str):
-        return Verdict(True, f"the measure {view.measure!r} is monotone by construction")
-    return monotonicity(whole_space(view, most_nodes(view, options)))
+    costing = costing_of(open_view(problem, options))
+    name = quote(costing.public)
+    if not costing.recursive:
+        return Verdict(None, f"not applicable: {name} is no recursive measure", applicable=False)
+    if costing.numeric:
+        return Verdict(True, f"the measure {name} is monotone by construction")
+    return monotonicity(whole_space(problem, options))
 
 
 def monotonicity(space: Space) -> Verdict:
@@ -219,48 +197,41 @@ def monotonicity(space: Space) -> Verdict:
         f"{number_text(before)} to {number_text(after)}"
     )
     listing = space.listing({space.child[each]: () for each in links} | {parent: links})
-    evidence = shown_by(listing, node, space.measure)
-    example = Counterexample(node, child, cost=before, true_cost=after, **evidence)
-    return violated(message, example, len(faults))
+    evidence = shown_by(listing, node, space.costing.public)
+    return violated(message, len(faults), node, child, cost=before, true_cost=after, **evidence)
 
 
 def _distinct(values: list[Any]) -> list[Any]:
     return [value for value, _ in groupby(sorted(values))]  # they need not be hashable
 
 
-def _combine(space: Space, node: int, links: Sequence[int], values: Sequence[Any]) -> Any:
-    space.budget.check()
-    below = [(space.link(link), value) for link, value in zip(links, values, strict=True)]
-    return node_value(space.measure, space.attributes[node], below)
+def _combined(space: Space, node: int, links: Sequence[int], axes: list[list[Any]]) -> list[Any]:
+    """Return a node's value for each combination of the values below its links."""
+    own, below = space.attributes[node], [space.link(link) for link in links]
+    grid = in_time(islice(product(*axes), _MOST_COMBINATIONS), space.budget)
+    return [space.costing.value(own, list(zip(below, values, strict=True))) for values in grid]
 
 
 def _attainable(space: Space) -> tuple[list[list[Any]], str | None]:
     """Return the values that each node can take, in order, and what kept that from being all."""
     attainable: list[list[Any]] = [[] for _ in space.nodes]
     doubt, brute_force = space.doubt, None
-    for component, cyclic in components(space):
+    for component, cyclic in space.components():
         for node in component:
-            found = []
+            found: list[Any] = []
             if cyclic:
                 brute_force = brute_force or BruteForce(space)
-                try:
-                    with part_of_the_time(space.budget):
-                        for cost, _ in brute_force.solutions(node):
-                            found.append(cost)
-                except Stop as stop:
-                    doubt = stop.reason
+                with Attempt(doubt, space.budget) as attempt:
+                    found.extend(cost for cost, _ in brute_force.solutions(node))
+                doubt = attempt.doubt
             for links in [] if cyclic else space.options(node):
-                axes = [attainable[space.child[link]] for link in links]
-                grid = islice(product(*axes), _MOST_COMBINATIONS)
-                found.extend(_combine(space, node, links, values) for values in grid)
+                found += _combined(space, node, links, [attainable[space.child[x]] for x in links])
             found = _distinct([value for value in found if value != INF])
             attainable[node] = found[:_MOST_VALUES]
             if len(found) > _MOST_VALUES:
                 doubt = doubt or "values"
-    for node in space.ands:
-        if prod(len(attainable[child]) for child in space.children(node)) > _MOST_COMBINATIONS:
-            doubt = doubt or "values"
-    return attainable, doubt
+    grids = (prod(len(attainable[n]) for n in space.children(node)) for node in space.ands)
+    return attainable, doubt or ("values" if max(grids, default=0) > _MOST_COMBINATIONS else None)
 
 
 def _falls(
@@ -270,8 +241,7 @@ def _falls(
     axes = [attainable[space.child[link]] for link in links]
     if not links or not all(axes):
         return
-    grid = islice(product(*axes), _MOST_COMBINATIONS)
-    values = [_combine(space, node, links, each) for each in grid]
+    values = _combined(space, node, links, axes)
     stride = 1  # how far apart in the grid two values lie that differ by one step on this axis
     for link, axis in zip(reversed(links), reversed(axes), strict=True):
         for index in range(len(values) - stride if len(axis) > 1 else 0):
@@ -279,10 +249,9 @@ def _falls(
             if step + 1 < len(axis) and above(values[index], values[index + stride]):
                 yield link, axis[step], axis[step + 1], values[index], values[index + stride]
         stride = min(stride * len(axis), len(values))
-    lowest = [axis[0] for axis in axes]
-    for position, link in enumerate(links[:_PROBES]):
-        varied = ([*lowest[:position], probe, *lowest[position + 1 :]] for probe in probes)
-        results = [_combine(space, node, links, each) for each in varied]
+    lowest = [axis[:1] for axis in axes]
+    for place, link in enumerate(links[:_PROBES]):
+        results = _combined(space, node, links, [*lowest[:place], probes, *lowest[place + 1 :]])
         for (low, before), (high, after) in pairwise(zip(probes, results, strict=True)):
             if above(before, after):
                 yield link, low, high, before, after

@@ -1,37 +1,32 @@
 """The definitions of solution graph and solution base, and optimality."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeAlias, Unpack
 
 import attrs
 import networkx as nx
 
 from andor.model.attributes import Attributes, Links, Node
-from andor.model.graphs import Graph, Listing, listing_of
+from andor.model.graphs import Graph, listing_of
+from andor.model.listings import Listing
 from andor.model.views.forms import AnyProblem
 from andor.model.views.view import View
 from andor.results.bases import Base, Path
 from andor.results.result import Result
-from andor.results.verdicts import Counterexample, Verdict
+from andor.results.verdicts import Verdict
 from andor.support.errors import ProblemError, check_hashable
 from andor.support.numbers import INF, number_text
-from andor.support.wording import cycle_name, link_name, quote
+from andor.support.walks import shortest_cycle
+from andor.support.wording import cycle_name, link_name, quote, some
 from andor.verify.brute_force import solvable_nodes
 from andor.verify.costs import Costs
+from andor.verify.counterexamples import path_of, shown_in_time, solution_text
+from andor.verify.measures import costing_of
 from andor.verify.options import Options, most_nodes, open_view
-from andor.verify.prices import price
-from andor.verify.reports import (
-    counted,
-    names,
-    path_of,
-    shown_in_time,
-    solution_text,
-    undecided,
-    violated,
-    within_limits,
-)
-from andor.verify.space import Space, differ, dust_of
-from andor.verify.walks import find_cycle, postorder
+from andor.verify.reports import counted, undecided, violated, within_limits
+from andor.verify.space import Space
+from andor.verify.tolerance import differ, dust_of
+from andor.verify.walks import components, in_time
 
 Candidate: TypeAlias = Result | Base | Path | Graph | Sequence[Node] | None
 
@@ -65,10 +60,11 @@ def solution_graph(
     view = _view_for(problem, candidate, options)
     given = _as_listing(view, candidate)
     try:
-        listing = read_solution(view, given)
+        listing, _ = read_base(view, given, whole=True)
     except Flaw as flaw:
         return _flawed("not a solution graph", flaw, given, view)
-    return Verdict(True, f"a solution graph for {quote(view.start)}, of {_size(listing)}")
+    size = counted(len(listing), "node")
+    return Verdict(True, f"a solution graph for {quote(view.start)}, of {size}")
 
 
 @within_limits
@@ -83,20 +79,20 @@ def solution_base(problem: AnyProblem, candidate: Candidate, **options: Unpack[O
     given = _as_listing(view, candidate.base if isinstance(candidate, Result) else candidate)
     try:
         listing, tips = read_base(view, given)
-        known = [tip for tip in tips if not given[tip][0].get("unexpanded")]
-        if view.listed and view.measure != "expected":
-            below = Space(view).fill(known, most_nodes(view, options))
+        known = [n for n in tips if not any(x[n][0].get("unexpanded") for x in (given, listing))]
+        if view.listed and not costing_of(view).loops:
+            below = Space(view, known, most_nodes(problem, options))
             hopeful = solvable_nodes(below)
-            hopeless = [tip for tip in known if tip in below.number and tip not in hopeful]
+            hopeless = [n for n in known if n in below.number and below.number[n] not in hopeful]
             if not hopeless and below.doubt not in (None, "unexpanded"):
-                return undecided(below.doubt or "", "no leaf was found to be unsolvable")
+                return undecided(below.doubt, "no leaf was found to be unsolvable")
         else:
-            hopeless = [tip for tip in known if _is_dead_end(view, tip, listing[tip][0])]
+            hopeless = [n for n in in_time(known, view.budget) if not view.links(n, listing[n][0])]
         if hopeless:
             raise Flaw(f"its leaf {quote(hopeless[0])} is unsolvable", hopeless[0])
     except Flaw as flaw:
         return _flawed("not a solution base", flaw, given, view)
-    size = f"{_size(listing)} with {counted(len(tips), 'open tip')}"
+    size = f"{counted(len(listing), 'node')} with {counted(len(tips), 'open tip')}"
     return Verdict(True, f"a solution base for {quote(view.start)}, of {size}")
 
 
@@ -111,8 +107,21 @@ def optimal(problem: AnyProblem, result: Candidate, **options: Unpack[Options]) 
     verdict, cost = validity(view, result)
     if not verdict:
         return verdict
-    space = Space(view).fill([view.start], most_nodes(view, options))
-    return optimality(Costs(space, [0] if space.nodes else []), cost)
+    space = Space(view, [view.start], most_nodes(problem, options))
+    costs = Costs(space, [0] if space.nodes else [])
+    best = costs.values[0] if costs.values else INF
+    slack = space.costing.slack if space.ands and isinstance(cost, float) else 0
+    if best is not INF and space.above(cost, best) and not (slack and cost < best + slack):
+        found = "no solution was given" if cost is INF else f"it costs {number_text(cost)}"
+        message = f"not optimal: {found}, and there is one of cost {number_text(best)}"
+        evidence = shown_in_time(view, view.start, lambda: costs.solution(0))
+        message += solution_text(**evidence)
+        return violated(message, 1, view.start, true_cost=best, cost=cost, **evidence)
+    claim = "no solution" if cost is INF else f"no solution cheaper than {number_text(cost)}"
+    if costs.doubt:
+        return undecided(costs.doubt, f"{claim} was found in {counted(len(space.nodes), 'node')}")
+    word, proviso = ("unsolvable", "") if cost is INF else ("optimal", space.costing.proviso)
+    return Verdict(True, f"{word}: there is {claim}{proviso}")
 
 
 def validity(view: View, result: Candidate) -> tuple[Verdict, Any]:
@@ -122,13 +131,13 @@ def validity(view: View, result: Candidate) -> tuple[Verdict, Any]:
         return Verdict(True, "it claims no solution"), INF
     if stated is not None and not stated.solved:
         message = f"not optimal: the search stopped without a solution ({stated.reason})"
-        return violated(message, Counterexample(view.start, cost=INF)), INF
-    given = _as_listing(view, result)
+        return violated(message, 1, view.start, cost=INF), INF
+    given, costing = _as_listing(view, result), costing_of(view)
     try:
-        listing = read_solution(view, given)
-        cost = price(listing, view.start, view.measure, view.budget)
+        listing, _ = read_base(view, given, whole=True)
+        cost = costing.total(listing, view.start, view.budget)
         if stated is not None:
-            if cost != stated.cost and differ(cost, stated.cost, dust_of(_numbers(listing))):
+            if cost != stated.cost and differ(cost, stated.cost, dust_of(costing.amounts(listing))):
                 claim = f"it states cost {number_text(stated.cost)}"
                 raise Flaw(f"{claim}, but its solution costs {number_text(cost)}", view.start)
             _compare_numbers(view, given, listing)
@@ -140,33 +149,11 @@ def validity(view: View, result: Candidate) -> tuple[Verdict, Any]:
     return Verdict(True, f"a solution graph of cost {number_text(cost)}"), cost
 
 
-def optimality(costs: Costs, cost: Any) -> Verdict:
-    """Judge a cost against the true cost of the first node of a space."""
-    space, start = costs.space, costs.space.view.start
-    best = costs.values[0] if costs.values else INF
-    if best is not INF and _is_dearer(space, cost, best):
-        found = "no solution was given" if cost is INF else f"it costs {number_text(cost)}"
-        message = f"not optimal: {found}, and there is one of cost {number_text(best)}"
-        evidence = shown_in_time(space.view, start, lambda: costs.solution(0))
-        example = Counterexample(start, true_cost=best, cost=cost, **evidence)
-        return violated(message + solution_text(example), example)
-    claim = "no solution" if cost is INF else f"no solution cheaper than {number_text(cost)}"
-    if costs.doubt:
-        return undecided(costs.doubt, f"{claim} was found in {counted(len(space.nodes), 'node')}")
-    return Verdict(True, f"{'unsolvable' if cost is INF else 'optimal'}: there is {claim}")
-
-
-def _is_dearer(space: Space, cost: Any, best: Any) -> bool:
-    if space.measure == "shared" and space.ands and isinstance(cost, float) and cost < best + 1e-6:
-        return False  # all that shared cost promises of floats
-    return space.above(cost, best)
-
-
-def read_base(view: View, given: Listing) -> tuple[Listing, list[Node]]:
+def read_base(view: View, given: Listing, whole: bool = False) -> tuple[Listing, list[Node]]:
     """Return a candidate with the problem's own attributes, and its leaves that are no goals.
 
-    Raises :class:`Flaw` where it departs from the problem or the definition. The problem is asked
-    only about nodes that its own links lead to.
+    Raises :class:`Flaw` where it departs from the problem or the definition, or has such a leaf and
+    should be ``whole``. The problem is asked only about nodes that its own links lead to.
     """
     if view.start not in given:
         raise Flaw(f"it lacks the start {quote(view.start)}", view.start)
@@ -180,7 +167,7 @@ def read_base(view: View, given: Listing) -> tuple[Listing, list[Node]]:
         if attributes["cost"] == INF:
             raise Flaw(f"node {quote(node)} is unavailable", node)
         links = view.links(node, attributes) if taken else {}
-        _check_links(node, attributes, list(taken), links)
+        _check_links(node, attributes, taken, links)
         listing[node] = (attributes, {child: links[child] for child in taken})
         queue.extend(taken)
         if not taken and not attributes["goal"]:
@@ -188,25 +175,13 @@ def read_base(view: View, given: Listing) -> tuple[Listing, list[Node]]:
     for node in given:
         if node not in listing:
             raise Flaw(f"node {quote(node)} is extra: the start does not reach it", node)
-    cycle = find_cycle([view.start], lambda node: listing[node][1], view.budget)
-    if cycle and view.measure == "expected":
-        _check_progress(view, listing)
-    elif cycle:
-        raise Flaw(f"it has the cycle {cycle_name(cycle)}", cycle[-1], cycle[0])
+    _check_cycles(view, listing)
+    if whole and tips:
+        raise Flaw(f"its leaf {quote(tips[0])} is not a goal", tips[0])
     return listing, tips
 
 
-def read_solution(view: View, given: Listing) -> Listing:
-    """Read a candidate as :func:`read_base` does, and allow only goals as leaves."""
-    listing, tips = read_base(view, given)
-    if tips:
-        raise Flaw(f"its leaf {quote(tips[0])} is not a goal", tips[0])
-    return listing
-
-
-def _check_links(
-    node: Node, attributes: Attributes, taken: list[Node], links: Mapping[Node, Attributes]
-) -> None:
+def _check_links(node: Node, attributes: Attributes, taken: Links, links: Links) -> None:
     for child in taken:
         if attributes["goal"]:
             raise Flaw(f"goal {quote(node)} must be a leaf, yet has a link", node, child)
@@ -216,47 +191,35 @@ def _check_links(
             raise Flaw(f"{link_name(node, child)} is unavailable", node, child)
     if attributes["kind"] == "or" and len(taken) > 1:
         message = f"OR node {quote(node)} must take one link, and takes those to "
-        raise Flaw(message + names(taken, " and "), node, taken[1])
+        raise Flaw(message + some(taken, 10, quote), node, list(taken)[1])
     if attributes["kind"] == "and" and len(taken) < len(links):
-        present = set(taken)
-        child = next(child for child in links if child not in present)
+        child = next(child for child in links if child not in taken)
         message = f"AND node {quote(node)} needs every link, and lacks the one to {quote(child)}"
         raise Flaw(message, node, child)
 
 
-def _check_progress(view: View, policy: Listing) -> None:
-    """Refuse a policy that can be caught in a loop for ever."""
-    parents: dict[Node, list[Node]] = {node: [] for node in policy}
-    for node, (_, links) in policy.items():
-        for child in links:
-            parents[child].append(node)
-    leaves = [node for node, (_, links) in policy.items() if not links]
-    free = set(postorder(leaves, parents.__getitem__, view.budget))
-    caught = [node for node in policy if node not in free]
-    if cycle := find_cycle(caught, lambda node: policy[node][1], view.budget):
-        raise Flaw(f"it never leaves the cycle {cycle_name(cycle)}", cycle[-1], cycle[0])
+def _check_cycles(view: View, listing: Listing) -> None:
+    """Refuse a cycle; where solutions may loop, only one that cannot be left."""
+
+    def below(node: Node) -> Links:
+        return listing[node][1]
+
+    loops = costing_of(view).loops
+    for component, cyclic in components([view.start], below, view.budget):
+        if cyclic and (not loops or set().union(*map(below, component)).issubset(component)):
+            cycle = shortest_cycle(component[0], below, view.budget.check)
+            verb = "never leaves" if loops else "has"
+            raise Flaw(f"it {verb} the cycle {cycle_name(cycle)}", cycle[-1], cycle[0])
 
 
 def _compare_numbers(view: View, given: Listing, real: Listing) -> None:
-    for node, (attributes, links) in real.items():
-        view.budget.check()
+    for node, (attributes, links) in in_time(real.items(), view.budget):
         if differ(given[node][0].get("cost", attributes["cost"]), attributes["cost"]):
             raise Flaw(f"node {quote(node)} has another cost in the problem", node)
         for child, link in links.items():
             if differ(given[node][1][child].get("weight", link["weight"]), link["weight"]):
                 message = f"{link_name(node, child)} has another weight in the problem"
                 raise Flaw(message, node, child)
-
-
-def _numbers(listing: Listing) -> Iterator[Any]:
-    for attributes, links in listing.values():
-        yield attributes["cost"]
-        yield from (link["weight"] for link in links.values())
-
-
-def _is_dead_end(view: View, node: Node, attributes: Attributes) -> bool:
-    view.budget.check()
-    return not attributes.get("unexpanded") and not view.links(node, attributes)
 
 
 def _view_for(problem: AnyProblem, candidate: Candidate, options: Options) -> View:
@@ -292,7 +255,9 @@ def _as_listing(view: View, candidate: Candidate) -> Listing:
     if candidate is None:
         return {}
     if isinstance(candidate, nx.Graph) and not candidate.is_directed():
-        candidate = _away_from(view.start, candidate)
+        edges = nx.edge_bfs(candidate, view.start) if view.start in candidate else ()
+        candidate = nx.DiGraph(dict.fromkeys(candidate, ()))
+        candidate.add_edges_from(edge[:2] for edge in edges)  # each leads away from the start
     if isinstance(candidate, nx.DiGraph):
         return listing_of(nx.DiGraph(candidate) if candidate.is_multigraph() else candidate)
     if not isinstance(candidate, (list, tuple)):
@@ -302,8 +267,7 @@ def _as_listing(view: View, candidate: Candidate) -> Listing:
         )
     listing: Listing = {}
     links: Links = {}
-    for node in candidate:
-        view.budget.check()
+    for node in in_time(candidate, view.budget):
         check_hashable(node)
         links[node] = {}
         if node in listing:
@@ -313,28 +277,10 @@ def _as_listing(view: View, candidate: Candidate) -> Listing:
     return listing
 
 
-def _away_from(start: Node, graph: Graph) -> Graph:
-    """Direct each edge of an undirected graph away from the start."""
-    directed: Graph = nx.DiGraph()
-    directed.add_nodes_from(graph)
-    if start in graph:
-        directed.add_edges_from(edge[:2] for edge in nx.edge_bfs(graph, start))
-    return directed
-
-
 def _flawed(headline: str, flaw: Flaw, given: Listing, view: View) -> Verdict:
     def copied() -> Listing:
-        copy: Listing = {}
-        for node, (attributes, links) in given.items():
-            view.budget.check()
-            copy[node] = (dict(attributes), {child: dict(link) for child, link in links.items()})
-        return copy
+        entries = in_time(given.items(), view.budget)
+        return {n: (dict(own), {c: dict(to[c]) for c in to}) for n, (own, to) in entries}
 
     evidence = shown_in_time(view, view.start, copied) if view.start in given else {}
-    return violated(
-        f"{headline}: {flaw.message}", Counterexample(flaw.node, flaw.child, **evidence)
-    )
-
-
-def _size(listing: Listing) -> str:
-    return counted(len(listing), "node")
+    return violated(f"{headline}: {flaw.message}", 1, flaw.node, flaw.child, **evidence)

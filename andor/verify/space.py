@@ -2,41 +2,33 @@
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from decimal import Decimal
 from functools import cached_property
 from itertools import chain, repeat
-from typing import Any, TypeAlias
+from typing import Any
 
-from andor.model.attributes import Attributes, Node, read_link
-from andor.model.graphs import Listing
-from andor.model.measures import LOWEST, node_value
-from andor.model.problems import check_iterable, unpack_successor
+from andor.model.attributes import Attributes, Links, Node
+from andor.model.listings import Listing
+from andor.model.measures.custom import LOWEST
+from andor.model.problems import Heuristic, check_iterable, unpack_successor
 from andor.model.query import no_estimate
 from andor.model.rules import RuleNode
 from andor.model.views.callbacks import CallbackView
+from andor.model.views.forms import AnyProblem
 from andor.model.views.graph import GraphView
 from andor.model.views.view import View
-from andor.support.errors import check_hashable
-from andor.support.limits import Budget, Stop
-from andor.support.numbers import INF, add, exceeds, to_float
-
-Chosen: TypeAlias = Mapping[int, Sequence[int]]  # node -> its links in a solution graph
+from andor.support.errors import ProblemError
+from andor.support.limits import Stop
+from andor.support.numbers import INF, add, as_number
+from andor.support.wording import quote, some
+from andor.verify.attempts import Attempt
+from andor.verify.measures import costing_of
+from andor.verify.options import Options, most_nodes, open_view
+from andor.verify.tolerance import above, dust_of
+from andor.verify.walks import components, in_time
 
 _STATE: Attributes = {"kind": "or", "goal": False, "cost": 0}
 _GOAL: Attributes = _STATE | {"goal": True}
-
-
-@contextmanager
-def part_of_the_time(budget: Budget) -> Iterator[None]:
-    """Give a task a third of the time that is left, so that what it finds can still be judged."""
-    deadline = budget.deadline
-    if deadline != INF:
-        budget.deadline -= budget.remaining() * 2 / 3
-    try:
-        yield
-    finally:
-        budget.deadline = deadline
 
 
 class Space:
@@ -46,11 +38,9 @@ class Space:
     from being whole. The links into a node are chained through ``last_in`` and ``earlier_in``.
     """
 
-    def __init__(self, view: View, estimates: bool = False) -> None:
-        self.view = view
-        self.budget = view.budget
-        self.measure = view.measure
-        self.built_in = isinstance(view.measure, str)
+    def __init__(self, view: View, roots: Iterable[Node], most: int, estimates: bool = False):
+        """List what lies below each root in turn, breadth first, up to ``most`` nodes."""
+        self.view, self.budget, self.costing = view, view.budget, costing_of(view)
         self.doubt: str | None = None
 
         self.number: dict[Node, int] = {}
@@ -59,7 +49,6 @@ class Space:
         self.h: list[Any] = []
         self.first = [0]
         self.last_in: list[int] = []
-        self.expanded = 0  # the nodes before this one have all their links
 
         self.parent: list[int] = []
         self.child: list[int] = []
@@ -68,38 +57,39 @@ class Space:
         self.earlier_in: list[int] = []
         self.details: dict[int, Attributes] = {}  # of links that may have more than those two
 
-        self._estimates = estimates
-        self._most = 0
+        self._estimates, self._most = estimates, most
         self._bare = (
             type(view) is CallbackView
             and not (view.problem.kind or view.problem.cost or view.without)
-            and self.built_in
+            and self.costing.numeric
         )
-
-    def fill(self, roots: Iterable[Node], max_nodes: int) -> "Space":
-        """List what lies below each root in turn, breadth first."""
-        self._most = max_nodes
-        try:
-            with part_of_the_time(self.budget):
-                quick_moves = self._quick_reader()
-                for root in roots:
-                    if root is not None and root not in self.number:
-                        self._add_node(root)
-                        self._expand_all(quick_moves)
-        except Stop as stop:
-            self.doubt = stop.reason
-            self.expanded = len(self.first) - 1
-        else:
-            self.expanded = len(self.nodes)
+        with Attempt(budget=self.budget) as listing:
+            quick_moves = self._quick_reader()
+            for root in roots:
+                if root is not None and root not in self.number:
+                    self._add_node(root)
+                    self._expand_all(quick_moves)
+        self.doubt = listing.doubt or self.doubt
+        self.expanded = len(self.first) - 1  # the nodes before this one have all their links
         self.first.extend(repeat(len(self.child), len(self.nodes) + 1 - len(self.first)))
-        return self
+
+    def missing_estimates(self, view: View, missing: int, name: str = "h") -> str:
+        """Return a line on the nodes that had no estimate. Refuse a mapping that fits none."""
+        line = f"\n  {missing:,} node{'s' * (missing > 1)} had no {name}" if missing else ""
+        table = view.h if isinstance(view.h, Mapping) and not view.listed else {}
+        if not table or any(map(table.__contains__, self.nodes)):
+            return line
+        if self.doubt:
+            return f"{line}\n  no key of {name} is among the nodes seen"
+        raise ProblemError(
+            f"no key of {name} is a node that the start reaches: it has {some(table, 3, quote)}, "
+            f"and the problem has {some(self.nodes, 3, quote)}"
+        )
 
     def _add_node(self, node: Node) -> int:
         number, view = len(self.nodes), self.view
         if number >= self._most:
             raise Stop("max_nodes")
-        if node is None:
-            check_hashable(node, "a successor")
         self.budget.check()
         if self._bare:
             attributes = _GOAL if view.is_goal is not None and view.is_goal(node) else _STATE
@@ -107,8 +97,7 @@ class Space:
             attributes = view.attributes(node)
         h = None
         if self._estimates and callable(view.h) and type(node) is not RuleNode:
-            h = view.h(node)
-            if type(h) is not int:
+            if type(h := view.h(node)) is not int:
                 h = view.check_estimate(node, h)
         elif self._estimates:
             h = view.estimate(node, attributes, None)
@@ -122,15 +111,17 @@ class Space:
     def _quick_reader(self) -> Callable[[Node], Iterable[Any]] | None:
         """Return what reads an OR node's moves without a dictionary for each, if anything can."""
         view, name = self.view, self.view.query.weight
-        if not self.built_in or callable(name):
+        if not self.costing.numeric or callable(name):
             return None
         if type(view) is CallbackView and name == "weight":
             return view.problem.successors
         if type(view) is GraphView and not view.graph.is_multigraph():
-            adjacency, weigh = view.graph._adj, view.weight_of
+            adjacency, weigh, plain = view.graph._adj, view.weight_of, name in ("weight", None)
             return lambda node: [
-                (child, data[name] if name in data else weigh(node, child, data), data.get("label"))
-                for child, data in adjacency.get(node, {}).items()
+                (n, data[name] if name in data else weigh(node, n, data), data.get("label"))
+                if (plain or name in data) and "p" not in data and "count" not in data
+                else (n, None)  # no weight, which leaves the node to the view
+                for n, data in adjacency.get(node, {}).items()
             ]
         return None
 
@@ -142,30 +133,33 @@ class Space:
                 pass
             elif attributes.get("unexpanded"):
                 self.doubt = "unexpanded"
-            elif quick_moves is not None and attributes["kind"] == "or":
-                budget.count_expansion()
-                self._add_moves(parent, quick_moves(node))
             else:
                 if type(node) is not RuleNode:
                     budget.count_expansion()
-                links = self.view.links(node, attributes)
-                # An AND node with only some of its links would look too cheap, so a limit must
-                # strike before the first is added.
-                for child in links:
-                    if child not in self.number:
-                        self._add_node(child)
-                self.details.update(enumerate(links.values(), len(self.child)))
-                self._add_moves(parent, [(child, link["weight"]) for child, link in links.items()])
+                quick = quick_moves if attributes["kind"] == "or" else None
+                if quick is None or not self._add_moves(parent, quick(node)):
+                    self._add_links(parent, self.view.links(node, attributes))
             first.append(len(self.child))
 
-    def _add_moves(self, parent: int, moves: Iterable[Any]) -> None:
+    def _add_links(self, parent: int, links: Links) -> None:
+        # An AND node with only some of its links would look too cheap, so a limit must strike
+        # before the first is added.
+        for child in links:
+            if child not in self.number:
+                self._add_node(child)
+        self._add_moves(parent, [(child, link["weight"]) for child, link in links.items()])
+        for link in range(self.first[parent], len(self.child)):
+            self.details[link] = links[self.nodes[self.child[link]]]
+
+    def _add_moves(self, parent: int, moves: Any) -> bool:
+        """Add plain moves. At one that the view has to judge, stop and return False."""
         node, find, last_in = self.nodes[parent], self.number.get, self.last_in
         children, weights, labels = self.child, self.weight, self.label
         lazy = type(moves) is not list
         if lazy and not hasattr(moves, "__next__"):
             check_iterable("successors", node, moves)
         timed = lazy and self.budget.deadline != INF
-        first = link = len(children)
+        first, link, repeats = self.first[parent], len(children), 0
         for move in moves:
             if timed:
                 self.budget.check()
@@ -175,15 +169,19 @@ class Space:
                 state, weight, label = move
             else:
                 given = unpack_successor(node, move)
+                if given.count != 1 or given.p is not None:
+                    return False
                 state, weight, label = given.child, given.weight, given.label
             if type(weight) is not int and not (type(weight) is float and weight > -INF):
-                weight = read_link(node, state, {}, weight, under_and=False)["weight"]
+                if (weight := as_number(weight)) is None:
+                    return False
             try:
                 child = find(state)
             except TypeError:
-                check_hashable(state, "a successor")
-                raise
+                return False
             if child is None:
+                if state is None:
+                    return False
                 child = self._add_node(state)
             earlier = last_in[child]
             if earlier < first:
@@ -194,8 +192,11 @@ class Space:
                 self.earlier_in.append(earlier)
                 last_in[child] = link
                 link += 1
+            elif (repeats := repeats + 1) > self._most:  # endless moves need bring no new node
+                raise Stop("max_nodes")
             elif weight < weights[earlier]:  # of parallel links the cheapest counts
                 weights[earlier], labels[earlier] = weight, label
+        return True
 
     def links(self, node: int) -> range:
         """Return the links out of a node."""
@@ -212,6 +213,10 @@ class Space:
         """Return the nodes one link below a node."""
         return self.child[self.first[node] : self.first[node + 1]]
 
+    def components(self) -> Iterator[tuple[list[int], bool]]:
+        """Yield each component after those below it, and whether it has a cycle."""
+        return components(range(len(self.nodes)), self.children, self.budget)
+
     def options(self, node: int) -> Sequence[Sequence[int]]:
         """Return the sets of links by which a node can be in a solution graph."""
         if self.cost[node] == INF:
@@ -225,24 +230,21 @@ class Space:
 
     def link(self, link: int) -> Attributes:
         """Return a link's attributes."""
-        if link in self.details:
-            return self.details[link]
-        label = self.label[link]
-        return {"weight": self.weight[link]} | ({} if label is None else {"label": label})
+        label = {} if self.label[link] is None else {"label": self.label[link]}
+        return self.details.get(link) or {"weight": self.weight[link], **label}
 
     def value(self, node: int, links: Iterable[int], values: Sequence[Any]) -> Any:
         """Return a node's cost by some of its links, or INF itself if a child has no value."""
         below = [(self.link(link), values[self.child[link]]) for link in links]
         if any(value is INF for _, value in below):
             return INF
-        value = node_value(self.measure, self.attributes[node], below)
+        value = self.costing.value(self.attributes[node], below)
         return INF if value == INF else value
 
-    def listing(self, chosen: Chosen) -> Listing:
-        """Return a part of the space under the problem's own names."""
+    def listing(self, chosen: Mapping[int, Sequence[int]]) -> Listing:
+        """Return some nodes, each with some of its links, under the problem's own names."""
         listing: Listing = {}
-        for node, links in chosen.items():
-            self.budget.check()
+        for node, links in in_time(chosen.items(), self.budget):
             below = {self.nodes[self.child[link]]: dict(self.link(link)) for link in links}
             listing[self.nodes[node]] = (dict(self.attributes[node]), below)
         return listing
@@ -250,7 +252,8 @@ class Space:
     @cached_property
     def cost(self) -> list[Any]:
         """Each node's own cost."""
-        return list(map(operator.itemgetter("cost"), self.attributes))
+        own = self.costing.own_cost if self.costing.whole_runs else operator.itemgetter("cost")
+        return list(map(own, self.attributes))
 
     @cached_property
     def goals(self) -> list[int]:
@@ -274,53 +277,53 @@ class Space:
         return self.view.h is not no_estimate and self.h.count(None) < len(self.h)
 
     @cached_property
-    def unknown(self) -> Any:
-        """What a missing estimate stands for."""
-        return 0 if self.built_in else LOWEST
+    def h_note(self) -> str:
+        """The line of a verdict on the nodes without h. Goals and rules need none."""
+        missing = sum(self.needs_h(node) for node, h in enumerate(self.h) if h is None)
+        return self.missing_estimates(self.view, missing)
+
+    def filled(self, estimates: Iterable[Any]) -> list[Any]:
+        """Return estimates with what a missing one stands for in its place."""
+        unknown = 0 if self.costing.numeric else LOWEST
+        return [unknown if each is None else each for each in estimates]
+
+    def h_used(self, node: int) -> Any:
+        """Return the h that a path search uses: at a goal, its cost."""
+        return self.cost[node] if self.attributes[node]["goal"] else self.h[node] or 0
+
+    def needs_h(self, node: int) -> bool:
+        """Say whether a search would ask for a node's estimate."""
+        settled = self.attributes[node]["goal"] or self.cost[node] == INF
+        return not settled and type(self.nodes[node]) is not RuleNode
+
+    @property
+    def recursive(self) -> bool:
+        """Whether each node's cost follows from its children's."""
+        return self.costing.recursive or not self.ands
 
     def adder(self, values: Iterable[Any] = ()) -> Callable[[Any, Any], Any]:
         """Return the plain ``+`` if it neither rounds nor overflows on this space's numbers."""
         columns = (self.weight, self.cost, list(values))
         types = set(map(type, chain(*columns)))
-        if Decimal in types or (float in types and (self.ands or max(chain(*columns)) > 1e150)):
-            return add
-        return operator.add
+        overflows = float in types and (self.ands or max(chain(*columns)) > 1e150)
+        return add if overflows or Decimal in types else operator.add
 
     @cached_property
     def dust(self) -> float:
         """How far from zero rounding can leave a float here."""
         return dust_of(chain(self.weight, self.cost))
 
-    def above(self, a: Any, b: Any) -> bool:
-        """Say whether ``a > b``. A float must clear rounding error, also next to zero."""
-        return above(a, b) and above(a, b, self.dust)  # the dust takes a pass over the space
+    def above(self, a: Any, b: Any, tolerance: float = 1e-9) -> bool:
+        """Say whether ``a > b``. A float must clear rounding error, also where costs cancel."""
+        if type(a) is type(b) is int:
+            return a > b
+        # The dust takes a pass over the space, which most calls can do without.
+        return above(a, b, 0, tolerance) and above(a, b, self.dust, tolerance)
 
 
-def dust_of(numbers: Iterable[Any]) -> float:
-    """Return what counts as zero beside these: far less than each, or left where they cancel."""
-    sizes = set(numbers) - {0} | {1e-3}
-    return max(1e-9 * to_float(min(map(abs, sizes))), -1e-13 * to_float(min(sizes)))
-
-
-def above(a: Any, b: Any, dust: float = 0) -> bool:
-    """Say whether ``a > b``, with a tolerance for floats, also inside tuples. INF tops all."""
-    if a is INF or b is INF:
-        return a is INF and bool(b != INF)
-    if isinstance(a, tuple) and isinstance(b, tuple):
-        for x, y in zip(a, b, strict=False):
-            if differ(x, y):
-                return above(x, y)
-        return len(a) > len(b)
-    if a is LOWEST or b is LOWEST:
-        return a is not LOWEST
-    return exceeds(a, b) and not (dust and float in (type(a), type(b)) and a < dust and -dust < b)
-
-
-def differ(a: Any, b: Any, dust: float = 0) -> bool:
-    """Say whether two values are further apart than rounding explains."""
-    return bool(a != b) and (above(a, b, dust) or above(b, a, dust))
-
-
-def whole_space(view: View, max_nodes: int, estimates: bool = False) -> Space:
+def whole_space(
+    problem: AnyProblem, options: Options, h: Heuristic | None = None, estimates: bool = False
+) -> Space:
     """List every node of a graph, and of any other problem what the start reaches."""
-    return Space(view, estimates).fill(chain([view.start], view.nodes()), max_nodes)
+    view = open_view(problem, options, h)
+    return Space(view, chain([view.start], view.nodes()), most_nodes(problem, options), estimates)

@@ -11,16 +11,18 @@ from andor.model.graphs import AndOrGraph, graph_of
 from andor.model.measures import MeasureLike
 from andor.model.query import Goal
 from andor.model.views.forms import AnyProblem
-from andor.support.errors import ProblemError
+from andor.support.errors import LimitError, ProblemError
 from andor.support.limits import Budget, Stop
-from andor.support.numbers import INF, add, exceeds, number_text
+from andor.support.numbers import INF, add, number_text
 from andor.support.wording import cycle_name, quote, suggest
+from andor.verify.attempts import Attempt
 from andor.verify.brute_force import BruteForce
 from andor.verify.costs import Costs
-from andor.verify.options import Options, Reading, most_nodes, open_view
+from andor.verify.options import Options, Reading
 from andor.verify.reports import doubt_text
-from andor.verify.space import Space, differ, whole_space
-from andor.verify.walks import components, find_cycle, postorder
+from andor.verify.space import Space, whole_space
+from andor.verify.tolerance import ROUNDING, differ
+from andor.verify.walks import find_cycle, in_time, reached
 
 
 def exact(
@@ -31,7 +33,7 @@ def exact(
     measure: MeasureLike | None = None,
     **reading: Unpack[Reading],
 ) -> "Exact":
-    """Work out the true values of a finite problem, or raise ProblemError if a limit prevents it.
+    """Work out the true values of a finite problem, or raise LimitError if a limit prevents it.
 
     >>> import andor
     >>> roads = andor.StateSpaceGraph(start="s")
@@ -42,8 +44,7 @@ def exact(
     (3, 1, 2, {'t'})
     """
     options: Options = {"start": start, "goal": goal, "measure": measure, **reading}
-    view = open_view(problem, options)
-    return Exact(whole_space(view, most_nodes(view, options)), options.get("time_limit"))
+    return Exact(whole_space(problem, options), options.get("time_limit"))
 
 
 class Exact:
@@ -55,9 +56,8 @@ class Exact:
     """
 
     def __init__(self, space: Space, time_limit: float | None) -> None:
-        self._space = space
-        self._time_limit = time_limit
-        self._source: tuple[int, list[Any]] | None = None
+        self._space, self._time_limit = space, time_limit
+        self._source: tuple[int, list[Any]] = (-1, [])  # the latest, with its distances
         with self._limited(space.budget):
             if space.doubt:
                 raise Stop(space.doubt)
@@ -69,11 +69,11 @@ class Exact:
     @contextmanager
     def _limited(self, budget: Budget | None = None) -> Iterator[None]:
         self._space.budget = budget or Budget(self._time_limit)
-        try:
+        with Attempt() as attempt:
             yield
-        except Stop as stop:
-            why = doubt_text(stop.reason)
-            raise ProblemError(f"the true values cannot be worked out, since {why}") from None
+        if reason := attempt.doubt:
+            message = f"the true values cannot be worked out, since {doubt_text(reason)}"
+            raise ProblemError(message) if reason == "endless" else LimitError(message, reason)
 
     def _number(self, node: Node) -> int:
         if node is None:
@@ -83,8 +83,7 @@ class Exact:
         return self._space.number[node]
 
     def _from(self, node: Node) -> list[Any]:
-        source = self._number(node)
-        if self._source is None or self._source[0] != source:
+        if self._source[0] != (source := self._number(node)):
             with self._limited():
                 self._source = (source, distances(self._space, source))
         return self._source[1]
@@ -102,7 +101,7 @@ class Exact:
     @cached_property
     def f(self) -> dict[Node, Any]:
         """f* = g* + h*. In a state space it is the cost of a cheapest solution through the node."""
-        if not self._space.built_in:
+        if not self._space.costing.numeric:
             raise ProblemError("f* = g* + h* has no meaning under a measure of your own")
         return {node: add(g, self.h[node]) for node, g in self.g.items()}
 
@@ -113,11 +112,11 @@ class Exact:
     def solution(self, node: Node = None) -> AndOrGraph | None:
         """Return a cheapest solution graph for a node, by default the start, if it has one."""
         node = self._space.view.start if node is None else node
-        number = self._number(node)
-        if self.h[node] is INF:
+        if self._costs.values[number := self._number(node)] is INF:
             return None
         with self._limited():
-            return graph_of(self._costs.solution(number), start=node, measure=self._space.measure)
+            listing = self._costs.solution(number)
+        return graph_of(listing, start=node, measure=self._space.costing.public)
 
     @cached_property
     def optimal_goals(self) -> set[Node]:
@@ -135,14 +134,10 @@ class Exact:
         with self._limited():
             if self._costs.by_brute_force:
                 solutions = BruteForce(space).solutions(start)
-                used = {
-                    n
-                    for cost, nodes in solutions
-                    if not differ(cost, self.cost, space.dust)
-                    for n in nodes
-                }
+                best = (each for cost, each in solutions if not differ(cost, self.cost, space.dust))
+                used = set().union(*best)
             else:
-                used = {space.nodes[n] for n in postorder([start], cheapest_children, space.budget)}
+                used = {space.nodes[n] for n in reached([start], cheapest_children, space.budget)}
         return used & {space.nodes[goal] for goal in space.goals}
 
     def __repr__(self) -> str:
@@ -179,18 +174,16 @@ def distances(
 def _with_negative_costs(space: Space, g: list[Any]) -> list[Any]:
     """Run Bellman-Ford on one component after another, from the top down."""
     came_from: dict[int, list[int]] = {}
-    for component, _ in reversed(list(components(space))):
-        members = set(component)
+    for component, _ in reversed(list(space.components())):
+        members, rounds = set(component), 0
         changed = {node: None for node in component if g[node] is not INF}
-        rounds = 0
         while changed:
             latest, changed = changed, {}
-            for node in latest:
-                space.budget.check()
+            for node in in_time(latest, space.budget):
                 for link in space.links(node):
                     end = space.child[link]
                     offer = add(add(g[node], space.cost[node]), space.weight[link])
-                    if exceeds(g[end], offer, 1e-12) and space.cost[end] != INF:
+                    if space.above(g[end], offer, ROUNDING) and space.cost[end] != INF:
                         g[end], came_from[end] = offer, [node] if end in members else []
                         if end in members:
                             changed[end] = None

@@ -1,52 +1,40 @@
-"""Walks over a graph of any depth that keep to a budget, as networkx's cannot."""
+"""Walks over a graph of any depth that keep to a budget."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+from andor.support import walks
 from andor.support.limits import Budget
-from andor.support.walks import components as strong_components
-from andor.verify.space import Space
 
-T = TypeVar("T", bound=Hashable)
+T = TypeVar("T")
 
 
-def postorder(
-    roots: Iterable[T],
-    children: Callable[[T], Iterable[T]],
-    budget: Budget,
-    cycle: list[T] | None = None,
-) -> Iterator[T]:
-    """Yield each node after its children. The first cycle met is put in ``cycle``."""
-    seen: set[T] = set()
-    path: dict[T, None] = {}
-    stack = [iter(roots)]
-    while stack:
+def in_time(items: Iterable[T], budget: Budget) -> Iterator[T]:
+    """Yield the items, for as long as the limits allow."""
+    for item in items:
         budget.check()
-        for node in stack[-1]:
-            if node not in seen:
-                seen.add(node)
-                path[node] = None
-                stack.append(iter(children(node)))
-                break
-            if cycle == [] and node in path:
-                nodes = list(path)
-                cycle.extend(nodes[nodes.index(node) :])
-        else:
-            stack.pop()
-            if path:
-                yield path.popitem()[0]
+        yield item
 
 
-def find_cycle(roots: Iterable[T], children: Callable[[T], Iterable[T]], budget: Budget) -> list[T]:
-    """Return the nodes of some cycle, or none."""
-    cycle: list[T] = []
-    for _ in postorder(roots, children, budget, cycle=cycle):
-        if cycle:
-            break
-    return cycle
+def reached(roots: Iterable[T], below: Callable[[T], Iterable[T]], budget: Budget) -> list[T]:
+    """Return the roots and all below them, breadth first."""
+    queue = list(roots)
+    seen = set(queue)
+    for node in in_time(queue, budget):
+        queue += (new := [child for child in below(node) if child not in seen])
+        seen.update(new)
+    return queue
 
 
-def components(space: Space) -> Iterator[tuple[list[int], bool]]:
+def components(
+    roots: Iterable[T], below: Callable[[T], Iterable[T]], budget: Budget
+) -> Iterator[tuple[list[T], bool]]:
     """Yield each strongly connected component after those below it, and whether it has a cycle."""
-    for found in strong_components(range(len(space.nodes)), space.children, space.budget.check):
-        yield found, len(found) > 1 or found[0] in space.children(found[0])
+    for found in walks.components(roots, below, budget.check):
+        yield found, len(found) > 1 or found[0] in below(found[0])
+
+
+def find_cycle(roots: Iterable[T], below: Callable[[T], Iterable[T]], budget: Budget) -> list[T]:
+    """Return the nodes of some cycle, or none."""
+    firsts = (found[0] for found, cyclic in components(roots, below, budget) if cyclic)
+    return next((walks.shortest_cycle(first, below, budget.check) for first in firsts), [])

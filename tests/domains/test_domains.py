@@ -74,7 +74,7 @@ def test_predecessors_mirror_successors(name):
         assert (parent, link["weight"], link["label"]) in problem.predecessors(child)
 
 
-def test_the_domains_import_only_the_public_api():
+def test_the_domains_import_only_the_public_api_and_file_readers():
     files = list(Path(domains.__file__).parent.glob("*.py"))
     assert set(domains.__all__) == {f.stem for f in files if f.stem[0] != "_"} - {"grid_picture"}
     for file in files:
@@ -83,7 +83,7 @@ def test_the_domains_import_only_the_public_api():
                 for alias in node.names:
                     module = getattr(node, "module", None)
                     name = f"{module}.{alias.name}" if module else alias.name
-                    if name.startswith("andor."):
+                    if name.startswith("andor.") and not name.startswith("andor.formats."):
                         assert name.removeprefix("andor.") in andor.__all__, file
 
 

@@ -188,7 +188,7 @@ def test_foreign_attributes_break_nothing_and_the_graph_is_left_alone(kind):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_every_result_of_every_form_becomes_dot(seed):
-    graph = random_graph(seed)
+    graph = random_graph(seed, counts=(1,) if seed % 4 == 2 else (1, 2))
     for problem in [*(form(graph) for form in FORMS.values()), as_reduction(graph)]:
         assert "n0 " in source(problem)
         for result in [

@@ -52,7 +52,7 @@ def test_each_still_of_a_path_search_agrees_with_its_step(search):
 @pytest.mark.parametrize("search", ["ao_star", "gbf_star", "lao_star", "proof_number"])
 def test_each_still_of_an_and_or_search_agrees_with_its_step(search):
     for seed in range(25):
-        graph = graph_of_rules(random_rules(seed)) if seed % 2 else random_graph(seed)
+        graph = graph_of_rules(random_rules(seed)) if seed % 2 else random_graph(seed, counts=(1,))
         if search == "lao_star" and seed % 2:
             continue
         options = {"f1": lambda base: base.cost} if search == "gbf_star" else {}

@@ -6,20 +6,21 @@ from fractions import Fraction
 
 import networkx as nx
 import pytest
-from oracle import FORMS, as_callbacks, as_reduction, chosen_in, random_graph
+from oracle import FORMS, as_callbacks, as_reduction, chance_graph, chosen_in
 from policy_oracle import best_expected_cost, policy_values, proper_policies
 
 import andor
 from andor.expected import markov, policy_iteration
-from andor.expected.policies import solve_expected
-from andor.model.query import Query, read_options
-from andor.model.views.forms import view_of
+from andor.expected.solve import cheapest_policy
+from andor.results.run import Run
 
 HALF = Fraction(1, 2)
 
 
 def whole(problem, **options):
-    return solve_expected(view_of(problem, *read_options(None, None, options, "expected")))
+    run = Run("solve", problem, None, None, options, "expected")
+    run.view.forget_h()
+    return cheapest_policy(run, run.view)
 
 
 @pytest.fixture(params=[whole, andor.lao_star], ids=["solve", "lao_star"])
@@ -28,9 +29,7 @@ def search(request):
 
 
 def chancy(seed, **shape):
-    graph = random_graph(seed, and_share=0.5, **shape)
-    graph.graph["measure"] = "expected"
-    return graph
+    return chance_graph(seed, and_share=0.5, **shape)
 
 
 def with_admissible_h(graph, seed):
@@ -68,7 +67,7 @@ def test_agrees_with_brute_force(costs):
             assert search(in_floats(graph)).cost == pytest.approx(exact.cost, rel=1e-12)
 
 
-def test_the_methods_for_large_rings_agree_with_brute_force(monkeypatch):
+def test_the_methods_for_large_components_agree_with_brute_force(monkeypatch):
     monkeypatch.setattr(policy_iteration, "_SMALL", 0)
     monkeypatch.setattr(markov, "_FIRST_TURN", -10_000)
     for seed in range(150):
@@ -183,8 +182,10 @@ def test_an_open_tip_stops_the_search_only_where_it_could_matter(search):
     assert (search(graph).cost, search(graph).optimal) == (2, True)
     graph.add_or("s", {"tip": 1})
     result = search(graph)
-    assert (result.status, result.reason, result.lower_bound) == ("stopped", "unexpanded", 1)
-    assert result.base.tips == ["tip"]
+    assert (result.status, result.reason, result.lower_bound) == ("solved", "unexpanded", 1)
+    assert (result.cost, result.optimal) == (2, False)
+    result = search(graph, without=["t"])
+    assert (result.status, result.reason, result.base.tips) == ("stopped", "unexpanded", ["tip"])
 
 
 @pytest.mark.parametrize("limit", ["time_limit", "max_expansions", "max_cost"])
@@ -251,7 +252,7 @@ def test_a_hopeless_loop_is_seen_beside_an_endless_branch():
             return [andor.Link("trap", 0, p=HALF), andor.Link(0, 0, p=HALF)]
         return [(node, 0)] if node == "trap" else [(node + 1, 0)]
 
-    problem = andor.Problem("s", successors, kind=lambda node: "and" if node == "s" else "or")
+    problem = andor.Problem("s", successors, [], kind=lambda node: "and" if node == "s" else "or")
     assert andor.lao_star(problem).status == "unsolvable"
 
 
@@ -337,7 +338,7 @@ def test_a_long_random_walk_keeps_its_precision():
         graph.add_and(place, {place - 1: {"p": 0.5}, place + 1: {"p": 0.5}}, cost=1)
     graph.add_goal(0)
     graph.add_goal(length)
-    result = solve_expected(view_of(graph, Query()))
+    result = whole(graph)
     assert result.cost == pytest.approx((length // 2) ** 2, rel=1e-12)
 
 

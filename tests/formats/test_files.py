@@ -349,6 +349,9 @@ def test_damage_gives_a_graph_or_a_one_line_refusal(read, name, changes):
 
 def test_another_weight_and_measure(read):
     text = NODE_LINK.replace('"weight"', '"cost"')
+    with pytest.raises(ProblemError, match="'a' -> 'café' has no 'cost'"):
+        read("a.json", text, weight="cost")
+    text = text.replace('"café"}]', '"café", "cost": 1}]')
     assert best_cost(read("a.json", text, weight="cost")) == 15
     assert best_cost(read("a.json", text, weight=None)) == 12
     with pytest.raises(ProblemError, match="did you mean 'cost'"):
@@ -584,7 +587,7 @@ def test_a_name_is_looked_up_from_where_it_stands(read, where, name, event):
 def test_a_top_that_always_holds(read):
     formula = '<or><basic-event name="leak"/><constant value="true"/></or>'
     graph = read("a.xml", f'<opsa-mef><define-gate name="top">{formula}</define-gate></opsa-mef>')
-    assert graph.nodes["top"]["constant"]
+    assert list(andor.minimal_sets(graph)) == [set()]
     assert andor.solve(graph).cost == 0
 
 

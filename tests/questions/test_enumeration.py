@@ -34,7 +34,7 @@ def test_cyclic_graphs(form, measure):
 @pytest.mark.parametrize(
     ("measure", "shape"),
     [
-        ("expected", {"cyclic": False}),
+        ("expected", {"cyclic": False, "counts": (1,)}),
         ("sum", {"cyclic": False, "costs": range(-3, 4), "counts": (1, Fraction(1, 2))}),
         ("sum", {"costs": [0.5, 0.25, 3.0, 0.0]}),
         ("sum", {"costs": [1, 2**60, Fraction(1, 3)]}),

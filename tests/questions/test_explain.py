@@ -15,7 +15,7 @@ import andor
 
 
 def hard_luck(seed):
-    graph = random_graph(seed, and_share=0.5, most=9)
+    graph = random_graph(seed, and_share=0.5, most=9, counts=(1,))
     rng = random.Random(seed)
     for node in graph:
         graph.nodes[node]["goal"] &= rng.random() < 0.5

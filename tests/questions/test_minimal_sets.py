@@ -23,13 +23,13 @@ def assert_lists(found, expected):
 
 
 def graph_with_many_goals(seed):
-    graph = random_graph(seed, and_share=0.5, most=9)
+    graph = random_graph(seed, and_share=0.5, most=9, counts=(1,))
     rng = random.Random(seed)
     goals = range(100, 106)
     for node in list(graph):
         graph.nodes[node]["goal"] = False
         graph.add_edges_from((node, goal) for goal in rng.sample(goals, rng.randint(0, 2)))
-        for link in graph[node].values():
+        for link in graph[node].values() if graph.nodes[node]["kind"] == "and" else ():
             link["p"] = 1 / len(graph[node])
     graph.add_nodes_from(goals, goal=True)
     return graph

@@ -14,6 +14,7 @@ from oracle import (
     as_callbacks,
     as_reduction,
     best_cost,
+    chance_graph,
     chosen_in,
     cost_of,
     random_graph,
@@ -67,7 +68,11 @@ def test_cyclic_graphs_with_inconsistent_h(solver, form, measure):
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_reductions(solver, measure):
     for seed in SEEDS:
-        graph = with_h(random_graph(seed, cyclic=measure != "expected"), seed, measure)
+        graph = with_h(
+            chance_graph(seed, cyclic=False) if measure == "expected" else random_graph(seed),
+            seed,
+            measure,
+        )
         cost = SOLVERS[solver](as_reduction(graph), measure=measure).cost
         assert cost == best_cost(graph, measure)
 
@@ -76,7 +81,7 @@ def test_reductions(solver, measure):
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_expected_cost_without_cycles(solver, form):
     for seed in SEEDS:
-        graph = with_h(random_graph(seed, cyclic=False), seed, "expected")
+        graph = with_h(chance_graph(seed, cyclic=False), seed, "expected")
         check(SOLVERS[solver](FORMS[form](graph), measure="expected"), graph, "expected")
 
 

@@ -17,7 +17,8 @@ import pytest
 from oracle import FORMS, as_reduction, best_cost, chosen_in, cost_of, random_graph, solution_graphs
 
 import andor
-from andor.shared import parts
+from andor.shared import subproblems
+from andor.support.limits import Stop
 
 COSTS = {
     "small": range(6),
@@ -132,7 +133,7 @@ def test_agrees_with_brute_force_at_length(costs):
 @pytest.mark.parametrize("costs", ["small", "fractions", "huge", "floats"])
 def test_covers_that_simplifying_cannot_solve(costs, anneal, monkeypatch):
     if not anneal:  # a bound that is too high would hide behind a plan that is already the best
-        monkeypatch.setattr(parts.Part, "_anneal", lambda *_: None)
+        monkeypatch.setattr(subproblems.Subproblem, "_anneal", lambda *_: None)
     for seed in range(6):
         graph = set_cover(seed, 25, 9, 3, [cost for cost in COSTS[costs] if cost > 0])
         sets = [node for node, goal in graph.nodes(data="goal") if goal]
@@ -227,7 +228,7 @@ def test_stops_exactly_where_an_open_tip_could_matter(seed):
     real = best_cost(graph, "shared")
     result = shared(graph)
     if hoped < real:
-        assert (result.status, result.reason) == ("stopped", "unexpanded")
+        assert (result.cost, result.optimal, result.reason) == (real, False, "unexpanded")
         assert result.lower_bound == hoped
     else:
         assert_least(graph, result, real)
@@ -239,7 +240,7 @@ def test_among_negative_costs_any_tip_could_matter():
     graph.add_node("tip", unexpanded=True)
     result = shared(graph)
     assert (result.status, result.reason, result.lower_bound) == (
-        "stopped",
+        "solved",
         "unexpanded",
         -math.inf,
     )
@@ -383,3 +384,21 @@ def test_smallest_cut_sets_of_real_fault_trees(data):
             smallest = next(size for size, count in enumerate(counts, 1) if count != "0")
             result = andor.solve(andor.load(data / "faulttree" / row["file"]))
             assert (result.cost, result.optimal) == (smallest, True), row["file"]
+
+
+@pytest.mark.parametrize(
+    "costs", [range(6), [0, 0.1, 0.7], [1, Fraction(1, 3)], [1, Decimal("0.1")], [1, 10**400]]
+)
+def test_shared_cost_has_a_solution_before_its_core_is_built(costs, monkeypatch):
+    def out_of_time(*_, **__):
+        raise Stop("time_limit")
+
+    monkeypatch.setattr("andor.shared.solve.Translation", out_of_time)
+    for seed in range(60):
+        graph = random_graph(seed, costs=costs)
+        result = andor.solve(graph, measure="shared", time_limit=60)
+        assert result.solved == (best_cost(graph, "shared") < math.inf)
+        if result.solved and result.reason is not None:
+            assert (result.optimal, result.lower_bound) == (False, 0)
+            assert andor.verify.solution_graph(graph, result)
+            assert result.cost == pytest.approx(cost_of(graph, chosen_in(result), "shared"))

@@ -67,7 +67,7 @@ def test_endless_successors_meet_the_time_limit(search):
     def successors(_):
         yield from ((n, 1) for n in range(1, 10**12))
 
-    assert search(andor.Problem(0, successors), time_limit=0.02).reason == "time_limit"
+    assert search(andor.Problem(0, successors, -1), time_limit=0.02).reason == "time_limit"
 
 
 @pytest.mark.parametrize("search", [andor.astar, andor.depth_first, andor.ao_star])
@@ -178,7 +178,7 @@ def test_the_time_limit_holds_between_the_kinds_of_a_nodes_children(search):
         time.sleep(0.02)
         return "or"
 
-    fanned = andor.Problem(0, lambda n: [(child, 1) for child in range(99)], kind=kind)
+    fanned = andor.Problem(0, lambda n: [(child, 1) for child in range(99)], -1, kind=kind)
     assert search(fanned, time_limit=0.05).reason == "time_limit"
     assert len(calls) <= 3
 
@@ -212,13 +212,14 @@ def test_the_time_may_run_out_at_any_moment(search, options, monkeypatch):
         yield andor.Rule(cost=n * n)
 
     statuses = []
-    while "solved" not in statuses:
+    while None not in statuses:
         ticks = itertools.count()
         monkeypatch.setattr(Budget, "check", partialmethod(stop_after, ticks, len(statuses)))
         result = search(andor.Reduction(5, rules), time_limit=0.0, **options)
         copy = pickle.loads(pickle.dumps(result))
-        assert copy.base is None or copy.base.estimate <= 9
-        statuses.append(result.status)
+        assert copy.lower_bound <= 9 <= copy.cost == andor.solve(copy.explored).cost
+        assert copy.solved or copy.base is None or copy.base.estimate <= 9
+        statuses.append(result.reason)
     assert len(statuses) > 20
     assert result.cost == 9
 

@@ -27,9 +27,10 @@ AND_OR_SEARCHES = {
 
 def cases(form, measure="sum", **shape):
     """Problems with an admissible h, some with a limit or with a node ruled out."""
+    counts = (1,) if measure == "expected" else (1, 1, 2)
     for seed in range(12):
         rng = random.Random(f"{form} {measure} {seed}")
-        graph = random_graph(rng.random(), costs=COSTS[seed % len(COSTS)], **shape)
+        graph = random_graph(rng.random(), costs=COSTS[seed % len(COSTS)], counts=counts, **shape)
         graph.graph["measure"] = measure
         h = {node: rng.choice([0, true]) for node, true in verify.exact(graph).h.items()}
         extras = [{}, {}, {}, {"max_expansions": seed % 3}, {"max_cost": 4}, {"without": [1]}]

@@ -79,7 +79,8 @@ def test_a_base_has_open_tips_but_none_known_to_be_unsolvable(graph):
 @pytest.mark.parametrize("measure", ["sum", "max", "expected", "shared"])
 def test_optimal_accepts_exactly_the_cheapest(measure):
     for seed in range(40):
-        graph = random_graph(seed, cyclic=measure != "expected", most=6)
+        counts = (1,) if measure == "expected" else (1, 1, 2)
+        graph = random_graph(seed, cyclic=measure != "expected", most=6, counts=counts)
         best = best_cost(graph, measure)
         assert verify.optimal(graph, andor.solve(graph, measure=measure))
         assert verify.optimal(graph, None, measure=measure).holds is (best == math.inf)
@@ -91,7 +92,7 @@ def test_optimal_accepts_exactly_the_cheapest(measure):
 
 def test_policies_may_loop_if_they_can_leave():
     for seed in range(60):
-        graph = random_graph(seed, and_share=0.6)
+        graph = random_graph(seed, and_share=0.6, counts=(1,))
         assert verify.optimal(graph, andor.lao_star(graph)), seed
     graph = andor.AndOrGraph(start="s", measure="expected")
     graph.add_or("s", {"try": 1, "s": 0, "t": 3})
@@ -136,8 +137,10 @@ def test_prop_g(graph):
     graph["a"]["t"]["weight"] = -1
     example = verify.prop_g(graph).counterexample
     assert (example.node, example.child) == ("a", "t")
-    assert verify.prop_g(andor.Problem(0, lambda n: [(n + 1, 5 - n)]), max_nodes=9).holds is False
-    endless_fan = andor.Problem(0, lambda _: ((n, 1) for n in itertools.count()))
+    assert (
+        verify.prop_g(andor.Problem(0, lambda n: [(n + 1, 5 - n)], -1), max_nodes=9).holds is False
+    )
+    endless_fan = andor.Problem(0, lambda _: ((n, 1) for n in itertools.count()), -1)
     assert verify.prop_g(endless_fan, max_nodes=99).holds is None
 
 
@@ -153,7 +156,7 @@ def test_order_preservation():
         graph = random_graph(seed, and_share=0)
         assert verify.order_preserving(graph, lambda path: path.g + path.h)
         assert verify.order_preserving(graph, lambda path: max(path.weights, default=0))
-    line = andor.Problem(0, lambda n: [(n + 1, 1), (n + 2, 3)])
+    line = andor.Problem(0, lambda n: [(n + 1, 1), (n + 2, 3)], -1)
     assert verify.order_preserving(line, lambda path: path.g, max_paths=99).holds is None
 
 

@@ -70,7 +70,8 @@ def test_path_searches_keep_the_theorems(search):
 )
 def test_and_or_searches_keep_the_theorems(search, measure):
     for seed in range(40):
-        graph = random_graph(seed, cyclic=measure != "expected")
+        counts = (1,) if measure == "expected" else (1, 1, 2)
+        graph = random_graph(seed, cyclic=measure != "expected", counts=counts)
         problem = [*FORMS.values(), as_reduction][seed % 6](graph)
         result = search(problem, h=admissible_h(graph, seed, measure), measure=measure, trace=True)
         verdict = verify.run(problem, result)
@@ -116,8 +117,8 @@ def test_each_theorem_says_which_precondition_fails():
 
 
 def scripted(graph, order, h=None, lowers=True, reopens=True):
-    """A run in A*'s name that selects the nodes in the given order."""
-    h, trace = h or {}, Trace("astar", {"inflate": 1})
+    """A run that claims to be A*, and selects the nodes in the given order."""
+    h, trace = h or {}, Trace("scripted", {"selects_by": "g + h"})
 
     def arrival(node, parent, weight, g):
         return Arrival(node, parent, weight, None, g, h.get(node, 0), g + h.get(node, 0))

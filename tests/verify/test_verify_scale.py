@@ -78,7 +78,7 @@ def test_a_time_limit_ends_a_check_inside_an_endless_callback(check):
             time.sleep(0.002)
             yield n, 1
 
-    assert "time_limit" in check(andor.Problem(0, slow_successors), time_limit=0.05).message
+    assert "time_limit" in check(andor.Problem(0, slow_successors, -1), time_limit=0.05).message
 
 
 def test_an_interrupt_passes_through():

@@ -41,7 +41,7 @@ def roads(*moves, goal="t"):
         ("sum", {}),
         ("max", {}),
         ("shared", {}),
-        ("expected", {"cyclic": False}),
+        ("expected", {"cyclic": False, "counts": (1,)}),
         ("sum", {"costs": range(-3, 6)}),
         ("max", {"costs": range(-3, 6)}),
         ("shared", {"costs": range(-3, 6)}),
@@ -88,7 +88,7 @@ def test_expected_cost_on_cycles_agrees_with_trying_every_policy():
 
     looping = 0
     for seed in range(150):
-        graph = random_graph(seed, most=5, and_share=0.6)
+        graph = random_graph(seed, most=5, and_share=0.6, counts=(1,))
         options = [
             [[]]
             if data["goal"] or not graph[node]
@@ -141,16 +141,16 @@ def test_negative_weights_give_distances_or_name_the_cycle():
 
 def test_exact_refuses_what_it_cannot_list():
     with pytest.raises(andor.ProblemError, match="max_nodes"):
-        verify.exact(andor.Problem(0, lambda n: [(n + 1, 1)], None), max_nodes=50)
+        verify.exact(andor.Problem(0, lambda n: [(n + 1, 1)], -1), max_nodes=50)
     with pytest.raises(andor.ProblemError, match="did you mean 't'"):
         verify.exact(roads(("s", "t"))).k("s", "T")
 
 
 @pytest.mark.parametrize("measure", ["sum", "max", "expected", "shared"])
 def test_admissible_finds_the_worst_overestimate_and_counts_all(measure):
-    refuted = 0
+    refuted, counts = 0, (1,) if measure == "expected" else (1, 1, 2)
     for seed in range(100):
-        graph = random_graph(seed, cyclic=measure != "expected")
+        graph = random_graph(seed, cyclic=measure != "expected", counts=counts)
         h = admissible_h(graph, seed, measure)
         assert verify.admissible(graph, h, measure=measure).holds is True
         rng = random.Random(seed)
@@ -172,7 +172,7 @@ def test_admissible_finds_the_worst_overestimate_and_counts_all(measure):
 def test_consistent_agrees_with_its_definition(measure):
     outcomes = set()
     for seed in range(150):
-        graph = random_graph(seed)
+        graph = random_graph(seed, counts=(1,) if measure == "expected" else (1, 1, 2))
         h = admissible_h(graph, seed, measure)
         h |= {node: data["cost"] for node, data in graph.nodes.items() if data["goal"]}
         broken = 0

@@ -3,23 +3,19 @@
 from collections.abc import Iterable, Iterator, Set
 from typing import Any
 
-from andor.model.attributes import (
-    Attributes,
-    Links,
-    Node,
-    merge_parallel,
-    read_kind,
-    read_link,
-    read_node,
-)
+import attrs
+
+from andor.model.attributes import Attributes, Links, Node, read_kind, read_link, read_node
 from andor.model.problems import Problem, Reduction, check_iterable, unpack_successor
 from andor.model.query import Query
-from andor.model.rules import Rule, RuleNode, rule_entry
+from andor.model.rules import Rule, RuleNode, count_under_or, rule_entry
 from andor.model.views.view import View
 from andor.support.errors import ProblemError, check_hashable
-from andor.support.limits import Budget
+from andor.support.limits import Budget, Stop
 from andor.support.numbers import INF
 from andor.support.wording import quote
+
+_FINITE = (tuple, list, dict)  # far quicker to tell than an Iterator
 
 
 class CallbackView(View):
@@ -30,10 +26,11 @@ class CallbackView(View):
         super().__init__(query, budget, problem.start, problem.measure, problem.h)
         if query.goal is None and problem.is_goal is not None:
             self._set_goal(problem.is_goal)
-
-    def is_plain_state_space(self) -> bool:
-        """Say whether the links are just what ``successors`` yields, all out of OR nodes."""
-        return self.problem.kind is None and not self.without and self.query.weight == "weight"
+        elif problem.fixed_goal and (self.goals is None or self._own_goals() != self.goals.keys()):
+            raise ProblemError(
+                "this problem has only the moves that can lead to its own goal; "
+                "build it anew for another goal"
+            )
 
     def _own_goals(self) -> Set[Node] | None:
         own = CallbackView(self.problem, Query(self.start), self.budget)
@@ -51,32 +48,28 @@ class CallbackView(View):
             attributes["kind"] = read_kind(node, kind(node))
         return attributes
 
-    def _links(self, node: Node, attributes: Attributes) -> Links:
-        is_and = attributes["kind"] == "and"
-        successors = check_iterable("successors", node, self.problem.successors(node))
-        return merge_parallel(node, self._read(node, successors, is_and), is_and)
+    def _links(self, node: Node, attributes: Attributes) -> Iterator[tuple[Node, Attributes]]:
+        for successor in check_iterable("successors", node, self.problem.successors(node)):
+            self.budget.check()
+            yield self.read_successor(node, successor, attributes["kind"] == "and")
 
     def predecessors(self, node: Node) -> Links:
         if self.problem.predecessors is None:
             return super().predecessors(node)
         parents = check_iterable("predecessors", node, self.problem.predecessors(node))
-        return merge_parallel(node, self._read(node, parents, False), False)
-
-    def _read(
-        self, node: Node, successors: Iterable[Any], is_and: bool
-    ) -> Iterator[tuple[Node, Attributes]]:
-        for successor in successors:
-            self.budget.check()
-            yield self.read_successor(node, successor, is_and)
+        links = (self.read_successor(node, each, True) for each in self.budget.paced(parents))
+        return self.merged(node, links, False)
 
     def read_successor(self, node: Node, successor: Any, is_and: bool) -> tuple[Node, Attributes]:
         """Check one of the things that a callback yields, and return the child and its link."""
         link = unpack_successor(node, successor)
         check_hashable(link.child, "a successor")
         given: Attributes = {} if link.label is None else {"label": link.label}
-        if is_and and link.count != 1:
+        if link.count != 1:
+            if not is_and:
+                raise count_under_or(node, link.child)
             given["count"] = link.count
-        if is_and and link.p is not None:
+        if link.p is not None:
             given["p"] = link.p
         weight, weigh = link.weight, self.query.weight
         if callable(weigh):
@@ -105,11 +98,28 @@ class ReductionView(View):
             if not isinstance(rule, Rule):
                 raise ProblemError(f"rules({quote(problem)}) must yield Rule, not {quote(rule)}")
             self.budget.check()
+            if type(rule.parts) not in _FINITE and isinstance(rule.parts, Iterator):
+                rule = attrs.evolve(rule, parts=list(self._within_limits(rule.parts)))
             yield rule
+
+    def _within_limits(self, parts: Iterator[Node]) -> Iterator[Node]:
+        distinct = set()
+        for part in parts:
+            self.budget.check()
+            check_hashable(part, "a child")
+            distinct.add(part)
+            if len(distinct) > self.budget.max_nodes:
+                raise Stop("max_nodes")
+            yield part
+
+    def remember(self, name: RuleNode, rule: Rule) -> None:
+        """Check one of the rules that :meth:`rules` gave, and keep it as the node ``name``."""
+        _, links = self._rules[name] = rule_entry(name.problem, rule)
+        refuse_rule_nodes(name.problem, links)
 
     def _entry(self, rule: RuleNode) -> tuple[Attributes, Links]:
         if rule not in self._rules:
-            self._links(rule.problem, {})
+            self.merged(rule.problem, self._links(rule.problem, {}), False)
         if rule not in self._rules:
             raise ProblemError(f"{quote(rule.problem)} has no rule number {rule.index}")
         return self._rules[rule]
@@ -119,16 +129,13 @@ class ReductionView(View):
             return dict(self._entry(node)[0])
         return {"kind": "or", "goal": False, "cost": 0}
 
-    def _links(self, node: Node, attributes: Attributes) -> Links:
+    def _links(self, node: Node, attributes: Attributes) -> Iterator[tuple[Node, Attributes]]:
         if isinstance(node, RuleNode):
-            return {part: dict(link) for part, link in self._entry(node)[1].items()}
-        links = {}
+            yield from ((part, dict(link)) for part, link in self._entry(node)[1].items())
+            return
         for index, rule in enumerate(self.rules(node)):
-            rule_node = RuleNode(node, index)
-            self._rules[rule_node] = rule_entry(node, rule)
-            refuse_rule_nodes(node, self._rules[rule_node][1])
-            links[rule_node] = {"weight": 0}
-        return links
+            self.remember(name := RuleNode(node, index), rule)
+            yield name, {"weight": 0}
 
 
 def refuse_rule_nodes(problem: Node, parts: Iterable[Node]) -> None:

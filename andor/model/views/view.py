@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from copy import copy
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
 from typing import Any, Self
 
-from andor.model.attributes import Attributes, Links, Node, check_outcomes, refuse_probabilities
-from andor.model.measures import MeasureLike, check_measure
-from andor.model.problems import Heuristic
-from andor.model.query import Goal, Query
+from andor.model.attributes import Attributes, Links, Node
+from andor.model.measures import measure_of
+from andor.model.measures.base import CostMeasure
+from andor.model.measures.built_in import UNSTATED
+from andor.model.problems import Heuristic, listed_once
+from andor.model.query import Goal, Query, no_estimate
 from andor.model.rules import RuleNode
 from andor.support.errors import ProblemError, check_hashable
-from andor.support.limits import UNLIMITED, Budget
+from andor.support.limits import UNLIMITED, Budget, Stop
 from andor.support.numbers import INF, as_number, check_number, not_a_number
 from andor.support.wording import quote, suggest
 
@@ -20,37 +23,33 @@ class View:
     """A problem with a query applied. Everything that it returns is a checked, fresh copy.
 
     A node in ``without`` has an infinite cost. ``start`` is None if the problem has none and the
-    caller needs none.
+    caller needs none. The other arguments are the problem's own start, measure and h.
     """
 
     listed = False  # whether nodes() can name every node
     start: Node = None
-    measure: MeasureLike = "sum"
-    measure_stated = False
+    measure: CostMeasure = UNSTATED
     goals: Mapping[Node, None] | None = None  # the goals by name, where they were given so
     is_goal: Callable[[Node], object] | None = None  # None: the nodes' attributes say
     without: frozenset[Node] = frozenset()
     h: Heuristic = "h"
+    h_is_proved = False  # the library made it, and it is admissible
 
     def __init__(self, query: Query, budget: Budget, start: Node, measure: Any, h: Any) -> None:
         self.query = query
         self.budget = budget
+        self._own_measure = measure
         start = start if query.start is None else query.start
         if start is not None:
             self.start = self.require(start, "start")
-        measure = measure if query.measure is None else query.measure
-        if measure is not None:
-            self.measure = "sum" if measure == "sum" else check_measure(measure)
-            self.measure_stated = True
-        if budget.max_cost is not None and isinstance(self.measure, str):
+        if query.measure is not None or measure is not None:
+            self.measure = measure_of(measure if query.measure is None else query.measure)
+        if budget.max_cost is not None and self.measure.is_numeric:
             budget.max_cost = check_number(budget.max_cost, "max_cost")
         if query.goal is not None:
-            self._set_goal(query.goal)
+            query.goal = self._set_goal(query.goal)
         if query.without is not None and (type(query.without) is not tuple or query.without):
-            if isinstance(query.without, str) or not isinstance(query.without, Iterable):
-                raise ProblemError(f"without must be a list of nodes, not {quote(query.without)}")
-            self.without = frozenset([self.require(n, "without") for n in query.without])
-            query.without = self.without  # an iterator could not be read again
+            query.without = self.without = self._check_without(query.without)
         if query.h is not None or (h is not None and not self.own_h_misleads):
             h = h if query.h is None else query.h
             self.h = h if callable(h) else self._check_table(h)
@@ -64,14 +63,27 @@ class View:
         """Return every node of a listed problem."""
         return ()
 
+    def has_at_most(self, most: int) -> bool:
+        """Say whether a listed problem is that small, without counting all of a large one."""
+        nodes = self.nodes()
+        return len(nodes if type(nodes) is dict else list(islice(nodes, most + 1))) <= most
+
     def _attributes(self, node: Node) -> Attributes:
         raise NotImplementedError
 
-    def _links(self, node: Node, attributes: Attributes) -> Links:
+    def _links(self, node: Node, attributes: Attributes) -> Iterable[tuple[Node, Attributes]]:
         raise NotImplementedError
 
     def _own_goals(self) -> Set[Node] | None:
         """Return the goals that the problem has without the query, or None if they are unknown."""
+        return None
+
+    def _has_own_weights(self) -> bool:
+        """Say whether the links have a ``weight``, besides the one that the query names."""
+        return True
+
+    def unused_weights(self) -> list[str] | None:
+        """Where no link has a weight, so that each counts 1, name their numeric attributes."""
         return None
 
     def predecessors(self, node: Node) -> Links:
@@ -97,16 +109,23 @@ class View:
 
     def all_links(self, node: Node, attributes: Attributes) -> Links:
         """Return a node's links, even if it is a goal."""
-        return self.checked_links(node, attributes, self._links(node, attributes))
-
-    def checked_links(self, node: Node, attributes: Attributes, links: Links) -> Links:
-        """Check a node's links against the measure."""
         is_and = attributes["kind"] == "and"
-        if is_and and self.measure == "expected":
-            return check_outcomes(node, links)
-        if not self.measure_stated:
-            refuse_probabilities(node, links, is_and)
-        return links
+        links = self.merged(node, self._links(node, attributes), is_and)
+        return self.measure.check_links(node, links, is_and)
+
+    def merged(self, node: Node, links: Iterable[tuple[Node, Attributes]], is_and: bool) -> Links:
+        """Make one link of parallel ones. Out of an OR node, the cheapest counts."""
+        merged: Links = {}
+        for child, link in links:
+            rival = merged.setdefault(child, link)
+            if rival is link:
+                if len(merged) > self.budget.max_nodes:
+                    raise Stop("max_nodes")
+            elif is_and:
+                merged[child] = self.measure.merge_parts(node, child, rival, link)
+            elif link["weight"] < rival["weight"]:
+                merged[child] = link
+        return merged
 
     def estimate(self, node: Node, attributes: Attributes, missing: Any = 0) -> Any:
         """Return h at a node that is no goal. A function is not asked about rule nodes."""
@@ -123,30 +142,41 @@ class View:
             return missing
         return self.check_estimate(node, value)
 
+    def has_h(self) -> bool:
+        """Say whether any node could have an h."""
+        return self.h is not no_estimate and (self.listed or not isinstance(self.h, str))
+
+    def forget_h(self) -> None:
+        """Go on without h, for a search that does not use it."""
+        self.h = self.query.h = no_estimate
+
     @cached_property
     def own_h_misleads(self) -> bool:
-        """Whether the problem's h estimates the way to other goals than the query's."""
-        if self.query.goal is None or self.query.h is not None:
+        """Whether the problem's h estimates another measure, weight or goal than the query's."""
+        query, stated = self.query, self._own_measure
+        if query.h is not None:
+            return False
+        if stated is not None and measure_of(stated).public != self.measure.public:
+            return True
+        if query.weight != "weight" and self._has_own_weights():
+            return True
+        if query.goal is None:
             return False
         own = self._own_goals()
         return own is None or (bool(own) and (self.goals is None or own != self.goals.keys()))
 
-    def without_query(self) -> Self:
-        """Return the view with the problem's own goals, and with every node available."""
+    def unlimited(self) -> Self:
+        """Return the view without the run's limits, for a result to read at leisure."""
         view = copy(self)
-        view.goals, view.is_goal, view.without = None, None, frozenset()
+        view.budget = Budget(max_memory=UNLIMITED)
         return view
-
-    def lift_limits(self) -> None:
-        """Let a finished run's result read on at leisure."""
-        self.budget = Budget(max_memory=UNLIMITED)
 
     def check_estimate(self, node: Node, value: Any) -> Any:
         """Refuse what cannot be an estimate. A measure of the user's has values of its own."""
         number = as_number(value)
         if number is not None:
             return number
-        if isinstance(self.measure, str) or value is None or value != value:
+        if self.measure.is_numeric or value is None or value != value:
             raise not_a_number(value, f"node {quote(node)}: h")
         return value
 
@@ -161,25 +191,46 @@ class View:
             )
         return node
 
-    def _set_goal(self, goal: Goal) -> None:
+    def _set_goal(self, goal: Goal) -> Goal:
+        """Apply the goals, and return them in a form that can be read again."""
         if self.listed and goal in self:
             self.goals = {goal: None}
             self.is_goal = self.goals.__contains__
-        elif callable(goal):
+            return goal
+        if callable(goal):
             self.is_goal = goal
+            return goal
+        goal = listed_once(goal)
+        may_be_state = not self.listed and isinstance(goal, Hashable)
+        is_unlike_start = not may_be_state or type(goal) is not type(self.start)
+        nodes = goal if isinstance(goal, list) else [goal]
+        if isinstance(goal, (Set, range)) and is_unlike_start:
+            # A set's order changes from process to process, and ties follow the order.
+            nodes = sorted(goal, key=repr)
+        self.goals = {self.require(node, "goal"): None for node in nodes}
+        self.is_goal = (self.goals | {goal: None} if may_be_state else self.goals).__contains__
+        if type(goal) is tuple and not self.listed and _nesting(goal) > _nesting(self.start):
+            self.is_goal = partial(_is_tuple_goal, goal)
+        return goal
+
+    def _check_without(self, nodes: Any) -> frozenset[Node]:
+        if self.listed:
+            is_node = nodes in self
         else:
-            may_be_state = not self.listed and isinstance(goal, Hashable)
-            goals = goal if isinstance(goal, list) else [goal]
-            if isinstance(goal, (Set, range)) and not (
-                may_be_state and type(goal) is type(self.start)
-            ):
-                # A set's order changes from process to process, and ties follow the order.
-                goals = sorted(goal, key=repr)
-            self.goals = {self.require(node, "goal"): None for node in goals}
-            self.is_goal = (self.goals | {goal: None} if may_be_state else self.goals).__contains__
+            is_node = isinstance(nodes, type(self.start)) and _nesting(nodes) == _nesting(
+                self.start
+            )
+        if isinstance(nodes, str) or not isinstance(nodes, Iterable) or (is_node and nodes):
+            raise ProblemError(f"without must be a list of nodes, not {quote(nodes)}")
+        return frozenset([self.require(node, "without") for node in nodes])
 
     def _check_table(self, h: object) -> Heuristic:
         if isinstance(h, Mapping):
+            if self.listed and h and not hasattr(h, "__missing__") and self._is_foreign(h):
+                key = next(iter(h))
+                raise ProblemError(
+                    f"no key of h is a node: {quote(key)} is none{suggest(key, self.nodes())}"
+                )
             return h
         if not isinstance(h, str):
             raise ProblemError(
@@ -189,3 +240,24 @@ class View:
             known = {key: None for node in self.nodes() for key in self._attributes(node)}
             raise ProblemError(f"no node has the attribute h={h!r}{suggest(h, known)}")
         return h
+
+    def _is_foreign(self, h: Mapping[Node, Any]) -> bool:
+        return self.start not in h and not any(map(self.__contains__, h))
+
+
+def _nesting(node: Node) -> int:
+    """Return how deep a node's first members are nested, which tells it from a list of nodes."""
+    depth = 0
+    while isinstance(node, (tuple, frozenset)):
+        depth, node = depth + 1, next(iter(node), None)
+    return depth
+
+
+def _is_tuple_goal(goal: tuple[Node, ...], node: Node) -> bool:
+    """Test for a goal that is a tuple unlike the start, and so may have been meant as several."""
+    if node in goal:
+        raise ProblemError(
+            f"goal {quote(goal)} may be one node or several, as {quote(node)} is a node too; "
+            f"put it or them in a list"
+        )
+    return bool(node == goal)

@@ -1,0 +1,112 @@
+"""The quick readers of problems that are given by callbacks."""
+
+from types import GeneratorType
+from typing import Any
+
+from andor.kernel import buffers
+from andor.kernel.flags import AND, GOAL
+from andor.kernel.graph.reader import NOTHING, Reader, Sink
+from andor.model.attributes import Attributes, Node
+from andor.model.problems import Link, check_iterable
+from andor.model.rules import RuleNode
+from andor.model.views.callbacks import CallbackView, ReductionView, refuse_rule_nodes
+from andor.support.numbers import INF
+
+
+class CallbackReader(Reader):
+    """A :class:`Problem`, with the weights that it gives."""
+
+    def __init__(self, view: CallbackView, backward: bool = False) -> None:
+        Reader.__init__(self, view, backward)
+        self.callback_view = view
+        self.repeats = True
+        problem = view.problem
+        self.successors: Any = problem.predecessors if backward else problem.successors
+        self.bare = problem.kind is None and problem.cost is None and not view.without
+
+    def read(self, node: Node) -> int:
+        if not self.bare:
+            return Reader.read(self, node)
+        self.flags = self.goal_flag(node)
+        return 0
+
+    def expand(self, node: Node, flags: int, attributes: Attributes, sink: Sink) -> int:
+        if flags & AND:
+            return Reader.expand(self, node, flags, attributes, sink)
+        successors = self.successors(node)
+        if type(successors) is not list and type(successors) is not GeneratorType:
+            check_iterable("predecessors" if self.backward else "successors", node, successors)
+        count, chances = 0, NOTHING
+        for successor in successors:
+            count += 1
+            items: tuple[Any, ...] = successor if type(successor) is tuple else ()
+            if len(items) == 2 or len(items) == 3:
+                child, weight, label = items[0], items[1], items[2] if len(items) == 3 else None
+            elif type(successor) is Link and successor.p is None and successor.count == 1:
+                child, weight, label = successor.child, successor.weight, successor.label
+            else:
+                child, link = self.callback_view.read_successor(node, successor, self.backward)
+                if "p" in link and not self.backward:
+                    chances = chances or {}
+                    chances[child] = link
+                sink.link(child, link["weight"], link)
+                continue
+            extra = label if label is None or type(label) is str else {"label": label}
+            sink.link(child, self.checked_weight(node, child, weight), extra)
+        if chances:
+            self.view.measure.check_links(node, chances, False)
+        return count
+
+    def snapshot(self, node: Node) -> Attributes | None:
+        return None
+
+
+class ReductionReader(Reader):
+    """A :class:`Reduction` with its own goals, all of whose nodes are available."""
+
+    def __init__(self, view: ReductionView) -> None:
+        Reader.__init__(self, view)
+        self.reduction_view = view
+        self.repeats = True
+        self.may_loop = view.measure.may_loop
+        self.name: RuleNode | None = None  # of the rule that a sink was given last
+        self.rule: Any = None
+
+    def read(self, node: Node) -> int:
+        if type(node) is not RuleNode:
+            self.flags, self.cost, self.attributes = 0, 0, NOTHING
+            return 0
+        if node is not self.name:
+            return Reader.read(self, node)
+        rule = self.rule
+        parts, cost, makes = rule.parts, rule.cost, rule.makes
+        is_list = type(parts) is list or type(parts) is tuple
+        is_single = type(makes) is int and makes == 1
+        if self.may_loop or not (is_list and is_single and buffers.plain(cost) <= INF):
+            self.reduction_view.remember(node, rule)
+            return Reader.read(self, node)
+        self.flags, self.cost = AND if parts else AND | GOAL, cost
+        self.attributes = {"parts": tuple(parts)}
+        if rule.label is not None:
+            self.attributes["label"] = rule.label
+        return 0
+
+    def expand(self, node: Node, flags: int, attributes: Attributes, sink: Sink) -> int:
+        count = 0
+        if type(node) is not RuleNode:
+            for rule in self.reduction_view.rules(node):
+                self.name, self.rule = RuleNode(node, count), rule
+                count += 1
+                sink.link(self.name, 0, None)
+        elif "kind" in attributes:  # the view has read it
+            return Reader.expand(self, node, flags, attributes, sink)
+        else:
+            for part in attributes["parts"]:
+                if type(part) is RuleNode:
+                    refuse_rule_nodes(node.problem, [part])
+                count += 1
+                sink.link(part, 0, None)
+        return count
+
+    def snapshot(self, node: Node) -> Attributes | None:
+        return self.view.unlimited().attributes(node)  # which may ask for the rules again

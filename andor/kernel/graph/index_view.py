@@ -1,0 +1,145 @@
+"""A query on an index, as the kernel's loops and the rest of the library both read it."""
+
+from array import array
+from collections.abc import Collection, Container, Iterable, Iterator
+from copy import copy
+from functools import cached_property
+from typing import Any, Self
+
+from andor.kernel.flags import GOAL, NO_NODE
+from andor.kernel.graph.index import Index
+from andor.kernel.graph.indexer import Indexer
+from andor.kernel.graph.landmarks import Landmarks
+from andor.model.attributes import Attributes, Links, Node
+from andor.model.measures.base import CostMeasure
+from andor.model.views.view import View
+from andor.results.run import Grounds
+from andor.support.errors import ProblemError
+from andor.support.limits import UNLIMITED, Budget
+from andor.support.numbers import INF
+from andor.support.wording import quote
+
+
+class IndexView(View):
+    """A problem in an :class:`Index`. While it has an ``indexer``, not all of it is read."""
+
+    listed = True
+    index: Index
+    indexer: Indexer | None = None
+    spares: list[Any]  # scratch columns that path searches take turns with
+    reach: "array[int] | None" = None  # the nodes below the start, in order, if they are known
+    _banned: Container[int] | None = None
+
+    def __contains__(self, node: Node) -> bool:
+        try:
+            return self.index.ids.find(node) != NO_NODE
+        except TypeError:
+            return False
+
+    def nodes(self) -> Iterable[Node]:
+        return self.index.ids.nodes
+
+    def id_of(self, node: Node) -> int:
+        """Return a node's id in the index."""
+        found = self.index.ids.find(node)
+        if found == NO_NODE:
+            raise ProblemError(f"node {quote(node)} is not in the graph")
+        return found
+
+    def _attributes(self, node: Node) -> Attributes:
+        at = self.id_of(node)
+        attributes = self.index.node_attributes(at)
+        if self._banned is not None or self.index.is_read(at):
+            return attributes
+        return attributes | {"unexpanded": True}
+
+    def _links(self, node: Node, attributes: Attributes) -> Iterator[tuple[Node, Attributes]]:
+        index, nodes = self.index, self.index.ids.nodes
+        if self.indexer is not None:
+            self.indexer.open(self.id_of(node))
+        for link in index.links_of(self.id_of(node)):
+            if self._banned is None or link not in self._banned:
+                yield nodes[index.child_of(link)], index.link_attributes(link)
+
+    def without_links(self, banned: Container[int]) -> Self:
+        """Return the whole problem, also what is still unread, less some links."""
+        view = copy(self)
+        view._banned = banned
+        return view
+
+    def under(self, measure: CostMeasure, budget: Budget) -> Self:
+        """Return the same nodes and links, to be valued in another way."""
+        view = copy(self)
+        view.measure, view.budget = measure, budget
+        return view
+
+    def predecessors(self, node: Node) -> Links:
+        index, nodes = self.index, self.index.ids.nodes
+        links = index.links_into(self.id_of(node))
+        return {nodes[parent]: index.link_attributes(link) for link, parent in links}
+
+    def goal_ids(self) -> list[int]:
+        """Return the ids of the query's goals."""
+        if self.goals is not None:
+            return [self.id_of(goal) for goal in self.goals]
+        if self.is_goal is None:
+            return self.index.having(GOAL)
+        return [at for at, node in enumerate(self.nodes()) if self.is_goal(node)]
+
+    def has_h(self) -> bool:
+        return super().has_h() and (not isinstance(self.h, str) or bool(self.index.attributes))
+
+    def landmarks(self) -> Landmarks | None:
+        """Return the bounds that stand in for h, if there are any."""
+        return None
+
+    def floor(self) -> Any:
+        """Return a value that no solution graph undercuts, going by the costs that were read."""
+        unknown = self.measure.unknown
+        return -INF if self.index.negative and unknown == 0 else unknown
+
+    def grounds(self, estimates: Collection[Any] = ()) -> Grounds:
+        """Say what a claim about the index rests on, if it took these h values on trust."""
+        unseen = self.index.has_tips or not self.listed
+        return Grounds(self.floor(), unseen, () if self.h_is_proved else estimates)
+
+    def read_rest(self, most: int = UNLIMITED) -> bool:
+        """Read on, unless there are more than ``most`` problems, and say whether that is all."""
+        if self.indexer is not None and self.indexer.open_all(False, most):
+            self.indexer, self.listed = None, True
+        return self.listed
+
+
+class _Applied(IndexView):
+    """An index into which another view's query has gone already."""
+
+    def __init__(self, source: View) -> None:
+        self._source = source
+        self.query, self.budget, self.h = source.query, source.budget, source.h
+        self.start, self.measure, self.listed = source.start, source.measure, source.listed
+        indexer = Indexer(source)
+        self.index, self.spares = indexer.index, []
+        if source.listed:
+            indexer.read_all(source.nodes(), past_goals=True)
+        else:
+            self.indexer = indexer
+            indexer.add_start(source.start)
+
+    def unused_weights(self) -> list[str] | None:
+        return self._source.unused_weights()
+
+    @cached_property
+    def own_h_misleads(self) -> bool:
+        return self._source.own_h_misleads
+
+
+def growing(view: View) -> IndexView:
+    """Return the same question about an index. Callbacks are asked only as nodes are opened."""
+    return view if isinstance(view, IndexView) else _Applied(view)
+
+
+def indexed(view: View) -> IndexView:
+    """Return the same question about an index of the whole problem."""
+    view = growing(view)
+    view.read_rest()
+    return view

@@ -1,0 +1,1 @@
+"""The two loops of the path searches: best first and depth first."""
