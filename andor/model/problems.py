@@ -75,6 +75,8 @@ class Problem:
 class Reduction:
     """A problem that ``rules(problem)`` reduces to smaller ones, one :class:`Rule` at a time.
 
+    ``is_goal``, as in a :class:`Problem`, marks those that are solved at no cost, without rules.
+
     >>> import andor
     >>> def rules(n):
     ...     yield andor.Rule([n // 2, n - n // 2], cost=n) if n > 1 else andor.Rule()
@@ -86,6 +88,9 @@ class Reduction:
     rules: Callable[[Node], Iterable[Rule]] = attrs.field(validator=_callback)
     h: Heuristic | None = None
     measure: Any = attrs.field(default=None, kw_only=True)
+    is_goal: Callable[[Node], object] | Any = attrs.field(
+        default=None, converter=listed_once, kw_only=True
+    )
 
 
 def unpack_successor(parent: Node, successor: Any) -> Link:

@@ -5,7 +5,7 @@ import math
 import numbers
 import operator
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -35,7 +35,13 @@ def as_number(value: Any) -> Number | None:
         return int(value)
     if isinstance(value, numbers.Rational):
         return Fraction(int(value.numerator), int(value.denominator))
-    return as_number(float(value)) if isinstance(value, numbers.Real) else None
+    if isinstance(value, numbers.Real):
+        return as_number(float(value))
+    shape = getattr(value, "shape", None)  # of an array or a tensor, which may hold one number
+    if isinstance(shape, Iterable) and all(length == 1 for length in shape):
+        item = value.item() if hasattr(value, "item") else float(value)
+        return None if hasattr(item, "shape") else as_number(item)
+    return None
 
 
 def not_a_number(value: object, what: str) -> ProblemError:

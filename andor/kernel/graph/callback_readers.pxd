@@ -21,6 +21,7 @@ cdef class CallbackReader(Reader):
 
 
 cdef class ReductionReader(Reader):
+    cdef object is_solved
     cdef object reduction_view, name, rule
     cdef bint may_loop
 

@@ -68,13 +68,14 @@ class ReductionReader(Reader):
         Reader.__init__(self, view)
         self.reduction_view = view
         self.repeats = True
-        self.may_loop = view.measure.may_loop
+        self.may_loop, self.is_solved = view.measure.may_loop, view.is_solved
         self.name: RuleNode | None = None  # of the rule that a sink was given last
         self.rule: Any = None
 
     def read(self, node: Node) -> int:
         if type(node) is not RuleNode:
-            self.flags, self.cost, self.attributes = 0, 0, NOTHING
+            self.flags = GOAL if self.is_solved is not None and self.is_solved(node) else 0
+            self.cost, self.attributes = 0, NOTHING
             return 0
         if node is not self.name:
             return Reader.read(self, node)

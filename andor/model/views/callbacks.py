@@ -1,6 +1,6 @@
 """Callbacks as a problem."""
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from typing import Any
 
 import attrs
@@ -85,12 +85,18 @@ class CallbackView(View):
 class ReductionView(View):
     """A :class:`Reduction`, with an AND node for each rule."""
 
+    is_solved: Callable[[Node], object] | None = None  # the reduction's own is_goal
+
     def __init__(self, reduction: Reduction, query: Query, budget: Budget) -> None:
         if query.weight != "weight":
             raise ProblemError("a Reduction takes no weight option; give its rules their costs")
         self.reduction = reduction
         self._rules: dict[RuleNode, tuple[Attributes, Links]] = {}
         super().__init__(query, budget, reduction.start, reduction.measure, reduction.h)
+        if query.goal is None and reduction.is_goal is not None:
+            # Unlike the query's goals, these leave the rules without parts as goals too.
+            self._set_goal(reduction.is_goal)
+            self.is_solved, self.is_goal, self.goals = self.is_goal, None, None
 
     def rules(self, problem: Node) -> Iterator[Rule]:
         """Yield the rules of a problem."""
@@ -127,7 +133,7 @@ class ReductionView(View):
     def _attributes(self, node: Node) -> Attributes:
         if isinstance(node, RuleNode):
             return dict(self._entry(node)[0])
-        return {"kind": "or", "goal": False, "cost": 0}
+        return {"kind": "or", "goal": bool(self.is_solved and self.is_solved(node)), "cost": 0}
 
     def _links(self, node: Node, attributes: Attributes) -> Iterator[tuple[Node, Attributes]]:
         if isinstance(node, RuleNode):
