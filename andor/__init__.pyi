@@ -3,7 +3,9 @@ from .comparison import compare as compare
 from .drawing import draw as draw, to_graphviz as to_graphviz
 from .expected.lao_star import lao_star as lao_star
 from .formats import from_table as from_table, load as load, save as save
+from .improving.search import Anytime as Anytime, anytime as anytime
 from .kernel import COMPILED as COMPILED
+from .model.batches import batched as batched
 from .model.exploration import explore as explore
 from .model.graphs import AndOrGraph as AndOrGraph, StateSpaceGraph as StateSpaceGraph
 from .model.labeling import solved_labeling as solved_labeling

@@ -3,11 +3,11 @@
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
+from importlib import import_module
 from typing import Any, TypeAlias
 
 import attrs
 
-import andor
 from andor.model.attributes import Node
 from andor.model.problems import Problem, Reduction
 from andor.model.query import Goal
@@ -24,8 +24,9 @@ SEARCHES = (
     *("solve", "ao_star", "gbf_star", "lao_star", "proof_number"),
     *("astar", "bf_star", "uniform_cost", "greedy", "beam", "focal", "dynamic_astar"),
     *("breadth_first", "depth_first", "iterative_deepening", "bidirectional"),
-    *("ida_star", "branch_and_bound"),
+    *("ida_star", "branch_and_bound", "anytime"),
 )
+_ADAPTED = {"anytime": "andor.improving.once"}  # the public call returns no Result
 _ALIASES = {"bfs": "breadth_first", "dfs": "depth_first", "dijkstra": "uniform_cost"}
 # The defaults need no options, and do not take exponential time where there are many paths.
 _FOR_PATHS = ("astar", "uniform_cost", "greedy", "breadth_first", "depth_first")
@@ -75,7 +76,7 @@ def search_named(name: str) -> Search:
     if key is None:
         hint = suggest(name, SEARCHES) or f"; the searches are {', '.join(SEARCHES)}"
         raise ProblemError(f"there is no search {quote(name)}{hint}")
-    search: Search = getattr(andor, key)
+    search: Search = getattr(import_module(_ADAPTED.get(key, "andor")), key)
     return search
 
 

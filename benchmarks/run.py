@@ -5,6 +5,7 @@ Install the peers with the `benchmark` extra, and run it while the machine is ot
 
 import sys
 
+import anytime_jobs
 import path_jobs
 import process_jobs
 import reduction_jobs
@@ -22,6 +23,8 @@ JOBS = {
         path_jobs.prepared,
         reduction_jobs.egraphs,
         reduction_jobs.ao_star,
+        anytime_jobs.anytime_routes,
+        anytime_jobs.anytime_overhead,
         shared_cost.shared_cost,
         path_jobs.ten_nodes,
         process_jobs.uncompiled,

@@ -15,7 +15,7 @@ from oracle import chosen_in
 from posing import INF, OWN_MEASURE, Case, negatives, plans
 
 import andor
-from andor.comparison import SEARCHES
+from andor.comparison import SEARCHES, search_named
 
 SEEDS = range(int(os.environ.get("ANDOR_SEEDS", 400)))
 NEEDS = {
@@ -24,10 +24,10 @@ NEEDS = {
     "dynamic_astar": {"epsilon": 0.5, "depth": 3},
 }
 AND_OR = {
-    name for name in SEARCHES if "measure" in inspect.signature(getattr(andor, name)).parameters
+    name for name in SEARCHES if "measure" in inspect.signature(search_named(name)).parameters
 }
 CHEAPEST = {"solve", "ao_star", "gbf_star", "lao_star", "astar", "bf_star", "uniform_cost"}
-CHEAPEST |= {"bidirectional", "ida_star", "branch_and_bound"}
+CHEAPEST |= {"bidirectional", "ida_star", "branch_and_bound", "anytime"}
 UNLISTED = {"callbacks", "reduction"}
 
 
@@ -68,8 +68,10 @@ def may_gain(case):
 def must_refuse(case, name, form):
     if name == "lao_star":
         return case.measure != "expected"
+    if name == "anytime" and case.options.keys() & {"max_cost", "on_step"}:
+        return True
     if name in AND_OR:
-        return name in ("ao_star", "gbf_star") and case.measure == "shared"
+        return name in ("ao_star", "gbf_star", "anytime") and case.measure == "shared"
     if case.measure is OWN_MEASURE or (name, form) == ("bidirectional", "reduction"):
         return True
     if form in UNLISTED:  # they cannot be checked whole, nor their goals be listed
@@ -85,7 +87,8 @@ def may_refuse(case, name, message):
             return any(graph.nodes[n]["kind"] == "and" for n in graph.nodes - case.goals)
         return "negative" in message and (negatives(graph) or negatives(case.known))
     if "lao_star" in message:
-        return name not in ("solve", "lao_star") and case.measure == "expected" and has_cycle(case)
+        takes_loops = name in ("solve", "lao_star", "anytime")
+        return not takes_loops and case.measure == "expected" and has_cycle(case)
     return "cycle" in message and name != "proof_number" and may_gain(case)
 
 
@@ -148,7 +151,7 @@ def check_ending(case, name, form, result):
             assert same(result.cost, held[0][0]), "it holds a cheaper solution"
     ignores_h = name == "solve" and form not in UNLISTED
     is_guided = ignores_h or all(is_admissible(case, costs) for _, costs in case.worlds[::2])
-    uses_h = case.h and name not in ("uniform_cost", "bidirectional")
+    uses_h = case.h and name not in ("uniform_cost", "bidirectional", "anytime")
     can_see = ignores_h or uses_h or not negatives(case.known)
     can_see = can_see or (name == "solve" and "max_expansions" not in case.options)
     if name in CHEAPEST and is_guided and can_see and not is_cut_short:
@@ -173,7 +176,7 @@ def search(case, name, form, problem, query):
     if name in AND_OR and (name == "lao_star" or case.stated != case.measure):
         arguments["measure"] = case.measure
     try:
-        result = getattr(andor, name)(problem, **arguments)
+        result = search_named(name)(problem, **arguments)
     except andor.ProblemError as error:
         if must_refuse(case, name, form) or may_refuse(case, name, str(error)):
             return True

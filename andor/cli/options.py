@@ -96,7 +96,7 @@ SearchOptions = Annotated[
 
 _WORDS = {"true": True, "false": False}
 _LIMITS = ("max_cost", "max_memory", "max_expansions")
-_NOT_TYPED = {"f", "f1", "f2", "measure", *Options.__annotations__}
+_NOT_TYPED = {"f", "f1", "f2", "on_solution", "measure", *Options.__annotations__}
 
 
 def search_options(texts: list[str] | None, searches: Iterable[Any]) -> dict[str, Any]:
@@ -117,7 +117,7 @@ def search_options(texts: list[str] | None, searches: Iterable[Any]) -> dict[str
         if name not in known:
             hint = suggest(name, known) or f"; its options are {', '.join(known)}"
             raise ProblemError(f"the search has no option {quote(name)}{hint}")
-        if name in ("delayed", "discard") and value.lower() not in _WORDS:
+        if name in ("delayed", "discard", "admissible") and value.lower() not in _WORDS:
             raise ProblemError(f"{name} must be true or false, not {quote(value)}")
         number = None if "," in value else readings(value).get(".")
         options[name] = _WORDS.get(value.lower(), value) if number is None else number

@@ -54,7 +54,7 @@ def summary(result: Result) -> dict[str, Any]:
         "reason": result.reason,
         "measure": measure_of(result.measure).name,
         "algorithm": result.algorithm,
-        "stats": attrs.asdict(result.stats),
+        "stats": attrs.asdict(result.stats, filter=attrs.filters.exclude("best_cost")),
     }
 
 

@@ -1,6 +1,8 @@
 """``andor solve`` and ``andor compare``."""
 
 from collections.abc import Iterator
+from functools import partial
+from inspect import signature
 from itertools import islice
 from pathlib import Path
 from time import perf_counter
@@ -26,6 +28,7 @@ from andor.cli.terminal import STATUSES, Watch, complain, say
 from andor.comparison import SEARCHES, has_and_nodes, search_named
 from andor.results.result import Result
 from andor.support.errors import ProblemError
+from andor.support.numbers import number_text
 from andor.support.wording import nearest, printable, quote
 
 _MOST_HINTS = 3
@@ -62,6 +65,8 @@ def solve(
     started = perf_counter()
     if top is None:
         with Watch() as watch:
+            if "on_solution" in signature(search).parameters and not as_json:
+                given["on_solution"] = partial(_say_improvement, watch)
             results = [question.run(search, given | {"trace": traced, "progress": watch})]
         if trace and results[0].trace is None:
             complain(NO_STEPS)
@@ -92,6 +97,11 @@ def solve(
     if as_json:
         say(json_text(report))
     return STATUSES[results[0].status]
+
+
+def _say_improvement(watch: Watch, result: Result) -> None:
+    watch.show("")
+    say(f"Cost {number_text(result.cost)} at expansion {result.stats.expanded:,}")
 
 
 def _is_route(question: Question) -> bool:

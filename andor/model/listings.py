@@ -34,6 +34,14 @@ def usable_children(attributes: Attributes, links: Links) -> list[Node]:
     return [] if attributes["kind"] == "and" and len(children) < len(links) else children
 
 
+def has_negative(listing: Listing) -> bool:
+    """Say whether any cost or weight is negative."""
+    return any(
+        attributes["cost"] < 0 or any(link["weight"] < 0 for link in links.values())
+        for attributes, links in listing.values()
+    )
+
+
 def dead_ends(listing: Listing) -> list[Node]:
     """Return the leaves that are neither goals, nor open, nor unavailable."""
     return [

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, Unpack
 
 from andor.kernel.and_or.top_down import TopDown
+from andor.kernel.and_or.weighted import Inflated
 from andor.kernel.flags import NO_NODE, SOLVED, TIP
 from andor.kernel.graph.index_view import IndexView, growing
 from andor.kernel.pacer import Pacer
@@ -19,7 +20,7 @@ from andor.results.bases import Base
 from andor.results.result import Findings, Result
 from andor.results.run import Options, Run
 from andor.support.errors import ProblemError
-from andor.support.numbers import dearer
+from andor.support.numbers import Number, check_at_least, check_positive, dearer
 
 
 def search(graph: TopDown) -> None:
@@ -43,12 +44,14 @@ def ao_star(
     goal: Goal = None,
     *,
     measure: MeasureLike | None = None,
+    inflate: Number = 1,
     **options: Unpack[Options],
 ) -> Result:
     """Find a cheapest solution graph, expanding only the tips of promising solution bases.
 
     The solution is cheapest if h never overestimates under the same measure. h need not be
-    consistent, and the graph may have cycles.
+    consistent, and the graph may have cycles. With ``inflate=w`` the tips count w·h, which is
+    quicker and, where nothing is negative, costs at most w times the least.
 
     >>> import andor
     >>> graph = andor.AndOrGraph(start="s")
@@ -60,7 +63,12 @@ def ao_star(
     {'s': 'make'}
     """
     run = Run("ao_star", problem, start, goal, options, measure)
-    return run_ao_star(run, run.view)
+    if inflate == 1:
+        return run_ao_star(run, run.view)
+    inflate = check_at_least(check_positive(inflate, "inflate"), 1, "inflate")
+    if not run.view.measure.is_numeric:
+        raise ProblemError("inflate multiplies h, which a measure of your own cannot take")
+    return run_ao_star(run, run.view, partial(Inflated, weight=inflate), inflate=inflate)
 
 
 def run_ao_star(
@@ -91,7 +99,7 @@ def run_ao_star(
         findings.base = partial(_last_base, graph)
     grounds = view.grounds(graph.estimates.values())
     grounds.unseen = grounds.unseen and bool(graph.having(TIP))
-    proved = graph.state_of(graph.start) & SOLVED != 0
+    proved = graph.state_of(graph.start) & SOLVED != 0 and not isinstance(graph, Inflated)
     return run.result(found, graph.bound, grounds, findings, proved=proved, reason=reason)
 
 

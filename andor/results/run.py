@@ -10,6 +10,7 @@ import attrs
 from andor.model.attributes import Node
 from andor.model.listings import Listing
 from andor.model.measures import MeasureLike
+from andor.model.measures.base import CostMeasure
 from andor.model.measures.custom import LOWEST
 from andor.model.problems import Heuristic
 from andor.model.query import Goal, Query, Weight
@@ -103,7 +104,7 @@ class Run:
         start: Node,
         goal: Goal,
         options: Options,
-        measure: MeasureLike | None = None,
+        measure: MeasureLike | CostMeasure | None = None,
     ) -> None:
         if not _OPTION_NAMES.issuperset(options):
             name = min(options.keys() - _OPTION_NAMES)

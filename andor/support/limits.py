@@ -28,13 +28,14 @@ class Stats:
 
     ``expanded`` counts expansions, which goals and rule nodes never have. ``generated`` counts the
     start and each successor that was not dropped as a repeat. ``reopened`` counts moves from
-    CLOSED back to OPEN.
+    CLOSED back to OPEN. ``best_cost`` is for progress reports, from a search that has one so far.
     """
 
     expanded: int = 0
     generated: int = 0
     reopened: int = 0
     seconds: float = attrs.field(default=0.0, eq=False)
+    best_cost: Any = attrs.field(default=None, eq=False, repr=False)
 
 
 class Stop(Exception):
@@ -56,6 +57,7 @@ class Budget:
     deadline = INF
     max_expansions = UNLIMITED
     expanded = generated = reopened = 0
+    best_cost: Any = None
     _memory: "MemoryWatch | None" = None  # from the first look on
     _depth = 0  # of `with` blocks
     _holds_collector = False
@@ -152,8 +154,9 @@ class Budget:
             self._memory = MemoryWatch(self.max_memory)
         if self._memory.exhausted():
             raise Stop("max_memory")
-        if self._progress is not None and self._progress(self.stats()):
-            raise Stop("progress")
+        if self._progress is not None:
+            if self._progress(attrs.evolve(self.stats(), best_cost=self.best_cost)):
+                raise Stop("progress")
 
     def reserve(self, seconds: float | None = None) -> Self:
         """End early enough to free what was built; by default, by a fifth of the time."""

@@ -3,6 +3,7 @@
 import sys
 
 from andor.support.limits import Stats
+from andor.support.numbers import number_text
 
 _QUIET_SECONDS = 0.25  # a quicker run shows none
 
@@ -14,7 +15,8 @@ class ProgressLine:
 
     def __call__(self, stats: Stats) -> bool:
         if stats.seconds > _QUIET_SECONDS:
-            self.show(f"{stats.expanded:,} expanded, {stats.seconds:.1f} s")
+            best = "" if stats.best_cost is None else f", best cost {number_text(stats.best_cost)}"
+            self.show(f"{stats.expanded:,} expanded, {stats.seconds:.1f} s{best}")
         return False
 
     def show(self, text: str) -> None:

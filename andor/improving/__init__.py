@@ -1,0 +1,1 @@
+"""Search that keeps improving, where each expansion is dear."""

@@ -1,0 +1,31 @@
+cimport cython
+
+from andor.kernel cimport buffers
+from andor.kernel.and_or.top_down cimport TopDown
+
+cdef int GOAL, RULE, TIP, _LONG_REVISION
+cdef double DOUBLE_LIMIT, INF
+
+
+cdef class Weighted(TopDown):
+    cdef readonly object weight
+
+    cpdef tip_value(self, int node)
+
+
+cdef class Inflated(Weighted):
+    cpdef int revise(self) except -1
+
+
+cdef class Guide(Weighted):
+    cdef readonly set held
+    cdef double guess, penalty
+    cdef dict ease
+
+    cpdef tip_value(self, int node)
+    cpdef hold(self, int tip)
+    cdef begin_walk(self)
+    cdef int enrol_ancestors(self) except -1
+
+    @cython.locals(node=int, child=int, goals=int)
+    cpdef list read_below(self, int tip)
