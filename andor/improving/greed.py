@@ -111,6 +111,5 @@ def _typical(amounts: list[float]) -> float:
 
 def trusted(estimates: dict[Any, Any], bound: Any) -> tuple[Any, ...]:
     """Return what stands for the h values under a bound: any one, or one that rules a node out."""
-    return (
-        (INF,) if bound == INF and INF in estimates.values() else (*islice(estimates.values(), 1),)
-    )
+    values = estimates.values()
+    return (INF,) if bound == INF and INF in values else tuple(islice(values, 1))

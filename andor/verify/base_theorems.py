@@ -11,6 +11,7 @@ from andor.results.bases import Base
 from andor.support.numbers import INF, number_text as text
 from andor.support.wording import quote
 from andor.verify.evidence import Breaches, Evidence, Theorem, require
+from andor.verify.path_theorems import weighted_bound
 from andor.verify.solutions import Flaw, read_base
 from andor.verify.tolerance import differ
 from andor.verify.walks import reached
@@ -21,6 +22,7 @@ def base_theorems(f1: Callable[[Base], Any] | None) -> dict[str, Theorem]:
     return {
         "solution bases": (_require_best_first, solution_bases),
         "C*-bounded base": (_require_best_first, partial(c_star_bounded_base, f1=f1)),
+        "weighted bound": (weighted_bound,),
     }
 
 
@@ -71,6 +73,7 @@ def _misestimated(run: Evidence, step: Any, listing: Listing, tips: list[Node]) 
 def c_star_bounded_base(run: Evidence, f1: Callable[[Base], Any] | None) -> Breaches:
     """Where f1 is optimistic, each chosen base has f1 <= C*."""
     custom = "f1" in run.settings
+    require("inflate" not in run.settings, "h is inflated")
     require(f1 or not custom, "f1 is your own; pass it as f1= to see if it is optimistic")
     if not custom:
         run.require_admissible()

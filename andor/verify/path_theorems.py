@@ -10,7 +10,7 @@ from andor.model.attributes import Node
 from andor.support.numbers import INF, add, exceeds, multiply, number_text as text
 from andor.support.wording import quote
 from andor.verify.evidence import Breaches, Evidence, NotApplicable, Theorem, require
-from andor.verify.path_steps import inflation, is_astar, legal_path_steps, replay
+from andor.verify.path_steps import is_astar, legal_path_steps, replay
 from andor.verify.tolerance import differ
 from andor.verify.walks import in_time
 
@@ -188,8 +188,8 @@ def _within_factor(run: Evidence, factor: Any) -> Breaches:
 
 def weighted_bound(run: Evidence) -> Breaches:
     """f = g + w·h costs at most w·C*."""
-    require(inflation(run) not in (None, 1), "the search is not weighted A*")
-    yield from _within_factor(run, inflation(run))
+    require((factor := run.settings.get("inflate", 1)) != 1, "h is not inflated")
+    yield from _within_factor(run, factor)
 
 
 def epsilon_bound(run: Evidence) -> Breaches:

@@ -86,7 +86,7 @@ def _completeness(run: Evidence) -> Breaches:
 def _optimal_cost(run: Evidence) -> Breaches:
     """A*, AO* and any run that says so return the cost C*."""
     if not run.result.optimal:
-        by_estimate = run.selects_by == "f1" and "f1" not in run.settings
+        by_estimate = run.selects_by == "f1" and not {"f1", "inflate"} & run.settings.keys()
         is_ao_star = by_estimate and run.settings.get("delayed", True)
         require(is_astar(run) or is_ao_star, "the search does not claim it")
         run.require_ended()
