@@ -44,13 +44,13 @@ def read_egraph(document: dict[str, Any]) -> AndOrGraph:
         options[rule] = {"weight": 0}
         listing[rule] = attributes, links
     if not roots:
-        return graph_of(listing)
+        return graph_of(listing, notation="egraph")
     start = "roots"
     while start in listing:
         start += "'"
     order, links = and_links(start, roots)
     listing[start] = {"kind": "and", "parts": order}, links
-    return graph_of(listing, start=start)
+    return graph_of(listing, start=start, notation="egraph")
 
 
 def _checked(name: str, enode: Any) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A result as text: its verdict, the plan as an outline, the shopping list and the dead ends."""
+"""A result as text: its verdict, its plan, path, cut set or term, and the dead ends."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -9,8 +9,10 @@ from andor.model.measures import measure_of
 from andor.model.measures.base import CostMeasure
 from andor.model.measures.custom import LOWEST
 from andor.model.rules import RuleNode
+from andor.results.terms import term_lines
+from andor.support.naming import amount_text, name_text
 from andor.support.numbers import INF, number_text
-from andor.support.wording import printable, quote, some
+from andor.support.wording import printable, quote, short_name, some
 
 if TYPE_CHECKING:
     from andor.results.result import Result
@@ -35,34 +37,57 @@ def describe(result: "Result", solution: Listing) -> str:
             names = some(unused, _MOST_NAMES, quote)
             hint = f" They have {names}, which can be named as the weight." if unused else ""
             lines.append(f"No link has a weight, so each was counted as 1.{hint}")
-        if all(attributes["kind"] == "or" for attributes, _ in solution.values()) and result.path:
-            lines.extend(_path_lines(result.path, solution))
-        else:
-            lines.extend(_outline(result.start, solution, result.values, measure))
-            if measure.has_shopping_list:
-                lines.append("Shopping list:")
-                lines.extend(
-                    f"  {number_text(quantity)} x {printable(item)}"
-                    for item, quantity in result.shopping_list.items()
-                )
+        lines.extend(_solution_lines(result, solution, measure))
     if dead_ends := result.dead_ends:
-        lines.append(f"Dead ends (neither goals nor reducible): {some(dead_ends, _MOST_NAMES)}")
+        names = some(dead_ends, _MOST_NAMES, lambda node: short_name(name_text(node)))
+        lines.append(f"Dead ends (neither goals nor reducible): {names}")
     return "\n".join(lines)
+
+
+def _solution_lines(result: "Result", solution: Listing, measure: CostMeasure) -> Iterator[str]:
+    notation = result.presentation.get("notation")
+    if notation == "gates":
+        yield from _cut_set_lines(result, solution)
+    elif notation == "egraph" and (term := term_lines(result.start, solution)):
+        yield from term
+    elif all(attributes["kind"] == "or" for attributes, _ in solution.values()) and result.path:
+        yield from _path_lines(result.path, solution)
+    else:
+        yield from _outline(result.start, solution, result.values, measure)
+        if measure.has_shopping_list:
+            yield "Shopping list:"
+            for item, quantity in result.shopping_list.items():
+                yield f"  {amount_text(quantity)} x {_name(item)}"
+
+
+def _cut_set_lines(result: "Result", solution: Listing) -> Iterator[str]:
+    events, top = result.shopping_list, _name(result.start)
+    if not events:
+        yield f"The cut set is empty: {top} holds without any event."
+        return
+    yield f"Cut set of {top}, with {len(events):,} event{'s' * (len(events) > 1)}:"
+    for event in sorted(events, key=str):
+        label = solution[event][0].get("label")
+        yield f"  {_name(event)}" + (f": {printable(label)}" if label else "")
+
+
+def _name(node: Node) -> str:
+    return printable(name_text(node))
 
 
 def _verdict(result: "Result", measure: str) -> str:
     if result.status == "unsolvable":
-        return f"Unsolvable: {printable(result.start)} has no solution{result.proviso} ({measure})"
+        return f"Unsolvable: {_name(result.start)} has no solution{result.proviso} ({measure})"
     notes = []
     if result.solved:
         proof = f"optimal{result.proviso}" if result.optimal else "not proved optimal"
-        notes.append(f"Solved: cost {number_text(result.cost)}, {proof} ({measure})")
+        notes.append(f"Solved: cost {amount_text(result.cost)}, {proof} ({measure})")
     else:
         notes.append(f"Stopped without a solution ({measure})")
     if result.reason is not None:
         notes.append(_REASONS.get(result.reason, f"{result.reason} was reached"))
     if not result.optimal and result.lower_bound not in (-INF, LOWEST, 0, result.cost):
-        notes.append(f"lower bound {number_text(result.lower_bound)}{result.proviso}")
+        notes.append(f"lower bound {amount_text(result.lower_bound)}{result.proviso}")
     return "; ".join(notes)
 
 
@@ -75,7 +100,7 @@ def _path_lines(path: list[Node], solution: Listing) -> Iterator[str]:
             notes.append(f"+{number_text(link['weight'])}")
         if attributes["cost"]:
             notes.append(f"own cost {number_text(attributes['cost'])}")
-        yield ("-> " if link else "") + printable(node) + _bracketed(notes)
+        yield ("-> " if link else "") + _name(node) + _bracketed(notes)
         link = next(iter(links.values()), {})
 
 
@@ -92,9 +117,9 @@ def _outline(
             line += f"[{depth}] "
         if link.get("count", 1) != 1:
             line += f"{number_text(link['count'])} x "
-        line += printable(node)
+        line += _name(node)
         if node in values:
-            line += f": {number_text(values[node])}"
+            line += f": {amount_text(values[node])}"
             line += " each" if link.get("count", 1) != 1 else ""
         notes = _link_notes(link)
         if node in shown and links:
