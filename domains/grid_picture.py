@@ -29,7 +29,8 @@ _WATER_KEY = (336, _WATER, "water")
 
 # In points.
 _LARGEST_CELL, _SMALLEST_RULED_CELL = 48, 10
-_SIDE, _CAPTION_WIDTH, _CAPTION_HEIGHT = 768, 336, 62
+_SIDE, _CAPTION_HEIGHT = 768, 62
+_LETTER = 7.2  # in the widest font that a viewer is likely to put in Helvetica's place
 # Graphviz reads a long string only in pieces, which a backslash at the end of a line joins.
 _BREAK = " \\\n"
 
@@ -77,7 +78,7 @@ class _Canvas:
 
     def text(self, left: float, y: float, text: str) -> None:
         # A node, since text on the background crashes some versions of Graphviz.
-        width = max(_CAPTION_WIDTH - left, 42)
+        width = _LETTER * len(text) + 6
         box = {"shape": "none", "fixedsize": "shape", "width": f"{width / 72:g}", "height": "0.2"}
         self._node((left + width / 2, y), graphviz.escape(text) + r"\l", **box)
 

@@ -49,16 +49,18 @@ def draw_result(question: Question, result: Result, path: Path, **looks: Any) ->
 
 def draw(
     asked: Asked,
-    out: Annotated[Path, argument("OUT", "A .svg, .png, .pdf, .dot or .html.", type=Path)],
+    out: Annotated[Path, argument("OUT", "A .svg, .png, .pdf, .tex, .dot or .html.", type=Path)],
     solution: Annotated[bool, switch("Solve, and mark the solution.")] = False,
     legend: Annotated[bool, switch("Add a legend.")] = False,
     direction: Annotated[str | None, option("WAY", "TB (top to bottom), LR, BT or RL.")] = None,
+    notation: Annotated[str | None, option("NAME", "arcs, gates or egraph.")] = None,
+    pos: Annotated[str | None, option("NAME", "The attribute with each node's x,y.")] = None,
+    math: Annotated[bool, switch("In a .tex, labels are LaTeX.")] = False,
 ) -> int:
     """Draw a problem; to .html, the steps of its search."""
     check_picture(out)
-    looks = {
-        key: value for key, value in {"legend": legend, "direction": direction}.items() if value
-    }
+    given = {"legend": legend, "direction": direction, "notation": notation, "pos": pos}
+    looks = {key: value for key, value in (given | {"math": math}).items() if value}
     searched = bool(solution or is_stepper(out) or asked.goal or asked.without or asked.query)
     question = read_question(asked, needs_start=searched)
     if looks and question.grid is not None and not is_stepper(out):

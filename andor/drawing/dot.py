@@ -8,27 +8,33 @@ import graphviz
 
 from andor.drawing import looks
 from andor.drawing.geometry import Rectangle
-from andor.drawing.looks import Ink, as_strings
-from andor.drawing.scene import Box, Branch, Scene, Way, rankdir, users_node
-from andor.drawing.text import extent, lines_of, markup, plain_label
+from andor.drawing.looks import POINTS, Ink, as_strings
+from andor.drawing.places import places_in
+from andor.drawing.scene import Box, Branch, Scene, Style, Way, rankdir, users_node
+from andor.drawing.text import Fact, extent, lines_of, markup, plain_label
 
-_POINTS = 72  # to the inch
 _CAPTION_WIDTH = 66
-_STEP_CAPTION = complex(450, 90)
+_STEP_CAPTION = complex(490, 104)
 
 
 @attrs.frozen
 class Plan:
-    """What the layout is asked to make room for, by id.
+    """What the layout is asked to make room for. All fans of a figure are drawn alike.
 
-    ``junctions`` are rules that get a small node of their own, ``worded`` are fans whose node says
-    "AND", and ``reserved`` are links whose labels Graphviz places.
+    With ``junctions``, each rule with several parts gets a small node of its own. If ``worded``,
+    the word "AND" stands in for the arcs. If ``ordered``, links leave a node in the order given.
+    ``reserved`` has the ids of the links whose labels Graphviz places.
     """
 
-    junctions: frozenset[str] = frozenset()
-    worded: frozenset[str] = frozenset()
+    junctions: bool = False
+    worded: bool = False
+    ordered: bool = False
     reserved: frozenset[str] = frozenset()
     spacing: float = 1.0
+
+    def has_junction(self, way: Way) -> bool:
+        """Say whether a way's branches leave a node of its own."""
+        return self.junctions and way.is_fan and way.tail.kind != "and"
 
 
 @attrs.define
@@ -50,36 +56,40 @@ def point_text(point: complex) -> str:
 
 def cautious_plan(scene: Scene) -> Plan:
     """Return the plan that is clear without any arc."""
-    fans = scene.fans()
-    return Plan(
-        frozenset(way.id for way in fans if way.tail.kind != "and"),
-        frozenset(way.id for way in fans),
-        frozenset(branch.id for _, branch in scene.branches() if branch.label),
-    )
+    junctions = any(way.tail.kind != "and" for way in scene.fans())
+    labelled = frozenset(branch.id for _, branch in scene.branches() if branch.label)
+    return Plan(junctions, worded=True, reserved=labelled)
 
 
 def plain_dot(scene: Scene) -> graphviz.Digraph:
     """Return a graph that any Graphviz lays out by itself. AND nodes are boxes that say so."""
     plan = cautious_plan(scene)
-    dot = _start(scene, plan, _caption(scene, "AND"))
-    round = looks.is_round(scene)
+    dot = _start(scene, plan)
+    add_caption(dot, scene, "AND")
+    round, places = looks.is_round(scene), _pinned(scene, plan, "!")
+    if places:
+        dot.engine = "neato"
+        dot.graph_attr.update(layout="neato", inputscale=str(POINTS))
     for box in scene.boxes:
         ink = looks.box_shape(
             box, ["AND"] * (box.kind == "and" and not box.goal) + box.notes, round
         )
         if box.room is not None:  # the same size at every step, so that nodes keep their places
-            name, notes = extent(box.name, looks.NAME_SIZE), extent(box.room, looks.NOTE_SIZE)
+            size = looks.text_size(box, box.room)
             grow = 1.45 if ink.get("shape") == "ellipse" else 1.1
-            ink["width"] = f"{(max(name.real, notes.real, 24) * grow + 18) / _POINTS:.2f}"
-            ink["height"] = f"{((name.imag + notes.imag + 12) * grow + 10) / _POINTS:.2f}"
-        dot.node(box.id, **as_strings(ink | looks.box_paint(box) | _users_box(scene, box)))
-    for way in scene.fans():
-        if way.id in plan.junctions:
-            dot.node(way.id, **as_strings(_junction(way, plan) | _junction_paint(way)))
+            ink["width"] = f"{(max(size.real, 24) * grow + 18) / POINTS:.2f}"
+            ink["height"] = f"{((size.imag + 12) * grow + 10) / POINTS:.2f}"
+        ink |= looks.box_paint(box) | users_box(scene.style, box) | places.get(box.id, {})
+        dot.node(box.id, **as_strings(ink))
+    for way in filter(plan.has_junction, scene.ways):
+        ink = _junction(way, plan) | _junction_paint(way) | places.get(way.id, {})
+        dot.node(way.id, **as_strings(ink))
     for way, branch, tail, head, ink in _edges(scene, plan):
         ink = {"dir": ink["dir"]} if ink["dir"] != "forward" else {}
         if branch is not None and branch.label:
             ink["label"] = _padded(branch.label)
+        if branch is not None and branch.count:
+            ink |= {"headlabel": plain_label([branch.count]), "labeldistance": 2.2}
         dot.edge(
             tail, head, **as_strings(ink | looks.way_paint(way) | _users_link(scene, way, branch))
         )
@@ -93,14 +103,16 @@ def plain_dot(scene: Scene) -> graphviz.Digraph:
 
 def layout_dot(scene: Scene, plan: Plan) -> str:
     """Return what decides the positions, and nothing that changes from step to step."""
-    dot = _start(scene, plan, [])
+    dot = _start(scene, plan)
     round, worded = looks.is_round(scene), _worded_boxes(scene, plan)
+    places = _pinned(scene, plan)
+    if plan.ordered:
+        dot.graph_attr.setdefault("ordering", "out")
     for box in scene.boxes:
-        notes = ["AND"] * (box in worded) + (box.room or box.notes)
-        dot.node(box.id, **as_strings(looks.box_shape(box, notes, round) | _users_box(scene, box)))
-    for way in scene.fans():
-        if way.id in plan.junctions:
-            dot.node(way.id, **as_strings(_junction(way, plan)))
+        ink = looks.box_shape(box, ["AND"] * (box in worded) + (box.room or box.notes), round)
+        dot.node(box.id, **as_strings(ink | users_box(scene.style, box) | places.get(box.id, {})))
+    for way in filter(plan.has_junction, scene.ways):
+        dot.node(way.id, **as_strings(_junction(way, plan) | places.get(way.id, {})))
     for way, branch, tail, head, ink in _edges(scene, plan):
         if branch is not None and branch.id in plan.reserved:
             ink["label"] = _padded(branch.label)
@@ -113,50 +125,52 @@ def layout_dot(scene: Scene, plan: Plan) -> str:
 
 def fixed_dot(scene: Scene, layout: Layout) -> graphviz.Digraph:
     """Return the finished picture, for the engine that moves nothing."""
-    dot = _start(scene, layout.plan, _caption(scene, "Arc"))
-    arcless = frozenset(way.id for way in scene.fans() if arc_id(way) not in layout.lines)
-    plan = attrs.evolve(layout.plan, worded=arcless)  # where the arc did fit, it says enough
+    plan = layout.plan
+    dot = _start(scene, plan)
+    add_caption(dot, scene, "AND" if plan.worded else "Arc")
     round, worded = looks.is_round(scene), _worded_boxes(scene, plan)
 
     def place(id: str, ink: Ink) -> None:
         if "peripheries" not in ink:  # the links end where the outline was laid out
-            size = layout.boxes[id].size / _POINTS
+            size = layout.boxes[id].size / POINTS
             ink = ink | {"width": f"{size.real:.3f}", "height": f"{size.imag:.3f}"}
         dot.node(id, **as_strings(ink | {"pos": point_text(layout.boxes[id].centre), "class": id}))
 
     for box in scene.boxes:
         ink = looks.box_shape(box, ["AND"] * (box in worded) + box.notes, round)
-        place(box.id, ink | looks.box_paint(box) | _users_box(scene, box))
-    for way in scene.fans():
-        if way.id in plan.junctions:
-            place(way.id, _junction(way, plan) | _junction_paint(way))
+        place(box.id, ink | looks.box_paint(box) | users_box(scene.style, box))
+    for way in filter(plan.has_junction, scene.ways):
+        place(way.id, _junction(way, plan) | _junction_paint(way))
 
-    def line(way: Way, tail: str, head: str, ink: Ink, label: str) -> None:
+    def line(way: Way, tail: str, head: str, ink: Ink, label: list[str], count: str = "") -> None:
         id = ink["id"]
         fixed = {"pos": layout.lines[id], "class": f"{way.id} {ink.get('class', '')}".strip()}
-        if id in layout.labels:
-            fixed |= {"label": label, "lp": point_text(layout.labels[id])}
+        for key, lines, text, at in (
+            (id, label, "label", "lp"),
+            (count_id(id), [Fact(count)], "headlabel", "head_lp"),
+        ):
+            if key in layout.labels:
+                fixed[text] = looks.link_label(lines, key in layout.over_lines)
+                fixed[at] = point_text(layout.labels[key])
         dot.edge(tail, head, **as_strings(looks.way_paint(way) | ink | fixed))
 
     for way, branch, tail, head, ink in _edges(scene, plan):
-        write = looks.on_white if ink["id"] in layout.over_lines else plain_label
-        label = write(branch.label if branch else [])
-        line(way, tail, head, ink | _users_link(scene, way, branch), label)
+        label, count = (branch.label, branch.count) if branch else ([], "")
+        line(way, tail, head, ink | _users_link(scene, way, branch), label, count)
     for way in scene.fans():
         if arc_id(way) in layout.lines:
             # An arc is a loop on the last box, since Graphviz draws that one's lines on top.
             last = scene.boxes[-1].id
             ink = {"id": arc_id(way), "dir": "none", "class": "arc"}
-            line(
-                way,
-                last,
-                last,
-                ink | _users_link(scene, way, None),
-                looks.on_white(way.label, italic=True),
-            )
+            line(way, last, last, ink | _users_link(scene, way, None), way.label)
     if scene.style.get("legend"):
         _add_legend(dot, scene, layout)
     return dot
+
+
+def count_id(link: str) -> str:
+    """Name the label that gives a link's count."""
+    return f"count_{link}"
 
 
 def arc_id(way: Way) -> str:
@@ -166,60 +180,79 @@ def arc_id(way: Way) -> str:
 
 def hub_of(way: Way, plan: Plan) -> str:
     """Name the node that a way's branches leave."""
-    return way.id if way.id in plan.junctions else way.tail.id
+    return way.id if plan.has_junction(way) else way.tail.id
 
 
-def _start(scene: Scene, plan: Plan, caption: list[str]) -> graphviz.Digraph:
-    style = scene.style
-    direction = rankdir(style)
-    labelled = any(way.label or branch.label for way, branch in scene.branches())
-    between_ranks = 0.72 if labelled else 0.66 if scene.fans() else 0.42
-    # The more links leave one node, the longer they need to come apart.
-    widest = max(Counter(hub_of(way, plan) for way, _ in scene.branches()).values(), default=0)
-    between_ranks += 0.06 * min(max(widest - 3, 0), 16)
-    between_ranks += 0.2 * (labelled and widest > 3)
-    between_ranks *= (1.35 if direction in ("LR", "RL") else 1) * (0.7 if plan.junctions else 1)
-    graph: Ink = {
-        "rankdir": direction,
-        "ranksep": f"{between_ranks * plan.spacing:.2f}",
-        "nodesep": f"{(0.42 if labelled else 0.3) * plan.spacing:.2f}",
-        "pad": 0.15,
-        "margin": 0,
-        "fontname": looks.FONT,
-        "fontsize": looks.LABEL_SIZE + 1,
-        "fontcolor": looks.TEXT,
-        "nslimit": 20,
-    }
-    if style.get("engine", "dot") != "dot":
-        graph |= {"overlap": "scale", "splines": "true", "sep": f"+{12 * plan.spacing:.0f}"}
-    if caption and scene.is_step:
-        lines = [markup(line) for line in caption]
-        size = (
-            f'FIXEDSIZE="TRUE" WIDTH="{_STEP_CAPTION.real:.0f}" HEIGHT="{_STEP_CAPTION.imag:.0f}"'
-        )
-        cell = f'<TD {size} VALIGN="TOP" CELLPADDING="8">{"<BR/>".join(lines)}</TD>'
-        graph["label"] = f'<<TABLE BORDER="0"><TR>{cell}</TR></TABLE>>'
-    elif caption:
-        graph["label"] = plain_label([" "] * bool(scene.boxes) + caption)
+def blank_dot(style: Style, graph: Ink) -> graphviz.Digraph:
+    """Return an empty picture with the usual fonts, and the user's attributes over ``graph``."""
+    usual = {"pad": 0.15, "margin": 0, "fontname": looks.FONT, "fontcolor": looks.TEXT}
+    usual |= {"fontsize": looks.LABEL_SIZE + 1, "nslimit": 20}
     node = {"shape": "box", "fontname": looks.FONT, "fontsize": looks.NAME_SIZE}
     node |= {"width": 0.45, "height": 0.4, "margin": "0.12,0.06"}
     edge = {"fontname": looks.FONT, "fontsize": looks.LABEL_SIZE, "arrowsize": 0.7}
     return graphviz.Digraph(
         "andor",
         engine=style.get("engine") or "dot",
-        graph_attr=as_strings(graph | dict(style.get("graph_attr") or {})),
+        graph_attr=as_strings(usual | graph | dict(style.get("graph_attr") or {})),
         node_attr=as_strings(node),
         edge_attr=as_strings(edge),
     )
 
 
-def _caption(scene: Scene, and_mark: str) -> list[str]:
-    title = scene.style.get("title")
-    said = scene.caption if title is None else [title]
-    if scene.style.get("legend"):
-        said = [looks.legend_words(scene, and_mark), *said]
-    texts = [text for text in [*said, scene.left_out] if text]
-    return [line for text in texts for line in lines_of(text, _CAPTION_WIDTH, 4 * _CAPTION_WIDTH)]
+def _start(scene: Scene, plan: Plan) -> graphviz.Digraph:
+    style = scene.style
+    direction = rankdir(style)
+    labelled = any(way.label or b.label or b.count for way, b in scene.branches())
+    between_ranks = 0.6 if labelled or scene.fans() else 0.42
+    between_ranks += 0.2 * any(b.count and b.label for _, b in scene.branches())
+    between_ranks += 0.12 * any(len(b.label) > 1 for _, b in scene.branches())
+    # The more links leave one node, the longer they need to come apart.
+    widest = max(Counter(hub_of(way, plan) for way, _ in scene.branches()).values(), default=0)
+    between_ranks += 0.06 * min(max(widest - 3, 0), 16)
+    between_ranks += 0.2 * (labelled and widest > 3)
+    between_ranks *= (1.5 if direction in ("LR", "RL") else 1) * (0.7 if plan.junctions else 1)
+    between_nodes = 0.14 if direction in ("LR", "RL") else 0.36 if labelled else 0.3
+    graph: Ink = {
+        "rankdir": direction,
+        "ranksep": f"{between_ranks * plan.spacing:.2f}",
+        "nodesep": f"{between_nodes * plan.spacing:.2f}",
+    }
+    if style.get("pos") is not None:
+        graph |= {"splines": "true", "esep": "+5"}
+    elif (style.get("engine") or "dot") != "dot":
+        graph |= {"overlap": "scale", "splines": "true", "sep": f"+{12 * plan.spacing:.0f}"}
+    return blank_dot(style, graph)
+
+
+def add_caption(dot: graphviz.Digraph, scene: Scene, and_mark: str) -> None:
+    """Put the legend's words, the caption and what was left out under a picture."""
+    title, lettering = scene.style.get("title"), scene.lettering
+    size = _CAPTION_WIDTH, 5 * _CAPTION_WIDTH
+
+    def own(*texts: str) -> list[str]:
+        return [line for text in texts if text for line in lines_of(lettering.mixed(text), *size)]
+
+    lines = own(looks.legend_words(scene, and_mark)) if scene.style.get("legend") else []
+    lines += (
+        own(*scene.caption) if title is None else lettering.lines(title, *size) if title else []
+    )
+    lines += own(scene.left_out)
+    if not lines:
+        return
+    room = f'WIDTH="{extent(lines, looks.LABEL_SIZE + 1).real + 16:.0f}"'
+    if scene.is_step:
+        room = (
+            f'FIXEDSIZE="TRUE" WIDTH="{_STEP_CAPTION.real:.0f}" HEIGHT="{_STEP_CAPTION.imag:.0f}"'
+        )
+    cell = f'<TD {room} VALIGN="TOP" CELLPADDING="8">{"<BR/>".join(map(markup, lines))}</TD>'
+    dot.graph_attr.setdefault("label", f'<<TABLE BORDER="0"><TR>{cell}</TR></TABLE>>')
+
+
+def _pinned(scene: Scene, plan: Plan, mark: str = "") -> dict[str, Ink]:
+    if scene.style.get("pos") is None:
+        return {}
+    places = places_in(scene, list(filter(plan.has_junction, scene.ways)), plan.spacing)
+    return {id: {"pos": point_text(place) + mark} for id, place in places.items()}
 
 
 def _edges(scene: Scene, plan: Plan) -> Iterator[tuple[Way, Branch | None, str, str, Ink]]:
@@ -239,11 +272,11 @@ def _edges(scene: Scene, plan: Plan) -> Iterator[tuple[Way, Branch | None, str, 
 
 
 def _worded_boxes(scene: Scene, plan: Plan) -> set[Box]:
-    return {way.tail for way in scene.ways if way.id in plan.worded and way.tail.kind == "and"}
+    return {way.tail for way in scene.fans() if plan.worded and way.tail.kind == "and"}
 
 
 def _junction(way: Way, plan: Plan) -> Ink:
-    return looks.junction_shape(["AND"] * (way.id in plan.worded) + way.label)
+    return looks.junction_shape([Fact("AND")] * plan.worded + way.label)
 
 
 def _junction_paint(way: Way) -> Ink:
@@ -255,24 +288,31 @@ def _padded(lines: list[str]) -> str:
     return plain_label([f" {line} " for line in lines])
 
 
-def _users_box(scene: Scene, box: Box) -> Ink:
-    given = scene.style.get("node_attr") or {}
+def users_box(style: Style, box: Box) -> Ink:
+    """Return the user's attributes for a box."""
+    given = style.get("node_attr") or {}
     if isinstance(given, Mapping):
         return dict(given)
     return dict(given(users_node(box.node)) or {}) if box.kind in ("or", "and") else {}
 
 
-def _users_link(scene: Scene, way: Way, branch: Branch | None) -> Ink:
-    given = scene.style.get("edge_attr") or {}
+def users_link(style: Style, tail: Box, head: Box | None) -> Ink:
+    """Return the user's attributes for a line; one that leads to no box has no ``head``."""
+    given = style.get("edge_attr") or {}
     if isinstance(given, Mapping):
         return dict(given)
-    if branch is None or branch.head.kind not in ("or", "and") or way.tail.kind == "gap":
+    if head is None or head.kind not in ("or", "and") or tail.kind == "gap":
         return {}
-    return dict(given(users_node(way.tail.node), users_node(branch.head.node)) or {})
+    return dict(given(users_node(tail.node), users_node(head.node)) or {})
+
+
+def _users_link(scene: Scene, way: Way, branch: Branch | None) -> Ink:
+    return users_link(scene.style, way.tail, branch.head if branch else None)
 
 
 def _sample(box: Box) -> Ink:
     size = {"fontsize": looks.NOTE_SIZE, "height": 0.26, "margin": "0.09,0.03"}
+    size["width"] = f"{(extent(box.name, looks.NOTE_SIZE).real + 10) / POINTS:.2f}"
     return looks.box_shape(box, [], round=False) | looks.box_paint(box) | size
 
 

@@ -1,28 +1,29 @@
 """From a graph to a scene: rule nodes fold into arcs, and attributes become short labels."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import count
 
 from andor.drawing.excerpts import Room, excerpt_of
-from andor.drawing.reading import PARALLEL, TYPED
+from andor.drawing.labels import Labels
+from andor.drawing.lettering import Lettering
+from andor.drawing.places import place_of
+from andor.drawing.reading import PARALLEL, TYPED, Entries
 from andor.drawing.scene import Box, Branch, Look, Scene, Style, Way, users_node
 from andor.drawing.subjects import Subject
-from andor.drawing.text import TIMES, figure, lines_of, one_line, plural
+from andor.drawing.text import is_board, one_line, plural
 from andor.model.attributes import Attributes, Node
 from andor.model.rules import RuleNode
 from andor.support.errors import ProblemError
-from andor.support.lazy import nothing
-from andor.support.numbers import INF, add, as_number
-from andor.support.walks import components
-from andor.support.wording import suggest
+from andor.support.naming import name_text
+from andor.support.numbers import INF
+from andor.support.wording import quote, suggest
 
-_LABEL_WIDTH = 16
-_SHORT_LABEL = 12
 _MOST_PARALLEL = 3
 _MOST_EFFORT = 800
 _FEWEST_MIRRORED = 6  # links, before they read as the rule
+_NEGATING = ("not", "xor", "nand", "nor", "iff", "imply", "cardinality")
 
 
 def compose(subject: Subject, style: Style, room: Room | None = None) -> Scene:
@@ -51,24 +52,34 @@ def name_of(node: Node, attributes: Attributes, style: Style) -> object:
     return name
 
 
+def check_labels(entries: Entries, style: Style) -> None:
+    """Refuse ``labels`` if it names an attribute that no node has."""
+    labels = style.get("labels")
+    if isinstance(labels, str) and entries:
+        if not any(labels in attributes for attributes, _ in entries.values()):
+            known = {key: None for attributes, _ in entries.values() for key in attributes}
+            raise ProblemError(
+                f"no node has the attribute labels={labels!r}{suggest(labels, known)}"
+            )
+
+
 class _Folding:
     def __init__(self, subject: Subject, style: Style, room: Room) -> None:
         self.subject, self.entries = subject, subject.entries
         self.scene = Scene(style, caption=subject.caption, marked_means=subject.marked_means)
         self.scene.pointers = subject.pointers
+        self.scene.lettering = Lettering(bool(style.get("math")))
+        self.lines = self.scene.lettering.lines
         self.excerpt = excerpt_of(subject, room)
         self.kept = self.excerpt.kept
         self.numbers = count()
         self.boxes = self.scene.boxes_by_node
         self.rules = self._foldable_rules()
-        self.valued: set[Node] = set()  # the problems whose box states their value
 
-        links = [self.entries[node][1][child] for node in self.kept for child in self.kept[node]]
-        links += [other for link in links for other in link.get(PARALLEL, ())]
-        self.has_and = any(self.entries[node][0]["kind"] == "and" for node in self.kept)
+        self.labels = Labels(subject, self.kept, self.scene.lettering)
         self.has_goal = any(self.entries[node][0]["goal"] for node in self.kept)
-        self.weighted = {link["weight"] for link in links} not in ({0}, {1})
 
+        check_labels(self.entries, style)
         for node in self.kept:
             if node not in self.rules:
                 self._add_problem(node)
@@ -79,7 +90,7 @@ class _Folding:
             else:
                 self._add_options(box)
         self._note_what_is_left_out()
-        _find_levels(self.scene)
+        self.scene.find_levels()
 
     def _foldable_rules(self) -> set[Node]:
         parents = Counter(child for children in self.kept.values() for child in children)
@@ -107,16 +118,22 @@ class _Folding:
 
     def _add_problem(self, node: Node) -> None:
         attributes, links = self.entries[node]
+        if attributes.get("connective") in _NEGATING:
+            raise ProblemError(
+                f"gate {quote(node)} uses {attributes['connective']!r}, a negation, which arcs "
+                "cannot show; draw it with notation='gates'"
+            )
         name = name_of(node, attributes, self.scene.style)
-        box = self.boxes[node] = self._new_box(node, lines_of(name), self._is_marked(node))
+        box = self.boxes[node] = self._new_box(node, self.lines(name), self._is_marked(node))
+        box.board, box.place = is_board(name), place_of(node, attributes, self.scene.style)
         box.kind, box.goal = attributes["kind"], attributes["goal"] or node == self.subject.end
         label = attributes.get("label")
-        if label is not None and str(label) != str(name):
-            box.notes += lines_of(label)
+        if label is not None and name_text(label) != name_text(name):
+            box.notes += self.lines(label)
         box.notes += map(one_line, attributes.get(TYPED, ()))
         said = self.subject.notes.get(node, [])
         if self.subject.looks.get(node) != "focus" or not said:
-            box.notes += self._cost_notes(node, attributes)
+            box.notes += self.labels.of_problem(node, attributes)
         look: Look = "plain"
         if attributes["cost"] == INF:
             look = "dead"
@@ -130,44 +147,16 @@ class _Folding:
         box.notes += said
         box.look = look if node == self.subject.end else self.subject.looks.get(node) or look
 
-    def _cost_notes(self, node: Node, attributes: Attributes) -> list[str]:
-        if self.subject.pointers:
-            return []
-        own, name, values = attributes["cost"], self.subject.value_name, self.subject.values
-        if own == INF:
-            return ["unavailable"]
-        notes = [f"{'cost' if attributes['goal'] else 'own cost'} {figure(own)}"] if own else []
-        h = attributes.get("h") if self.subject.estimates else None
-        is_tip = attributes.get("unexpanded")
-        if self.subject.growing:
-            return notes
-        if as_number(h) is not None and not attributes["goal"] and (is_tip or not values):
-            return [*notes, f"h = {figure(h)}"]
-        if node in values and (self.weighted or self.has_and or name != "g"):
-            if name == "g":
-                return [f"g = {figure(values[node])}", *notes]
-            if not attributes["goal"] and values[node] != 0:
-                self.valued.add(node)
-                return [f"{name} {figure(values[node])}", *notes]
-        return notes
-
     def _tell_apart(self) -> None:
         """Give different names to nodes that print alike, such as 1 and "1"."""
-        labels = self.scene.style.get("labels")
-        if isinstance(labels, str) and self.kept:
-            known = {key: None for node in self.kept for key in self.entries[node][0]}
-            if labels not in known and not any(labels in each for each, _ in self.entries.values()):
-                raise ProblemError(
-                    f"no node has the attribute labels={labels!r}{suggest(labels, known)}"
-                )
-        if labels is not None:
+        if self.scene.style.get("labels") is not None:
             return
         alike: dict[tuple[str, ...], dict[Node, list[Box]]] = {}
         for node, box in self.boxes.items():
             alike.setdefault(tuple(box.name), {}).setdefault(users_node(node), []).append(box)
         for group in alike.values():
             if len(group) > 1:
-                names = [lines_of(repr(node)) for node in group]
+                names = [self.lines(repr(node)) for node in group]
                 distinct = len(set(map(tuple, names))) == len(names)
                 for number, (name, boxes) in enumerate(zip(names, group.values(), strict=True), 1):
                     for box in boxes:
@@ -182,7 +171,9 @@ class _Folding:
                 self._add_way(box, child, link)
             elif not self._merge_with_reverse(node, child, link):
                 for each in [link, *link.get(PARALLEL, ())[:_MOST_PARALLEL]]:
-                    way = self._new_way(box, [(self.boxes[child], self._link_label(each, False))])
+                    way = self._new_way(
+                        box, [self._branch(self.boxes[child], self.labels.of_link(each))]
+                    )
                     way.marked = each is link and self._is_marked(node, child)
                     if self.subject.pointers:
                         way.arrow = "back"
@@ -192,11 +183,11 @@ class _Folding:
         if leap is not None and leap[0] == node:
             gap = self._gap(f"… {leap[2]:,} more …", box.marked)
             for tail, head in ((box, gap), (gap, self.boxes[leap[1]])):
-                way = self._new_way(tail, [(head, [])])
+                way = self._new_way(tail, [self._branch(head)])
                 way.marked, way.arrow = box.marked, "back" if self.subject.pointers else "forward"
             hidden -= 1
         if hidden > 0 and not self.subject.growing:
-            box.notes.append(f"+{plural(hidden, 'option' if self.has_and else 'link')} …")
+            box.notes.append(f"+{plural(hidden, 'option' if self.labels.has_and else 'link')} …")
 
     @cached_property
     def _is_two_way(self) -> bool:
@@ -221,7 +212,7 @@ class _Folding:
             return False
         reverse = self.entries[child][1][node]
         if self.subject.directed and (
-            link.get(PARALLEL) or self._link_label(reverse, False) != self._link_label(link, False)
+            link.get(PARALLEL) or self.labels.of_link(reverse) != self.labels.of_link(link)
         ):
             return False
         if way.marked != self._is_marked(node, child) and not self._is_two_way:
@@ -237,34 +228,32 @@ class _Folding:
         """Add the links of an AND node: the box itself, or its rule behind the link ``into``."""
         attributes, links = self.entries[node]
         marked = self._is_marked(node) and bool(into is not None or self.subject.marked[node])
-        label = [] if into is None else self._rule_label(attributes, into)
-        heads = [
-            (self.boxes[child], self._link_label(links[child], True)) for child in self.kept[node]
+        label = [] if into is None else self.labels.of_rule(attributes, into)
+        branches = [
+            self._branch(self.boxes[child], *self.labels.of_part(links[child]))
+            for child in self.kept[node]
         ]
-        hidden = len(links) - len(heads)
-        if hidden and not heads:
+        hidden = len(links) - len(branches)
+        if hidden and not branches:
             box.notes.append(f"+{plural(hidden, 'part')} …")
         elif hidden:
-            heads.append((self._gap(f"… {hidden:,} more", marked), []))
-        if into is not None and not heads:
+            branches.append(self._branch(self._gap(f"… {hidden:,} more", marked)))
+        if into is not None and not branches:
             if len(self.entries[box.node][1]) == 1 and not self.subject.growing:
                 # The only way to solve it needs nothing else, so the problem is a goal.
                 box.goal = True
-                valued = box.node in self.valued
-                box.notes[:0] = self._rule_label(attributes, into, None if valued else "cost ")
+                word = None if box.node in self.labels.valued else "cost"
+                box.notes[:0] = self.labels.of_price(attributes, into, word)
                 return
-            name = self._rule_label(
-                attributes, into, "cost " if "label" in attributes else "price "
-            )
-            price = self._new_box(node, name or ["price 0"], marked)
+            word = "cost" if "label" in attributes else "price"
+            name = self.labels.of_price(attributes, into, word) or ["price 0"]
+            price = self._new_box(node, name, marked)
             price.kind, price.goal, label = "price", True, []
-            heads = [(price, [])]
-        if label and label[0][-1:].isalpha() and len(" ".join(label)) <= _SHORT_LABEL:
-            label = [" ".join(label)]
-        if len(heads) == 1:
-            heads, label = [(heads[0][0], label + heads[0][1])], []
-        if heads:
-            way = self._new_way(box, heads)
+            branches = [self._branch(price)]
+        if len(branches) == 1:
+            branches[0].label, label = self.labels.joined(label, branches[0].label), []
+        if branches:
+            way = self._new_way(box, branches)
             way.label, way.marked = label, marked
             for child in self.kept[node] if into is None else [node]:
                 self.scene.ways_by_link[box.node, child] = way
@@ -274,35 +263,13 @@ class _Folding:
         gap.kind = "gap"
         return gap
 
-    def _new_way(self, tail: Box, heads: list[tuple[Box, list[str]]]) -> Way:
-        branches = [Branch(f"e{next(self.numbers)}", head, label) for head, label in heads]
+    def _branch(self, head: Box, label: Sequence[str] = (), count: str = "") -> Branch:
+        return Branch(f"e{next(self.numbers)}", head, list(label), count=count)
+
+    def _new_way(self, tail: Box, branches: list[Branch]) -> Way:
         way = Way(f"w{len(self.scene.ways)}", tail, branches)
         self.scene.ways.append(way)
         return way
-
-    def _rule_label(self, rule: Attributes, into: Attributes, sign: str | None = "+") -> list[str]:
-        names = [each["label"] for each in (into, rule) if each.get("label") is not None]
-        lines = [line for name in names for line in lines_of(name, _LABEL_WIDTH, 40)]
-        cost = add(rule["cost"], into["weight"])
-        if cost == INF:
-            return [*lines, "unavailable"]
-        if not cost or sign is None:
-            return lines
-        return [*lines, ("" if cost < 0 and sign == "+" else sign) + figure(cost)]
-
-    def _link_label(self, link: Attributes, under_and: bool) -> list[str]:
-        lines = [] if link.get("label") is None else lines_of(link["label"], _LABEL_WIDTH, 40)
-        lines += map(one_line, link.get(TYPED, ()))
-        facts = []
-        alone = not (self.has_and or lines)  # nothing else that a bare number could be taken for
-        if self.weighted and (link["weight"] or alone) and TYPED not in link:
-            plus = "+" if not alone and 0 < link["weight"] < INF else ""
-            facts.append(plus + figure(link["weight"]))
-        if under_and and self.subject.counts and link.get("count", 1) != 1:
-            facts.append(TIMES + figure(link["count"]))
-        if under_and and "p" in link:
-            facts.append(f"p={figure(link['p'])}")
-        return lines + ([", ".join(facts)] if facts else [])
 
     def _note_what_is_left_out(self) -> None:
         def problems(nodes: Mapping[Node, object]) -> int:
@@ -322,22 +289,3 @@ class _Folding:
                 self.scene.left_out += f", {unseen:,} of them {self.subject.marked_means}"
         elif cut:
             self.scene.left_out = f"Not shown: {plural(cut, 'link')}"
-
-
-def _find_levels(scene: Scene) -> None:
-    """Find which links point up, to an earlier node of their cycle, and how far all reach."""
-    below: dict[Box, list[Branch]] = {box: [] for box in scene.boxes}
-    for way, branch in scene.branches():
-        below[way.tail].append(branch)
-    met = {box: position for position, box in enumerate(scene.boxes)}
-    cycles = list(components(below, lambda box: [each.head for each in below[box]], nothing))
-    order = [box for cycle in reversed(cycles) for box in sorted(cycle, key=met.__getitem__)]
-    place = {box: position for position, box in enumerate(order)}
-    level = dict.fromkeys(order, 0)
-    for box in order:
-        for branch in below[box]:
-            branch.upward = place[branch.head] < place[box]
-            if place[branch.head] > place[box]:
-                level[branch.head] = max(level[branch.head], level[box] + 1)
-    spans = (abs(level[branch.head] - level[way.tail]) for way, branch in scene.branches())
-    scene.effort = sum(max(span, 1) for span in spans)

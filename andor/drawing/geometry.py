@@ -16,9 +16,12 @@ _ARC_GAP = 15.0  # between a node and its arc
 _ARC_REACH = 90
 _LEAST_ARC = 20.0
 _WIDEST, _WIDEST_ALONE = 172, 235  # degrees
-_ALONG = (0.55, 0.65, 0.45, 0.75, 0.35, 0.85, 0.25, 0.93, 0.15)
+_CLEAR = 12  # between a label and any link but its own
+
+MIDDLE = (0.55, 0.65, 0.45, 0.75, 0.35, 0.85, 0.25, 0.93, 0.15)
 
 Bounds: TypeAlias = tuple[float, float, float, float]
+Shares: TypeAlias = tuple[float, ...]  # of the way along a line
 
 
 @attrs.frozen
@@ -33,6 +36,11 @@ class Rectangle:
         half = self.size / 2 + complex(margin, margin)
         low, high = self.centre - half, self.centre + half
         return low.real, low.imag, high.real, high.imag
+
+    def holds(self, point: complex, margin: float) -> bool:
+        """Say whether a point lies within ``margin`` of the rectangle."""
+        left, bottom, right, top = self.bounds(margin)
+        return left < point.real < right and bottom < point.imag < top
 
 
 def _cells(left: float, bottom: float, right: float, top: float) -> Iterator[tuple[int, int]]:
@@ -154,57 +162,71 @@ def _beside(point: complex, direction: complex, size: complex, gap: float) -> Re
     return Rectangle(point + unit * (clearance + gap), size)
 
 
-def _stations(line: list[complex]) -> Iterator[tuple[complex, complex]]:
-    """Yield points of a line, the middle first, each with the line's heading there."""
-    for share in _ALONG:
+def _stations(line: list[complex], along: Shares) -> Iterator[tuple[complex, complex]]:
+    """Yield points of a line, each with the line's heading there."""
+    for share in along:
         at = min(max(round(share * (len(line) - 1)), 1), len(line) - 1)
         yield line[at], line[at] - line[at - 1]
 
 
+def near_the_end(line: list[complex], least: float) -> Shares:
+    """Return some places along a line that lie just over ``least`` from its end."""
+    far = [at for at, point in enumerate(line) if abs(point - line[-1]) > least]
+    return tuple(at / (len(line) - 1) for at in far[:-5:-1]) or (0.5,)
+
+
 def fit_beside_link(
-    page: Page, line: list[complex], size: complex, own: Set[str], other_links: Set[str]
+    page: Page,
+    line: list[complex],
+    size: complex,
+    own: Set[str],
+    other_links: Set[str],
+    along: Shares,
 ) -> Rectangle | None:
     """Find a place beside a link that is clearly nearer to it than to any other."""
-    for margin in (14, 8, 4.5):
-        for point, heading in _stations(line):
+    for margin in (2 * _CLEAR + size.real / 6, _CLEAR + size.real / 6):
+        for point, heading in _stations(line, along):
             # The upper side first: in a fan, that is the outer one.
             for side in sorted((heading * 1j, heading * -1j), key=lambda s: -s.imag - s.real / 50):
-                place = _beside(point, side, size, 3)
-                if page.is_free(place, margin, own) and page.is_free(place, 1.5):
-                    beyond = Rectangle(2 * place.centre - point)
-                    reach = max(abs(place.centre - point) * 0.6, 8)
-                    if page.owners(beyond, reach).isdisjoint(other_links):
+                place = _beside(point, side, size, 4)
+                if page.is_free(place, 6, own) and page.is_free(place, 1.5):
+                    if page.owners(place, margin).isdisjoint(other_links):
                         return place
     return None
 
 
-def fit_on_link(page: Page, line: list[complex], size: complex, own: Set[str]) -> Rectangle | None:
-    """Find a place where a label can interrupt its own link, well away from both ends."""
-    for point, _ in _stations(line):
+def fit_on_link(
+    page: Page, line: list[complex], size: complex, own: Set[str], along: Shares
+) -> Rectangle | None:
+    """Find a place where a label can interrupt its own link, and leave both ends in sight."""
+    for point, _ in _stations(line, along):
         place = Rectangle(point, size)
-        if (
-            page.is_free(place, 3, own)
-            and min(abs(point - line[0]), abs(point - line[-1])) > size.imag + 8
+        if page.is_free(place, 3, own) and not (
+            place.holds(line[0], 9) or place.holds(line[-1], 15)
         ):
             return place
     return None
 
 
-def fit_arc_label(
+def fit_under_arc(
     page: Page, arc: list[complex], centre: complex, size: complex, own: Set[str]
 ) -> Rectangle | None:
-    """Find a place for a rule's label: between its links, or beside its arc and far from others."""
-    beside = [
+    """Find a place for a rule's label between its links, close to its arc."""
+    places = _under(arc, centre, size, 24)
+    return next((p for p in places if page.is_free(p, 4, own) and page.is_free(p, 2)), None)
+
+
+def fit_beside_arc(
+    page: Page, arc: list[complex], centre: complex, size: complex, own: Set[str]
+) -> Rectangle | None:
+    """Find a place for a rule's label where its arc ends, far from all else."""
+    places = (
         _beside(end + outward * (end - centre) / abs(end - centre), end - before, size, gap)
         for gap in (4, 9)
         for outward in (0, -6, 6, 12, 18)
         for end, before in ((arc[-1], arc[-2]), (arc[0], arc[1]))
-    ]
-    for places, margin in ((_under(arc, centre, size, 40), 2.5), (beside, 14), (beside, 8)):
-        for place in places:
-            if page.is_free(place, margin, own) and page.is_free(place, 2):
-                return place
-    return None
+    )
+    return next((p for p in places if page.is_free(p, _CLEAR, own) and page.is_free(p, 2.5)), None)
 
 
 def fit_over_links(
@@ -217,4 +239,4 @@ def fit_over_links(
 def _under(arc: list[complex], centre: complex, size: complex, reach: int) -> list[Rectangle]:
     points = sample(arc)
     along = [points[round(share * (len(points) - 1))] for share in (0.5, 0.35, 0.65, 0.2, 0.8)]
-    return [_beside(p, p - centre, size, gap) for p in along for gap in range(3, reach, 4)]
+    return [_beside(p, p - centre, size, gap) for gap in range(3, reach, 4) for p in along]

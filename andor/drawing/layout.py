@@ -1,8 +1,8 @@
 """Laying a scene out so that no arc misleads and no label is in the way.
 
 Graphviz places the nodes and the links. Arcs and labels then go into the room that is left. Where
-one finds none, the plan gives way (more space, a node for the rule, Graphviz's own label), and the
-scene is laid out again.
+one finds none, the plan gives way for the whole figure (more space, a node for each rule, the word
+AND, Graphviz's own label), and the scene is laid out again.
 """
 
 import json
@@ -13,33 +13,45 @@ from typing import Any
 import attrs
 
 from andor.drawing import looks
-from andor.drawing.dot import Layout, Plan, arc_id, cautious_plan, hub_of, layout_dot, point_text
+from andor.drawing.dot import (
+    Layout,
+    Plan,
+    arc_id,
+    cautious_plan,
+    count_id,
+    hub_of,
+    layout_dot,
+    point_text,
+)
 from andor.drawing.geometry import (
+    MIDDLE,
     Page,
     Rectangle,
     fit_arc,
-    fit_arc_label,
+    fit_beside_arc,
     fit_beside_link,
     fit_on_link,
     fit_over_links,
+    fit_under_arc,
+    near_the_end,
     sample,
 )
 from andor.drawing.renderer import run_graphviz
-from andor.drawing.scene import Scene, Way
-from andor.drawing.text import extent
+from andor.drawing.scene import Branch, Scene, Way
+from andor.drawing.text import Fact
 from andor.support.limits import Budget
 
 _CROWDED = 100
 _WIDE, _WIDEST = 1.3, 1.75  # times the usual spacing
 _WIDE_FAN = 4
-_MOST_ATTEMPTS = 7
-_EFFORT_OF_ALL_ATTEMPTS = 1000
+_MOST_ATTEMPTS = 11
+_EFFORT_OF_ALL_ATTEMPTS = 1200
 
 
 def lay_out(scene: Scene, budget: Budget) -> Layout:
     """Give everything its place. The same scene always gets the same layout."""
     spacing = 1 if scene.effort < _CROWDED else _WIDE
-    plan = Plan(junctions=_tangled(scene), reserved=_twins(scene), spacing=spacing)
+    plan = Plan(junctions=_is_tangled(scene), reserved=_twins(scene), spacing=spacing)
     for _ in range(min(_MOST_ATTEMPTS, _EFFORT_OF_ALL_ATTEMPTS // (scene.effort + 1))):
         tried = _Attempt(scene, plan, budget)
         better = _give_way(scene, plan, tried.no_arc, tried.no_label)
@@ -50,15 +62,14 @@ def lay_out(scene: Scene, budget: Budget) -> Layout:
     return _Attempt(scene, last, budget).layout
 
 
-def _tangled(scene: Scene) -> frozenset[str]:
-    """Find the rules that no layout can fold: they loop, or share a part with another option."""
+def _is_tangled(scene: Scene) -> bool:
+    """Say whether some rule cannot fold: it loops, or shares a part with another option."""
     uses = Counter((way.tail, branch.head) for way, branch in scene.branches())
-    return frozenset(
-        way.id
+    return any(
+        uses[way.tail, branch.head] > 1 or branch.head is way.tail or branch.upward
         for way in scene.fans()
         for branch in way.branches
         if way.tail.kind != "and"
-        and (uses[way.tail, branch.head] > 1 or branch.head is way.tail or branch.upward)
     )
 
 
@@ -73,19 +84,23 @@ def _twins(scene: Scene) -> frozenset[str]:
 
 def _give_way(scene: Scene, plan: Plan, arcs: set[str], labels: set[str]) -> Plan:
     """Answer the fans that found no room for an arc, and the ids that found none for a label."""
-    if plan.spacing == 1 and (arcs or labels):
+    if not (arcs or labels):
+        return plan
+    if plan.spacing == 1:
         return attrs.evolve(plan, spacing=_WIDE)
-    if plan.spacing == _WIDE and labels and scene.effort < _CROWDED / 2:
+    if arcs and not plan.ordered and scene.style.get("pos") is None:
+        return attrs.evolve(plan, ordered=True)
+    if plan.spacing == _WIDE and scene.effort < _CROWDED / 2 and (labels or plan.junctions):
         return attrs.evolve(plan, spacing=_WIDEST)
-    foldable = {way.id for way in scene.fans() if way.tail.kind != "and"} - plan.junctions
-    if plan.reserved and labels - foldable:
+    rules = {way.id for way in scene.fans() if way.tail.kind != "and"}
+    if not plan.junctions and (arcs | labels) & rules:
+        spacing = 1 if scene.effort < _CROWDED / 2 else _WIDE
+        return Plan(junctions=True, reserved=plan.reserved, spacing=spacing)
+    if arcs:
+        return Plan(bool(rules), worded=True, reserved=plan.reserved)
+    if plan.reserved:
         labels = labels | cautious_plan(scene).reserved  # each new layout was crowding others
-    return attrs.evolve(
-        plan,
-        junctions=plan.junctions | (arcs | labels) & foldable,
-        worded=plan.worded | arcs - foldable,
-        reserved=plan.reserved | labels - foldable,
-    )
+    return attrs.evolve(plan, reserved=plan.reserved | labels)
 
 
 @attrs.frozen
@@ -115,23 +130,24 @@ class _Attempt:
         self.lines_at: defaultdict[str, set[str]] = defaultdict(set)
         self.reserved: dict[str, Rectangle] = {}
         self.sizes: dict[str, complex] = {}  # of the labels of links
-        engine = scene.style.get("engine") or "dot"
+        engine = scene.style.get("engine") or ("dot" if scene.style.get("pos") is None else "nop")
         self._read(_positions(_Request(layout_dot(scene, plan), engine, budget)))
-        arcs = {way: self._add_arc(way) for way in scene.fans()}
-        for id, place in self.reserved.items():
-            self.page.add(place, id)
+        arcs = {way: self._add_arc(way) for way in scene.fans() if not plan.worded}
         for way, arc in arcs.items():
-            if arc is not None and way.label and way.id not in plan.junctions:
+            if arc is not None and way.label and not plan.has_junction(way):
                 self._settle(arc_id(way), way.id, self._fit_rule_label(way, arc))
+        for branch in self.branches.values():
+            if branch.count:
+                self._add_count(branch)
         for id in self.sizes:
             self._settle(id, id, self._fit_link_label(id))
 
     def _read(self, found: Any) -> None:
         layout, page = self.layout, self.page
-        layout.size = _point(found.get("bb", "0,0"))
+        layout.size = read_point(found.get("bb", "0,0"))
         for node in found.get("objects", ()):
             size = complex(float(node["width"]), float(node["height"])) * 72
-            layout.boxes[node["name"]] = Rectangle(_point(node["pos"]), size)
+            layout.boxes[node["name"]] = Rectangle(read_point(node["pos"]), size)
             page.add(layout.boxes[node["name"]], node["name"])
         for edge in found.get("edges", ()):
             id, branch = edge["id"], self.branches.get(edge["id"])
@@ -140,15 +156,15 @@ class _Attempt:
                 self.lines_at[end["name"]].add(id)
             if "pos" not in edge:  # Graphviz gave up on this link, so it goes straight
                 edge["pos"] = " ".join(ends[end]["pos"] for end in (0, 0, 1, 1))
-            layout.lines[id], line = _spline(edge["pos"], branch is not None and branch.upward)
+            layout.lines[id], line = read_spline(edge["pos"], branch is not None and branch.upward)
             self.lines[id] = line
             page.add_line(line, id)
             if branch is not None:
                 page.add(Rectangle(line[-2], 8 + 8j), _tip(id))
             if branch is not None and branch.label:
-                self.sizes[id] = extent(branch.label, float(edge["fontsize"]))
+                self.sizes[id] = looks.label_size(branch.label, float(edge["fontsize"]))
                 if id in layout.plan.reserved and "lp" in edge:
-                    self.reserved[id] = Rectangle(_point(edge["lp"]), self.sizes[id])
+                    self.reserved[id] = Rectangle(read_point(edge["lp"]), self.sizes[id])
 
     def _add_arc(self, way: Way) -> list[complex] | None:
         hub = hub_of(way, self.layout.plan)
@@ -167,31 +183,51 @@ class _Attempt:
         return arc
 
     def _fit_rule_label(self, way: Way, arc: list[complex]) -> Rectangle | None:
-        size, centre = extent(way.label, looks.LABEL_SIZE), self.layout.boxes[way.tail.id].centre
+        page, size = self.page, looks.label_size(way.label)
+        centre = self.layout.boxes[way.tail.id].centre
         links = [branch.id for branch in way.branches]
-        own = {arc_id(way), way.tail.id, *links, *map(_tip, links)}
-        own.update(branch.head.id for branch in way.branches)
-        place = fit_arc_label(self.page, arc, centre, size, own)
+        place = fit_under_arc(page, arc, centre, size, {arc_id(way), *links})
+        # Beside its arc it is also beside a link, so nothing else there may have a label.
+        if place is None and self.options[way.tail] == 1 and self.sizes.keys().isdisjoint(links):
+            own = {arc_id(way), way.tail.id, *links, *map(_tip, links)}
+            own.update(branch.head.id for branch in way.branches)
+            place = fit_beside_arc(page, arc, centre, size, own)
         if place is not None or self.layout.plan.spacing == 1:  # more space is the better cure
             return place
-        outer = self.page.owners(Rectangle(arc[0]), 2) | self.page.owners(Rectangle(arc[-1]), 2)
-        return fit_over_links(self.page, arc, centre, size, set(links) - outer)
+        outer = page.owners(Rectangle(arc[0]), 2) | page.owners(Rectangle(arc[-1]), 2)
+        self.layout.over_lines.add(arc_id(way))
+        return fit_over_links(page, arc, centre, size, set(links) - outer)
 
     def _fit_link_label(self, id: str) -> Rectangle | None:
         page, line, size = self.page, self.lines[id], self.sizes[id]
-        own, reserved = {id, _tip(id)}, self.reserved.get(id)
-        if reserved is not None and page.is_free(reserved, 3, own):
-            return reserved  # Graphviz keeps it clear of nodes and labels, but not of other links
-        one_line = len(self.branches[id].label) == 1
+        own = {id, _tip(id)}
+        if id not in self.in_wide_fans:  # there, beside one link is beside two
+            others = self.lines.keys() - own | {count_id(id)}
+            place = fit_beside_link(page, line, size, own, others, MIDDLE)
+            if place is not None or self.layout.plan.spacing == 1:
+                return place
+        self.layout.over_lines.add(id)
+        place, reserved = fit_on_link(page, line, size, {id}, MIDDLE), self.reserved.get(id)
+        if place is None and reserved is not None:  # Graphviz's place can be far from the link
+            on_link = Rectangle(min(line, key=lambda point: abs(point - reserved.centre)), size)
+            return min(on_link, reserved, key=lambda each: len(page.owners(each, 0) - own))
+        return place
+
+    def _add_count(self, branch: Branch) -> None:
+        """Put a count by its arrowhead. It is never left out, however little room there is."""
+        page, line, id = self.page, self.lines[branch.id], count_id(branch.id)
+        size, own = looks.label_size([Fact(branch.count)]), {branch.id, _tip(branch.id)}
+        along = near_the_end(line, size.imag + 3)
+        further = near_the_end(line, abs(size) / 2 + 16)
         place = None
-        if not (one_line and id in self.in_wide_fans):  # there, beside one link is beside two
-            place = fit_beside_link(page, line, size, own, self.lines.keys() - own)
-        if place is None and (
-            id in self.in_wide_fans or reserved or (one_line and self.layout.plan.spacing > 1)
-        ):
-            place = fit_on_link(page, line, size, {id})
+        if branch.id not in self.in_wide_fans:
+            place = fit_beside_link(page, line, size, own, self.lines.keys() - own, along)
+        if place is None:
             self.layout.over_lines.add(id)
-        return place or reserved
+            place = fit_on_link(page, line, size, {branch.id}, further + MIDDLE)
+        place = place or Rectangle(line[round(further[0] * (len(line) - 1))], size)
+        self.layout.labels[id] = place.centre
+        page.add(place, id)
 
     def _settle(self, id: str, owner: str, place: Rectangle | None) -> None:
         if place is None:
@@ -205,12 +241,13 @@ def _tip(link: str) -> str:
     return f"tip_{link}"
 
 
-def _point(text: str) -> complex:
+def read_point(text: str) -> complex:
+    """Return the last point in Graphviz's text."""
     x, y = text.split(",")[-2:]
     return complex(float(x), float(y))
 
 
-def _spline(pos: str, reverse: bool) -> tuple[str, list[complex]]:
+def read_spline(pos: str, reverse: bool) -> tuple[str, list[complex]]:
     """Return a link's spline from its true tail to its true head, as text and as points."""
     words = pos.partition(";")[0].split()
     tips = {word[0]: word[2:] for word in words if word[0] in "se"}
@@ -218,11 +255,11 @@ def _spline(pos: str, reverse: bool) -> tuple[str, list[complex]]:
     if reverse:
         words.reverse()
         tips = {"s" if end == "e" else "e": tip for end, tip in tips.items()}
-    controls = list(map(_point, words))
+    controls = list(map(read_point, words))
     if "s" in tips:
-        controls[:0] = [_point(tips["s"]), _point(tips["s"]), controls[0]]
+        controls[:0] = [read_point(tips["s"]), read_point(tips["s"]), controls[0]]
     if "e" in tips:
-        controls += [controls[-1], _point(tips["e"]), _point(tips["e"])]
+        controls += [controls[-1], read_point(tips["e"]), read_point(tips["e"])]
     points = sample(controls)
     text = " ".join([f"{end},{tips[end]}" for end in "se" if end in tips] + words)
     return text, points if len(points) > 1 else points * 2

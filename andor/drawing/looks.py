@@ -3,16 +3,17 @@
 Every meaning has a shape, a line weight or a word, so that colour only repeats it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 import attrs
 
 from andor.drawing.scene import Box, Look, Scene, Way
-from andor.drawing.text import TIMES, extent, markup, plain_label
+from andor.drawing.text import TIMES, Fact, extent, markup, plain_label
 
 Ink: TypeAlias = dict[str, Any]
 
+POINTS = 72  # to the inch
 FONT = "Helvetica,Arial,sans-serif"
 NAME_SIZE = 13
 NOTE_SIZE = 10
@@ -56,9 +57,10 @@ def pen_of(look: Look, marked: bool, is_line: bool) -> Pen:
 def is_round(scene: Scene) -> bool:
     """Ellipses suit short names; round long ones they waste the page."""
     return all(
-        len(box.name) + len(notes) <= 2
+        len(box.name) == 1
+        and len(notes) <= 2
         and extent(box.name, NAME_SIZE).real < 70
-        and extent(notes, NOTE_SIZE).real < 60
+        and extent(notes, NOTE_SIZE).real < 64
         for box in scene.boxes
         if box.kind == "or"
         for notes in [box.room or box.notes]
@@ -66,24 +68,31 @@ def is_round(scene: Scene) -> bool:
 
 
 def box_shape(box: Box, notes: list[str], round: bool) -> Ink:
-    """Return what decides a box's size."""
-    ink: Ink = {"label": _label(box.name, notes)}
+    """Return what decides a box's size. It is wide enough for a viewer who lacks the font."""
+    ink: Ink = {"label": box_label(box.name, notes)}
     if box.kind == "gap":
         return ink | {"shape": "plaintext", "fontsize": LABEL_SIZE, "height": 0.25}
+    width = text_size(box, notes).real
+    least = max(width + 12, 32)
     if box.kind == "price":
         ink |= {"fontsize": NOTE_SIZE, "height": 0.28, "margin": "0.08,0.04"}
     elif box.kind == "or" and round:
-        ink |= {
-            "shape": "ellipse",
-            "margin": "0.04,0.02",
-            "height": 0.45,
-            "width": 0.65 if notes else 0.45,
-        }
-    if len(box.name) > 1 and len(set(map(len, box.name))) == 1:
-        ink["fontname"] = "Courier,monospace"  # a board, whose columns should line up
+        ink |= {"shape": "ellipse", "margin": "0.04,0.02", "height": 0.45}
+        least = max(width * 1.35 + 4, 47) if notes else least
+    if box.board:
+        ink["fontname"] = "Courier,monospace"
     if box.goal:
         ink["peripheries"] = 2
-    return ink
+    return ink | {"width": f"{least / POINTS:.2f}"}
+
+
+def text_size(box: Box, notes: list[str]) -> complex:
+    """Estimate the room that a box's name and notes take."""
+    name = extent(box.name, NOTE_SIZE if box.kind == "price" else NAME_SIZE)
+    if box.board:
+        name = complex(0.61 * NAME_SIZE * max(map(len, box.name)), name.imag)
+    below = extent(notes, NOTE_SIZE)
+    return complex(max(name.real, below.real), name.imag + below.imag)
 
 
 def box_paint(box: Box) -> Ink:
@@ -108,27 +117,48 @@ def way_paint(way: Way) -> Ink:
 
 def junction_shape(lines: list[str]) -> Ink:
     """Return the small AND node that stands for a rule which cannot fold into its problem."""
-    size = {"width": 0.1, "height": 0.1, "margin": "0.06,0.03" if lines else "0"}
-    return size | {"label": plain_label(lines), "fontsize": NOTE_SIZE if lines else 1}
+    if not lines:
+        return {"width": 0.1, "height": 0.1, "margin": "0", "label": "", "fontsize": 1}
+    width = f"{(label_size(lines).real + 6) / POINTS:.2f}"
+    size = {"width": width, "height": 0.1, "margin": "0.05,0.03", "fontsize": LABEL_SIZE}
+    return size | {"label": link_label(lines)}
 
 
-def on_white(lines: list[str], italic: bool = False) -> str:
-    """Return a label that stays legible where it lies over lines."""
-    text = "<BR/>".join(map(markup, lines or [""]))
-    text, padding = (f"<I>{text}</I>", 0) if italic else (text, 2)
-    cell = f'<TD BGCOLOR="white" CELLPADDING="{padding}">{text}</TD>'
-    return f'<<TABLE BORDER="0" CELLSPACING="0"><TR>{cell}</TR></TABLE>>'
+def link_label(lines: Sequence[str], on_white: bool = False) -> str:
+    """Return the user's words in italics, over the figures. On white, it may lie over lines."""
+    has_words = not all(isinstance(line, Fact) for line in lines)
+    fact = f'<FONT POINT-SIZE="{NOTE_SIZE}">{{}}</FONT>' if has_words else "{}"
+    rows = [
+        fact.format(markup(line)) if isinstance(line, Fact) else f"<I>{markup(line)}</I>"
+        for line in lines
+    ]
+    return table(rows, 'BGCOLOR="white"' * on_white)
 
 
-def _label(name: list[str], notes: list[str]) -> str:
+def label_size(lines: list[str], font_size: float = LABEL_SIZE) -> complex:
+    """Estimate the room that :func:`link_label` takes."""
+    words = extent([line for line in lines if not isinstance(line, Fact)], font_size)
+    facts = extent(
+        [line for line in lines if isinstance(line, Fact)], NOTE_SIZE if words else font_size
+    )
+    return complex(max(words.real, facts.real), words.imag + facts.imag)
+
+
+def table(rows: list[str], attributes: str = "") -> str:
+    """Return rows of markup, one above the other, as a label."""
+    cells = "".join(f"<TR><TD>{row}</TD></TR>" for row in rows)
+    return f'<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0" {attributes}>{cells}</TABLE>>'
+
+
+def box_label(name: list[str], notes: list[str]) -> str:
+    """Return a name over its notes."""
     if not notes:
         return plain_label(name)
     rows = [markup(line) for line in name]
     rows += [
         f'<FONT FACE="{FONT}" POINT-SIZE="{NOTE_SIZE}">{markup(line)}</FONT>' for line in notes
     ]
-    cells = "".join(f"<TR><TD>{row}</TD></TR>" for row in rows)
-    return f'<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0">{cells}</TABLE>>'
+    return table(rows)
 
 
 def as_strings(ink: Mapping[str, Any]) -> dict[str, str]:
@@ -138,6 +168,8 @@ def as_strings(ink: Mapping[str, Any]) -> dict[str, str]:
 
 def legend_boxes(scene: Scene) -> list[Box]:
     """Return a sample of each kind of box in the scene."""
+    if scene.legend is not None:
+        return []
     looks, pointers = {box.look for box in scene.boxes}, scene.pointers
     if scene.is_step:  # every step gets the same legend
         looks = {"open", "closed"} if pointers else {"open"}
@@ -163,8 +195,12 @@ def legend_boxes(scene: Scene) -> list[Box]:
 
 def legend_words(scene: Scene, and_mark: str) -> str:
     """Explain the signs that the scene's lines carry."""
-    labels = [line for way, branch in scene.branches() for line in way.label + branch.label]
-    signs = {"+": "+c: a cost.", TIMES: f"{TIMES}n: a quantity."}
+    if scene.legend is not None:
+        return scene.legend
     words = [f"{and_mark}: all parts are needed."] if scene.fans() else []
-    words += [meaning for sign, meaning in signs.items() if any(sign in line for line in labels)]
+    labels = (line for way, branch in scene.branches() for line in way.label + branch.label)
+    if any(isinstance(line, Fact) and not line[0].isalpha() for line in labels):
+        words.append("A bare number is a cost.")
+    if any(branch.count for _, branch in scene.branches()):
+        words.append(f"{TIMES}n: a quantity.")
     return "  ".join(words)

@@ -1,21 +1,24 @@
 """The public calls: a thing becomes DOT, a file, or what a notebook shows."""
 
 import html
+import json
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeAlias, Unpack, overload
 
 import attrs
 import graphviz
 
-from andor.drawing.dot import fixed_dot, plain_dot
-from andor.drawing.folding import compose
-from andor.drawing.layout import lay_out
+from andor.drawing.dot import plain_dot
+from andor.drawing.figures import Figure, figure_of, laid_out, plain_figure
 from andor.drawing.renderer import TIME_LIMIT, MissingRendererError, run_graphviz
 from andor.drawing.replay import replay_of
 from andor.drawing.scene import Scene, Style, check_style
 from andor.drawing.stepper import stepper_page
-from andor.drawing.subjects import subject_of
+from andor.drawing.subjects import Subject, subject_of
+from andor.drawing.svg import centred
+from andor.drawing.tikz import tikz_of
 from andor.results.result import Result
 from andor.results.trace import BaseStep, Step, Trace
 from andor.support.errors import ProblemError
@@ -25,7 +28,7 @@ from andor.support.writing import replace_file
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
-_EXTENSIONS = (".svg", ".png", ".pdf", ".dot", ".gv", ".html")
+_EXTENSIONS = (".svg", ".png", ".pdf", ".tex", ".dot", ".gv", ".html")
 _PNG_DPI = 144
 _MOST_PIXELS = 20e6
 
@@ -70,7 +73,8 @@ def to_graphviz(thing: object, **style: Unpack[Style]) -> graphviz.Digraph:
     2
     """
     check_style(style)
-    return thing if isinstance(thing, graphviz.Digraph) else plain_dot(_scene_of(thing, style))
+    _check_math(style, "dot")
+    return thing if isinstance(thing, graphviz.Digraph) else _plain(thing, style)
 
 
 @overload
@@ -88,7 +92,7 @@ def draw(
     time_limit: float | None = TIME_LIMIT,
     **style: Unpack[Style],
 ) -> Picture | None:
-    """Write a picture as .svg, .png, .pdf or .dot, or a trace as an .html page to step through.
+    """Write a picture as .svg, .png, .pdf, .tex or .dot, or a trace as an .html page.
 
     A thing is a graph, problem, result, solution base, traversal tree, trace, step, explanation,
     verdict or ``graphviz.Digraph``. Without a path, return what a notebook shows.
@@ -100,6 +104,10 @@ def draw(
     "RL". Past ``max_nodes``, the picture shows the solution and its surroundings, and says what it
     left out. ``engine``, ``graph_attr``, ``node_attr`` and ``edge_attr`` go to Graphviz; the last
     two may be functions of a node and of a link's two ends.
+
+    ``notation`` is "arcs", "gates" or "egraph"; by default, that of the problem's file. ``pos``
+    fixes the nodes' places: a mapping to (x, y), or an attribute name. A .tex file is TikZ, whose
+    labels are text, or with ``math`` LaTeX as given.
 
     Raises :class:`MissingRendererError` if there is no Graphviz, and ``TimeoutError`` if it takes
     more than ``time_limit`` seconds. A call that fails leaves an existing file as it was.
@@ -135,32 +143,53 @@ def format_of(path: PathLike) -> str:
     return "dot" if extension == ".gv" else extension[1:]
 
 
-def _scene_of(thing: object, style: Style) -> Scene:
+def _still(thing: object, style: Style) -> Scene | Subject:
+    """Return the scene of a step, which is laid out with its run; else what there is to see."""
     if isinstance(thing, BaseStep) and not thing.trace.explored():
         thing = thing.base  # seen from on_step, before the run has listed what it explored
     if isinstance(thing, Step):
-        return replay_of(thing.trace, style).still(thing.index)
+        return replay_of(thing.trace, _for_steps(style)).still(thing.index)
     if isinstance(thing, Trace):
-        replay = replay_of(thing, style)
+        replay = replay_of(thing, _for_steps(style))
         return replay.still(len(replay.frames) - 1)
-    return compose(subject_of(thing, style), style)
+    return subject_of(thing, style)
+
+
+def _for_steps(style: Style) -> Style:
+    if style.get("notation") not in (None, "arcs"):
+        raise ProblemError("the steps of a search are drawn with arcs; leave notation out")
+    return style
+
+
+def _plain(thing: object, style: Style) -> graphviz.Digraph:
+    seen = _still(thing, style)
+    return plain_dot(seen) if isinstance(seen, Scene) else plain_figure(seen, style)
+
+
+def _check_math(style: Style, format: str) -> None:
+    if style.get("math") and format != "tex":
+        raise ProblemError("math=True needs LaTeX to set the labels; draw to a .tex file")
 
 
 def _content(thing: object, format: str, style: Style, budget: Budget) -> bytes:
+    _check_math(style, format)
     is_dot = isinstance(thing, (graphviz.Digraph, graphviz.Graph, graphviz.Source))
     dot: Any = thing
     if format == "dot":
-        return str((dot if is_dot else plain_dot(_scene_of(thing, style))).source).encode()
+        return str((dot if is_dot else _plain(thing, style)).source).encode()
     if is_dot and format != "html":
-        return run_graphviz(dot.source, format, style.get("engine") or dot.engine, budget)
+        return _render(dot.source, format, style.get("engine") or dot.engine, budget)
     if format != "html":
-        return _image(_scene_of(thing, style), format, budget)
+        seen = _still(thing, style)
+        if isinstance(seen, Scene):
+            return _image(seen, format, budget)
+        return _finish(figure_of(seen, style, budget), format, budget)
     trace = thing.trace if isinstance(thing, (Result, Step)) else thing
     if not isinstance(trace, Trace):
         raise ProblemError(
             "an .html page steps through a trace; search with trace=True, and draw result.trace"
         )
-    replay = replay_of(trace, style)
+    replay = replay_of(trace, _for_steps(style))
     stage = attrs.evolve(
         replay.scene, style=style | {"title": "", "legend": False}, left_out="", is_step=False
     )
@@ -168,10 +197,25 @@ def _content(thing: object, format: str, style: Style, budget: Budget) -> bytes:
 
 
 def _image(scene: Scene, format: str, budget: Budget) -> bytes:
-    layout = lay_out(scene, budget)
-    dot = fixed_dot(scene, layout)
+    return _finish(laid_out(scene, budget), format, budget)
+
+
+def _finish(figure: Figure, format: str, budget: Budget) -> bytes:
+    dot = figure.dot
     if format == "png":
-        corner = layout.size / 72 + (1 + 1j)
+        corner = figure.size / 72 + (1 + 1j)
         dpi = min(_PNG_DPI, (_MOST_PIXELS / (corner.real * corner.imag)) ** 0.5)
         dot.graph_attr.setdefault("dpi", f"{dpi:.0f}")
-    return run_graphviz(dot.source, format, "nop2", budget)
+    if format != "svg":
+        return _render(dot.source, format, "nop2", budget, figure.scene.lettering.sources)
+    svg, end, rest = run_graphviz(dot.source, "svg json", "nop2", budget).partition(b"</svg>\n")
+    return centred((svg + end).decode(), json.loads(rest, strict=False)).encode()
+
+
+def _render(
+    source: str, format: str, engine: str, budget: Budget, latex: Mapping[str, str] | None = None
+) -> bytes:
+    if format != "tex":
+        return run_graphviz(source, format, engine, budget)
+    drawing = json.loads(run_graphviz(source, "json", engine, budget), strict=False)
+    return tikz_of(drawing, latex or {}).encode()

@@ -21,7 +21,8 @@ import sys
 sys.path.append(sys.argv[3])
 import pygraphviz
 graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode())
-sys.stdout.buffer.write(graph.draw(format=sys.argv[1], prog=sys.argv[2]))
+for format in sys.argv[1].split():
+    sys.stdout.buffer.write(graph.draw(format=format, prog=sys.argv[2]))
 """
 
 
@@ -45,11 +46,14 @@ def _command(format: str, engine: str) -> list[str]:
             'this picture needs a renderer: run pip install ".[render]" in a clone of andor, '
             "or install Graphviz so that dot is on the PATH. A .dot file needs neither"
         )
-    return [dot, f"-T{format}", f"-K{engine}"]
+    return [dot, *(f"-T{each}" for each in format.split()), f"-K{engine}"]
 
 
 def run_graphviz(source: str, format: str, engine: str, budget: Budget) -> bytes:
-    """Return DOT in ``format``, laid out by ``engine``; "nop2" keeps the given positions."""
+    """Return DOT in ``format``, or in several one after another, such as "svg json".
+
+    ``engine`` lays it out; "nop" keeps the nodes' positions, and "nop2" those of the lines too.
+    """
     command = _command(format, engine)
     seconds = None if budget.deadline == INF else budget.remaining()
     try:

@@ -5,11 +5,15 @@ from typing import Any, Literal, TypeAlias, TypedDict
 
 import attrs
 
+from andor.drawing.lettering import Lettering
 from andor.model.attributes import Node
+from andor.model.notation import NOTATIONS
 from andor.model.views.forms import AnyProblem
 from andor.results.trees import Occurrence
 from andor.support.errors import ProblemError
+from andor.support.lazy import nothing
 from andor.support.numbers import check_whole
+from andor.support.walks import components
 from andor.support.wording import quote, suggest
 
 # "old" is a link that has lost its back-pointer; "focus" is the node that the picture is about.
@@ -23,6 +27,9 @@ class Style(TypedDict, total=False):
     show: Literal["graph", "solution", "tree"] | None
     within: AnyProblem | None
     labels: Callable[[Node], object] | Mapping[Node, object] | str | None
+    notation: Literal["arcs", "gates", "egraph"] | None
+    pos: Mapping[Node, Any] | str | None
+    math: bool
     status: bool | None
     title: str | None
     legend: bool
@@ -37,6 +44,7 @@ class Style(TypedDict, total=False):
 _DIRECTIONS = {"down": "TB", "right": "LR", "up": "BT", "left": "RL"}
 _CHOICES = {
     "show": ("graph", "solution", "tree"),
+    "notation": NOTATIONS,
     "direction": (*_DIRECTIONS, *_DIRECTIONS.values()),
     "engine": ("dot", "neato", "fdp", "sfdp", "circo", "twopi"),
 }
@@ -67,6 +75,10 @@ def check_style(style: Style) -> None:
             raise ProblemError(
                 f"labels must be a function, a mapping or an attribute name, not {quote(value)}"
             )
+        if name == "pos" and not isinstance(value, (Mapping, str)):
+            raise ProblemError(f"pos must be a mapping or an attribute name, not {quote(value)}")
+        if name in ("direction", "engine") and style.get("pos") is not None:
+            raise ProblemError(f"pos fixes every place, so {name} has none to choose; drop one")
 
 
 def users_node(node: Node) -> Node:
@@ -93,6 +105,10 @@ class Box:
     look: Look = "plain"
     marked: bool = False
     room: list[str] | None = None  # the largest notes of any step, which the layout allows for
+    board: bool = False  # the name's columns should line up
+    place: complex | None = None  # where the user wants it, in the user's units
+    symbol: str | None = None  # in a fault tree: "and", "or", "basic" and so on
+    symbol_text: str = ""  # such as "2/3"
 
 
 @attrs.define(eq=False)
@@ -103,6 +119,7 @@ class Branch:
     head: Box
     label: list[str] = attrs.Factory(list)
     upward: bool = False
+    count: str = ""  # stands by the arrowhead, away from any cost
 
 
 @attrs.define(eq=False)
@@ -136,6 +153,8 @@ class Scene:
     pointers: bool = False  # the links are back-pointers
     effort: int = 0  # how many levels the links span in all, which is what takes Graphviz time
     is_step: bool = False  # one of a series, whose pages must all have one size
+    lettering: Lettering = attrs.Factory(Lettering)
+    legend: str | None = None  # in place of the usual one
     boxes_by_node: dict[Node, Box] = attrs.Factory(dict)
     ways_by_link: dict[tuple[Node, Node], Way] = attrs.Factory(dict)
 
@@ -146,3 +165,33 @@ class Scene:
     def fans(self) -> list[Way]:
         """Return the ways that need an arc."""
         return [way for way in self.ways if way.is_fan]
+
+    def ways_by_tail(self) -> dict[Box, list[Way]]:
+        """Return the ways out of each box."""
+        below: dict[Box, list[Way]] = {box: [] for box in self.boxes}
+        for way in self.ways:
+            below[way.tail].append(way)
+        return below
+
+    def find_levels(self) -> None:
+        """Find which links point up, to an earlier node of their cycle, and how far all reach."""
+        below = {
+            box: [branch for way in ways for branch in way.branches]
+            for box, ways in self.ways_by_tail().items()
+        }
+        met = {box: position for position, box in enumerate(self.boxes)}
+        cycles = list(components(below, lambda box: [each.head for each in below[box]], nothing))
+        order = [box for cycle in reversed(cycles) for box in sorted(cycle, key=met.__getitem__)]
+        place = {box: position for position, box in enumerate(order)}
+        level = dict.fromkeys(order, 0)
+        for box in order:
+            for branch in below[box]:
+                branch.upward = place[branch.head] < place[box]
+                if place[branch.head] > place[box]:
+                    level[branch.head] = max(level[branch.head], level[box] + 1)
+        spans = (abs(level[branch.head] - level[way.tail]) for way, branch in self.branches())
+        self.effort = sum(max(span, 1) for span in spans)
+        if self.style.get("pos") is not None:  # the user's places have no levels
+            self.effort = len(self.ways)
+            for _, branch in self.branches():
+                branch.upward = False

@@ -8,9 +8,10 @@ from typing import Any
 import attrs
 import networkx as nx
 
+from andor.drawing.estimates import estimates_of, revised_estimates, uses_own_h
 from andor.drawing.reading import Derived, Entries, GraphEntries
 from andor.drawing.scene import Look, Style
-from andor.drawing.text import figure, one_line
+from andor.drawing.text import exact_figure, figure, one_line, plural
 from andor.model.attributes import Node
 from andor.model.exploration import explore
 from andor.model.labeling import label_listing
@@ -19,6 +20,7 @@ from andor.model.measures import MEASURES, measure_of
 from andor.model.measures.base import CostMeasure
 from andor.model.measures.built_in import UNSTATED
 from andor.model.measures.custom import LOWEST
+from andor.model.notation import presentation_of
 from andor.model.problems import Problem, Reduction
 from andor.model.rules import RuleNode
 from andor.model.views.forms import Snapshot
@@ -41,7 +43,9 @@ _TREE_LOOKS: dict[str, Look] = {"open": "open", "closed": "closed", "dropped": "
 class Subject:
     """A graph and what a picture says about it.
 
-    ``marked`` gives the children of each marked node. ``values`` are shown as costs.
+    ``marked`` gives the children of each marked node. ``values`` are shown as costs, and
+    ``revised`` as estimates. ``h`` is what a search went by; ``estimates`` says whether the nodes'
+    own h may be shown too.
     """
 
     entries: Entries
@@ -49,6 +53,8 @@ class Subject:
     caption: list[str] = attrs.Factory(list)
     marked: Mapping[Node, Collection[Node]] = attrs.Factory(dict)
     values: Mapping[Node, Any] = attrs.Factory(dict)
+    revised: Mapping[Node, Any] = attrs.Factory(dict)
+    h: Mapping[Node, Any] = attrs.Factory(dict)
     end: Node = None  # a goal that the graph does not call one
     value_name: str = "cost"
     notes: Mapping[Node, list[str]] = attrs.Factory(dict)
@@ -62,6 +68,7 @@ class Subject:
     expansions: list[Node] | None = None  # in order, if the graph is the stage of a whole run
     cut_short: bool = False  # the problem has more nodes than were listed
     partial: bool = False  # a leaf may have links that the picture does not know of
+    presentation: Mapping[str, Any] = attrs.Factory(dict)  # the problem's notation
 
     @property
     def growing(self) -> bool:
@@ -123,6 +130,7 @@ def _graph(problem: Any, style: Style) -> Subject:
         [] if problem else ["An empty graph"],
         directed=problem.is_directed(),
         cut_short=cut_short,
+        presentation=presentation_of(problem.graph),
     )
 
 
@@ -153,12 +161,14 @@ class _Overlay(ChainMap[Node, Any]):
 
 def _result(result: Result, style: Style) -> Subject:
     show = style.get("show")
-    headline = _headline(result)
+    headline = _headline(result, style.get("notation") or result.presentation.get("notation"))
     if show == "tree" or (show is None and not result.solved and result.tree):
         if result.tree is None:
             result.pointer_path(result.start)  # raises the error that says which runs have a tree
         subject = _tree(result.tree)
         subject.caption.insert(0, headline)
+        if isinstance(style.get("labels"), str) or isinstance(style.get("pos"), str):
+            subject.entries = _with_attributes(subject.entries, result.findings.explored())
         subject.end = result.tree.graph.get("end") if result.tree and result.solved else None
         return subject
     alone = show == "solution" or style.get("within") is not None
@@ -185,7 +195,22 @@ def _result(result: Result, style: Style) -> Subject:
         subject = Subject(around or {}, result.start if result.start in (around or {}) else None)
     subject.caption.insert(0, headline)
     subject.counts = measure.quantity is not None
+    subject.presentation, subject.estimates = result.presentation, uses_own_h(result)
+    subject.h = estimates_of(result)
+    if show != "solution" and subject.marked and subject.value_name != "g":
+        subject.revised = revised_estimates(result)
     return subject
+
+
+def _with_attributes(tree: Entries, problem: Listing) -> Entries:
+    """Give the nodes of a traversal tree the user's attributes too."""
+
+    def merged(entry: Any) -> Any:
+        attributes, links = entry
+        given = problem.get(attributes["node"], ({}, {}))[0]
+        return given | attributes | {"unexpanded": False}, links
+
+    return Derived(tree, merged)
 
 
 def _costs_so_far(path: list[Node], solution: Listing) -> dict[Node, Any]:
@@ -196,13 +221,17 @@ def _costs_so_far(path: list[Node], solution: Listing) -> dict[Node, Any]:
     return g
 
 
-def _headline(result: Result) -> str:
+def _headline(result: Result, notation: str | None) -> str:
     if result.status == "unsolvable":
         return f"{one_line(result.start)} has no solution{result.proviso}"
     if not result.solved:
         return f"Stopped without a solution ({result.reason})"
-    cost = measure_of(result.measure).caption.format(figure(result.cost))
-    return f"Optimal solution{result.proviso}: {cost}" if result.optimal else f"A solution: {cost}"
+    cost = measure_of(result.measure).caption.format(exact_figure(result.cost))
+    noun = {"gates": "cut set", "egraph": "term"}.get(notation or "", "solution")
+    if notation == "gates":
+        events = len(result.shopping_list)
+        cost = plural(events, "event") + ("" if events == result.cost else f", {cost}")
+    return f"Optimal {noun}{result.proviso}: {cost}" if result.optimal else f"A {noun}: {cost}"
 
 
 def _base(base: Base, style: Style, around: Entries | None = None) -> Subject:
@@ -292,6 +321,8 @@ def _explanation(explanation: Explanation) -> Subject:
 
 
 def _add_status(subject: Subject, measure: CostMeasure) -> None:
+    if any(each.get("connective") not in (None, "atleast") for each, _ in subject.entries.values()):
+        raise ProblemError("status=True cannot label a model with negation; leave it out")
     labels = label_listing(dict(subject.entries), measure.may_loop)
     notes = {node: [*said, labels[node]] for node, said in subject.notes.items() if node in labels}
     subject.notes = _first_of(notes, Derived(labels, lambda label: [label]))

@@ -1,0 +1,226 @@
+"""A subject as an e-graph: each class is a dashed box of operators, which point at classes."""
+
+import json
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+import attrs
+import graphviz
+
+from andor.drawing import looks
+from andor.drawing.dot import add_caption, blank_dot, users_box, users_link
+from andor.drawing.excerpts import Room, excerpt_of
+from andor.drawing.folding import check_labels, name_of
+from andor.drawing.layout import read_point
+from andor.drawing.lettering import Lettering
+from andor.drawing.looks import Ink, as_strings
+from andor.drawing.renderer import run_graphviz
+from andor.drawing.routes import routes_in
+from andor.drawing.scene import Box, Scene, Style, rankdir
+from andor.drawing.subjects import Subject
+from andor.drawing.text import extent, figure, markup, plural
+from andor.model.attributes import Node
+from andor.model.rules import RuleNode
+from andor.support.limits import Budget
+from andor.support.numbers import INF
+
+_ROOM = Room(nodes=45, links=90, around=24, tangle=60)
+_MOST_ARGUMENTS, _MOST_EQUALS, _FEW_LINES = 12, 3, 16
+_LEGEND = (
+    "A dashed box is a class of equal operators. An operator's arguments leave it in their order."
+)
+
+
+@attrs.frozen
+class _Operator:
+    name: object
+    cost: Any
+    arguments: Sequence[Node]
+    marked: bool
+
+
+class EGraph:
+    """The nodes and edges of the picture."""
+
+    def __init__(self, subject: Subject, style: Style) -> None:
+        self.subject, self.entries, self.style = subject, subject.entries, style
+        check_labels(self.entries, style)
+        room = Room.for_nodes(style["max_nodes"]) if "max_nodes" in style else _ROOM
+        self.kept = excerpt_of(subject, room).kept
+        if "max_nodes" not in style:
+            self._add_equals()
+        self.scene = Scene(style, caption=list(subject.caption), legend=_LEGEND)
+        self.scene.lettering = Lettering(bool(style.get("math")))
+        self.upright = rankdir(style) in ("TB", "BT")
+        self._nodes: dict[str, Ink] = {}
+        self._edges: list[tuple[str, str, Ink]] = []
+
+        start = subject.start
+        # The reader puts an AND node over the roots, which is no class.
+        self.top = start if start in self.kept and self._is_list_of_roots(start) else None
+        classes = [n for n in self.kept if not isinstance(n, RuleNode) and n != self.top]
+        self.boxes = {node: Box(f"n{number}", node, []) for number, node in enumerate(classes)}
+        operators = {node: self._operators(node) for node in classes}
+        self.priced = any(each.cost != 1 for found in operators.values() for each in found)
+        for node in classes:
+            self._add_class(node, operators[node])
+        self._add_roots([start] if self.top is None else list(self.kept[start]))
+        for node in classes:
+            for number, operator in enumerate(operators[node]):
+                self._add_arguments(self.boxes[node], number, operator)
+        total = sum(not isinstance(node, RuleNode) for node in self.entries) - (
+            self.top is not None
+        )
+        if total > len(classes):
+            self.scene.left_out = f"Not shown: {total - len(classes):,} of {total:,} classes"
+
+    def dot(self, places: Mapping[str, str] | None = None) -> graphviz.Digraph:
+        """Return the picture for Graphviz to lay out, or with the ``places`` of its parts by id."""
+        ranksep = min(0.5 + len(self._edges) / 100, 1)
+        dot = blank_dot(self.style, {"rankdir": rankdir(self.style), "ranksep": f"{ranksep:.2f}"})
+        dot.graph_attr.setdefault("nodesep", "0.32")
+        add_caption(dot, self.scene, "")
+
+        def placed(id: str, ink: Ink) -> dict[str, str]:
+            return as_strings(ink | ({"pos": places[id]} if places and id in places else {}))
+
+        for id, ink in self._nodes.items():
+            dot.node(id, **placed(id, ink))
+        for number, (tail, head, ink) in enumerate(self._edges):
+            dot.edge(tail, head, **placed(f"e{number}", ink | {"id": f"e{number}"}))
+        return dot
+
+    def laid_out(self, budget: Budget) -> tuple[graphviz.Digraph, complex]:
+        """Return the finished picture and its size."""
+        dot = self.dot()
+        found = json.loads(run_graphviz(dot.source, "json0", dot.engine, budget), strict=False)
+        places = {node["name"]: node["pos"] for node in found.get("objects", ())}
+        places |= {edge["id"]: edge["pos"] for edge in found.get("edges", ()) if "pos" in edge}
+        if dot.engine == "dot":
+            places |= routes_in(found, rankdir(self.style))
+        return self.dot(places), read_point(found.get("bb", "0,0"))
+
+    def _add_equals(self) -> None:
+        """Show a few more operators of each class, among those that need no further class."""
+        lines = sum(len(self.kept[node]) for node in self.kept if isinstance(node, RuleNode))
+        for node in [node for node in self.kept if not isinstance(node, RuleNode)] * _MOST_EQUALS:
+            shown = self.kept[node]
+            for rule in islice(self.entries[node][1], 0 if len(shown) >= _MOST_EQUALS else 50):
+                parts = self.entries[rule][1]
+                is_new = isinstance(rule, RuleNode) and rule not in shown
+                if is_new and parts.keys() <= self.kept.keys() and lines + len(parts) <= _FEW_LINES:
+                    shown[rule], self.kept[rule] = None, dict.fromkeys(parts)
+                    lines += len(parts)
+                    break
+
+    def _is_list_of_roots(self, node: Node) -> bool:
+        attributes = self.entries[node][0]
+        return bool(
+            attributes["kind"] == "and" and "parts" in attributes and not attributes["cost"]
+        )
+
+    def _operators(self, node: Node) -> list[_Operator]:
+        attributes, links = self.entries[node]
+        chosen = self.subject.marked.get(node) if self.subject.bold else None
+        if attributes["goal"] or attributes["kind"] == "and":
+            name = attributes.get("label", node)
+            return [_Operator(name, attributes["cost"], self._parts(node), chosen is not None)]
+        found = []
+        for child in self.kept[node]:
+            marked, link = child in (chosen or ()), links[child]
+            if isinstance(child, RuleNode):
+                rule = self.entries[child][0]
+                name = rule.get("label", rule.get("id", node))
+                found.append(_Operator(name, rule["cost"], self._parts(child), marked))
+            else:
+                found.append(_Operator(link.get("label", "="), link["weight"], [child], marked))
+        return found
+
+    def _parts(self, node: Node) -> list[Node]:
+        attributes, links = self.entries[node]
+        parts = list(attributes.get("parts") or links)
+        return parts if links.keys() == set(parts) else list(links)  # as after a relabelling
+
+    def _shown(self, operator: _Operator) -> Sequence[Node]:
+        return operator.arguments[: None if "max_nodes" in self.style else _MOST_ARGUMENTS]
+
+    def _add_class(self, node: Node, operators: list[_Operator]) -> None:
+        attributes, links = self.entries[node]
+        cells = [self._cell(number, operator) for number, operator in enumerate(operators)]
+        notes = self.subject.notes.get(node, []) + ["unavailable"] * (attributes["cost"] == INF)
+        if self.style.get("labels") is not None:
+            if (name := name_of(node, attributes, self.style)) is not node:
+                notes = self.scene.lettering.lines(name) + notes
+        hidden = len(links) - len(operators) if attributes["kind"] == "or" else 0
+        if hidden > 0:
+            notes.append(f"+{hidden:,} more" if operators else plural(hidden, "operator"))
+        elif not operators:
+            notes.append("…" if attributes.get("unexpanded") or self.subject.partial else "empty")
+        if notes:
+            text = "<BR/>".join(map(markup, notes))
+            width = extent(notes, looks.NOTE_SIZE).real
+            cells.append(f'<TD WIDTH="{width:.0f}">{_small(text)}</TD>')
+        rows = ["".join(cells)] if self.upright else cells
+        table = "".join(f"<TR>{row}</TR>" for row in rows)
+        ink = {
+            "label": f'<<TABLE BORDER="0" CELLSPACING="6" CELLPADDING="0">{table}</TABLE>>',
+            "style": "rounded,dashed",
+            "color": looks.GREY,
+            "fontcolor": looks.TEXT,
+            "margin": 0,
+            "class": self.boxes[node].id,
+        }
+        self._nodes[self.boxes[node].id] = ink | users_box(self.style, self.boxes[node])
+
+    def _cell(self, number: int, operator: _Operator) -> str:
+        """Return an operator, with a port along its edge for each argument."""
+        name = self.scene.lettering.lines(operator.name)
+        notes = [f"cost {figure(operator.cost)}"] * self.priced
+        shown = self._shown(operator)
+        if hidden := len(operator.arguments) - sum(each in self.boxes for each in shown):
+            notes.append(f"+{plural(hidden, 'argument')}")
+        text = "<BR/>".join([*map(markup, name), *(_small(markup(note)) for note in notes)])
+        width = max(extent(name, looks.NAME_SIZE).real, extent(notes, looks.NOTE_SIZE).real, 14)
+        span = f'{"COLSPAN" if self.upright else "ROWSPAN"}="{max(len(shown), 1)}"'
+        body = f'<TD {span} WIDTH="{width + 8:.0f}" CELLPADDING="3">{text}</TD>'
+        room = 'WIDTH="12" HEIGHT="1"' if self.upright else 'WIDTH="1" HEIGHT="12"'
+        ports = [f'<TD PORT="p{number}_{at}" {room}></TD>' for at in range(len(shown))]
+        is_reversed = rankdir(self.style) in ("BT", "RL")
+        if self.upright:
+            rows = [body, "".join(ports)][:: -1 if is_reversed else 1]
+        else:
+            rows = ["".join([body, *ports[:1]][:: -1 if is_reversed else 1]), *ports[1:]]
+        pen = looks.pen_of("plain", operator.marked, is_line=False)
+        frame = f'BORDER="{1 + operator.marked}" COLOR="{pen.colour}" BGCOLOR="{pen.fill}"'
+        table = "".join(f"<TR>{row}</TR>" for row in rows if row)
+        tight = 'CELLBORDER="0" CELLSPACING="0" CELLPADDING="0"'
+        return f"<TD><TABLE {frame} {tight}>{table}</TABLE></TD>"
+
+    def _add_arguments(self, box: Box, number: int, operator: _Operator) -> None:
+        side = {"TB": "s", "BT": "n", "LR": "e", "RL": "w"}[rankdir(self.style)]
+        for at, argument in enumerate(self._shown(operator)):
+            if (head := self.boxes.get(argument)) is not None:
+                ink = _line(operator.marked) | {"tailport": f"p{number}_{at}:{side}"}
+                self._edges.append((box.id, head.id, ink | users_link(self.style, box, head)))
+
+    def _add_roots(self, roots: list[Node]) -> None:
+        shown = [self.boxes[root] for root in roots if root in self.boxes]
+        if shown:
+            count = 1 if self.top is None else len(self.entries[self.top][1])
+            label = "root" if count == 1 else "roots"
+            label += f" ({len(shown)} of {count:,})" * (count > len(shown))
+            ink = {"shape": "plaintext", "height": 0.2, "margin": 0, "fontsize": looks.LABEL_SIZE}
+            self._nodes["root"] = ink | {"label": label, "fontcolor": looks.TEXT}
+        for box in shown:
+            marked = self.subject.bold and box.node in self.subject.marked
+            self._edges.append(("root", box.id, _line(marked)))
+
+
+def _line(marked: bool) -> Ink:
+    pen = looks.pen_of("plain", marked, is_line=True)
+    return {"color": pen.colour, "penwidth": min(pen.width, 1.8), "weight": 1 + 3 * marked}
+
+
+def _small(text: str) -> str:
+    return f'<FONT POINT-SIZE="{looks.NOTE_SIZE}">{text}</FONT>'

@@ -1,0 +1,76 @@
+"""The numbers that a search went by: its h, and what it made of the options that it passed over."""
+
+from typing import Any
+
+from andor.model.attributes import Node
+from andor.model.listings import Listing, below_in, is_tip, usable_children
+from andor.model.measures import measure_of
+from andor.model.measures.base import CostMeasure
+from andor.model.query import no_estimate
+from andor.results.result import Result
+from andor.support.lazy import nothing
+from andor.support.numbers import INF
+from andor.support.walks import components
+
+_MOST_GENERATED = 5000  # a picture shows few of them, and listing more would keep it waiting
+_MOST_SWEEPS = 50
+
+
+def uses_own_h(result: Result) -> bool:
+    """Say whether the ``h`` in the nodes' attributes belongs to the question that was asked."""
+    query = result.query
+    same_costs = query.goal is None and query.measure is None and query.weight == "weight"
+    return same_costs and (query.h is None or query.h is no_estimate)
+
+
+def estimates_of(result: Result) -> dict[Node, Any]:
+    """Return the h that a run used at each node. One that is 0 throughout says nothing."""
+    if result.query.h is no_estimate or result.stats.generated > _MOST_GENERATED:
+        return {}
+    if result.tree is not None:
+        used = {each["node"]: each["h"] for each in result.tree.nodes.values()}
+    else:
+        listing = result.findings.explored()
+        if all(attributes["kind"] == "or" for attributes, _ in listing.values()):
+            if result.query.h is not None:  # a path search lists the graph's h, not its own
+                return {}
+        used = {node: each["h"] for node, (each, _) in listing.items() if "h" in each}
+    if uses_own_h(result):  # there, a 0 may only stand in for an h that the node lacks
+        return {node: h for node, h in used.items() if h}
+    return used if any(used.values()) else {}
+
+
+def revised_estimates(result: Result) -> dict[Node, Any]:
+    """Return the least cost of each node in what a top-down run explored, with h at the tips."""
+    measure = measure_of(result.measure)
+    if result.query.h is no_estimate or result.stats.generated > _MOST_GENERATED:
+        return {}
+    if not (measure.is_numeric and measure.is_recursive):
+        return {}
+    listing = result.findings.explored()
+    if not any(is_tip(attributes) or "h" in attributes for attributes, _ in listing.values()):
+        return {}
+    values = dict.fromkeys(listing, INF)
+    for component in components(listing, below_in(listing), nothing):
+        if measure.may_loop and (len(component) > 1 or component[0] in listing[component[0]][1]):
+            return {}  # a policy that loops cannot be added up from its leaves
+        for _ in range(_MOST_SWEEPS):
+            before = [values[node] for node in component]
+            for node in reversed(component):
+                values[node] = _least(listing, node, values, measure)
+            if before == [values[node] for node in component]:
+                break
+        else:
+            return {}
+    return {node: value for node, value in values.items() if not is_tip(listing[node][0])}
+
+
+def _least(listing: Listing, node: Node, values: dict[Node, Any], measure: CostMeasure) -> Any:
+    attributes, links = listing[node]
+    if attributes["goal"]:
+        return measure.value(attributes, [])
+    if is_tip(attributes):
+        return attributes.get("h", 0)
+    children = [(links[child], values[child]) for child in usable_children(attributes, links)]
+    options = [children] if attributes["kind"] == "and" else [[child] for child in children]
+    return min((measure.value(attributes, option) for option in options if option), default=INF)

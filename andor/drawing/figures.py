@@ -1,0 +1,140 @@
+"""Choosing a notation and a layout for a subject, such that it can be read on a page."""
+
+from collections import Counter
+
+import attrs
+import graphviz
+
+from andor.drawing import looks
+from andor.drawing.dot import fixed_dot, plain_dot
+from andor.drawing.egraphs import EGraph
+from andor.drawing.excerpts import Room
+from andor.drawing.fault_trees import fault_tree
+from andor.drawing.folding import compose
+from andor.drawing.gates import gate_scene, with_words
+from andor.drawing.hanging import page_scale
+from andor.drawing.layout import lay_out
+from andor.drawing.parts_lists import is_tree_like, parts_list
+from andor.drawing.scene import Scene, Style, rankdir
+from andor.drawing.subjects import Subject
+from andor.support.errors import ProblemError
+from andor.support.limits import Budget
+from andor.support.numbers import INF
+
+_GATE_ROOMS = (130, 90, 60, 40)
+_LIST_ROOM = Room(nodes=220, links=300, around=120, tangle=INF)
+_SMALLEST_SCALE = 0.5  # at which a page is still preferred to leaving more out
+_WIDEST = 850  # points
+
+
+@attrs.frozen
+class Figure:
+    """A picture in which all has its place, and the scene that it shows."""
+
+    dot: graphviz.Digraph
+    size: complex
+    scene: Scene
+
+
+def plain_figure(subject: Subject, style: Style) -> graphviz.Digraph:
+    """Return a subject as a graph that any Graphviz lays out by itself."""
+    notation = _notation(subject, style)
+    if notation == "egraph":
+        return EGraph(subject, style).dot()
+    if notation == "gates":
+        return plain_dot(with_words(gate_scene(subject, style, _gate_rooms(style)[0])))
+    scene = compose(subject, style)
+    is_broad = _is_free(style) and _breadth(scene) > _WIDEST
+    return plain_dot(_turned(scene) if is_broad else scene)
+
+
+def figure_of(subject: Subject, style: Style, budget: Budget) -> Figure:
+    """Return a subject's picture."""
+    notation = _notation(subject, style)
+    if notation == "egraph":
+        egraph = EGraph(subject, style)
+        return Figure(*egraph.laid_out(budget), egraph.scene)
+    if notation == "gates":
+        return _gates(subject, style, budget)
+    scene = compose(subject, style)
+    if not _is_free(style):
+        return laid_out(scene, budget)
+    listed = None if style.get("notation") else _as_list(subject, scene)
+    if listed is not None and (scene.left_out or _breadth(scene) > 4 * _WIDEST):
+        return listed
+    figures = [laid_out(scene, budget)]
+    if figures[0].size.real > _WIDEST:
+        figures.append(laid_out(_turned(scene), budget))
+    best = max(figures, key=lambda figure: page_scale(figure.size))
+    if listed is not None and page_scale(best.size) < min(_SMALLEST_SCALE, page_scale(listed.size)):
+        return listed
+    return best
+
+
+def _as_list(subject: Subject, scene: Scene) -> Figure | None:
+    """Return a broad tree as an indented list, which has room for more of it."""
+    if _breadth(scene) <= _WIDEST or not is_tree_like(scene):
+        return None
+    if scene.left_out and is_tree_like(more := compose(subject, scene.style, _LIST_ROOM)):
+        scene = more
+    return Figure(*parts_list(scene), scene)
+
+
+def laid_out(scene: Scene, budget: Budget) -> Figure:
+    """Return a scene's picture, with arcs."""
+    layout = lay_out(scene, budget)
+    return Figure(fixed_dot(scene, layout), layout.size, scene)
+
+
+def _notation(subject: Subject, style: Style) -> str:
+    asked = style.get("notation")
+    notation = asked or subject.presentation.get("notation", "arcs")
+    if subject.pointers and notation != "arcs":
+        if asked:
+            raise ProblemError(f"a traversal tree has no notation={asked!r}; leave it out")
+        return "arcs"
+    if notation == "egraph" and style.get("pos") is not None:
+        if asked:
+            raise ProblemError("notation='egraph' places its classes itself; pos needs 'arcs'")
+        return "arcs"
+    return str(notation)
+
+
+def _gates(subject: Subject, style: Style, budget: Budget) -> Figure:
+    rooms = _gate_rooms(style)
+    if style.get("pos") is not None or style.get("engine") or rankdir(style) != "TB":
+        return laid_out(with_words(gate_scene(subject, style, rooms[0])), budget)
+    for room in rooms:
+        scene = gate_scene(subject, style, room)
+        dot, size = fault_tree(scene)
+        if page_scale(size) >= _SMALLEST_SCALE * (1.2 if scene.left_out else 0.8):
+            break
+    return Figure(dot, size, scene)
+
+
+def _gate_rooms(style: Style) -> tuple[float, ...]:
+    return (style["max_nodes"] or INF,) if "max_nodes" in style else _GATE_ROOMS
+
+
+def _is_free(style: Style) -> bool:
+    """Say whether the user leaves the choice of a layout to us."""
+    if "rankdir" in (style.get("graph_attr") or {}):
+        return False
+    return all(style.get(option) is None for option in ("direction", "engine", "pos"))
+
+
+def _turned(scene: Scene) -> Scene:
+    return attrs.evolve(scene, style=scene.style | {"direction": "LR"})
+
+
+def _breadth(scene: Scene) -> float:
+    """Estimate how wide a scene is from top to bottom, by its leaves or its widest level."""
+    below = scene.ways_by_tail()
+    levels = dict.fromkeys(scene.boxes, 0)
+    for way, branch in scene.branches():
+        levels[branch.head] = levels[branch.head] or levels[way.tail] + 1
+    widths: Counter[int | None] = Counter()
+    for box, level in levels.items():
+        width = round(looks.text_size(box, box.notes).real) + 45
+        widths.update({level: width, None: 0 if below[box] else width})
+    return max(widths.values(), default=0)
