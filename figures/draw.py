@@ -10,6 +10,10 @@ import andor
 from andor.domains import bill_of_materials, hanoi, route_map, tic_tac_toe
 from andor.drawing import Style
 
+sys.path.insert(0, str(Path(__file__).parent))
+import classics
+import engineering
+
 
 def reduction(rules: list[tuple[str, str, int, str | None]], goals: dict[str, int]) -> Any:
     """Build a graph from (problem, its parts, cost, label); the first problem is the start."""
@@ -125,6 +129,13 @@ def gallery() -> Iterator[tuple[str, object, Style]]:
     yield "policy", andor.solve(kiln()), {}
     strategy = andor.solve(tic_tac_toe.game("XO./.X./..O"))
     yield "strategy", strategy, {"show": "solution", "labels": board, "title": "X wins"}
+    yield "nilsson", andor.ao_star(classics.connectors()), {}
+    yield "vacuum", andor.solve(classics.vacuum()), {}
+    yield "integral", andor.ao_star(classics.integral()), {}
+    yield "route", andor.astar(roads), {"within": roads, "pos": route_map.TOWNS}
+    yield "fault-tree", andor.solve(engineering.cooling()), {}
+    yield "egraph", andor.solve(engineering.halving()), {}
+    yield "bicycle", andor.solve(engineering.bicycle()), {}
 
 
 def main(folder: str | Path = Path(__file__).parent, extension: str = "svg") -> None:

@@ -258,10 +258,11 @@ def _pinned(scene: Scene, plan: Plan, mark: str = "") -> dict[str, Ink]:
 def _edges(scene: Scene, plan: Plan) -> Iterator[tuple[Way, Branch | None, str, str, Ink]]:
     """Yield the lines to lay out. The one from a problem to its junction has no branch."""
     straighten = not scene.is_step and not scene.fans()  # a path, which reads best as one line
+    stem = "forward" if plan.worded else "none"  # with no arc, only this tells it from a part
     for way in scene.ways:
         hub = hub_of(way, plan)
         if hub == way.id:
-            yield way, None, way.tail.id, hub, {"id": f"to_{hub}", "dir": "none", "weight": 2}
+            yield way, None, way.tail.id, hub, {"id": f"to_{hub}", "dir": stem, "weight": 2}
         for branch in way.branches:
             ink: Ink = {"id": branch.id, "dir": way.arrow}
             if way.marked and straighten:

@@ -1,6 +1,7 @@
 """A subject as an e-graph: each class is a dashed box of operators, which point at classes."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Any
@@ -18,7 +19,7 @@ from andor.drawing.looks import Ink, as_strings
 from andor.drawing.renderer import run_graphviz
 from andor.drawing.routes import routes_in
 from andor.drawing.scene import Box, Scene, Style, rankdir
-from andor.drawing.subjects import Subject
+from andor.drawing.subjects import Subject, not_shown
 from andor.drawing.text import extent, figure, markup, plural
 from andor.model.attributes import Node
 from andor.model.rules import RuleNode
@@ -38,6 +39,7 @@ class _Operator:
     cost: Any
     arguments: Sequence[Node]
     marked: bool
+    notes: list[str] = attrs.Factory(list)
 
 
 class EGraph:
@@ -69,11 +71,8 @@ class EGraph:
         for node in classes:
             for number, operator in enumerate(operators[node]):
                 self._add_arguments(self.boxes[node], number, operator)
-        total = sum(not isinstance(node, RuleNode) for node in self.entries) - (
-            self.top is not None
-        )
-        if total > len(classes):
-            self.scene.left_out = f"Not shown: {total - len(classes):,} of {total:,} classes"
+        every = (n for n in self.entries if not isinstance(n, RuleNode) and n != self.top)
+        self.scene.left_out = not_shown(every, self.boxes, subject, "classes")
 
     def dot(self, places: Mapping[str, str] | None = None) -> graphviz.Digraph:
         """Return the picture for Graphviz to lay out, or with the ``places`` of its parts by id."""
@@ -124,26 +123,34 @@ class EGraph:
         attributes, links = self.entries[node]
         chosen = self.subject.marked.get(node) if self.subject.bold else None
         if attributes["goal"] or attributes["kind"] == "and":
-            name = attributes.get("label", node)
-            return [_Operator(name, attributes["cost"], self._parts(node), chosen is not None)]
+            return [self._operator(node, node, chosen is not None)]
         found = []
-        for child in self.kept[node]:
+        # Where the picture ends, a class still names its chosen or only operator.
+        for child in self.kept[node] or chosen or (links if len(links) == 1 else ()):
             marked, link = child in (chosen or ()), links[child]
             if isinstance(child, RuleNode):
-                rule = self.entries[child][0]
-                name = rule.get("label", rule.get("id", node))
-                found.append(_Operator(name, rule["cost"], self._parts(child), marked))
+                found.append(self._operator(child, node, marked))
             else:
                 found.append(_Operator(link.get("label", "="), link["weight"], [child], marked))
         return found
+
+    def _operator(self, node: Node, eclass: Node, marked: bool) -> _Operator:
+        attributes, links = self.entries[node]
+        name, parts = attributes.get("label", attributes.get("id", eclass)), self._parts(node)
+        shown = parts[: None if "max_nodes" in self.style else _MOST_ARGUMENTS]
+        shown = shown if node in self.kept else []
+        notes = []
+        if hidden := len(parts) - sum(each in self.boxes for each in shown):
+            notes.append(f"+{plural(hidden, 'argument')}")
+        counts, written = [links[part].get("count", 1) for part in parts], Counter(parts)
+        if self.subject.counts and counts != [written[part] for part in parts]:
+            notes.append("counts " + ", ".join(map(figure, counts[:_MOST_ARGUMENTS])))
+        return _Operator(name, attributes["cost"], shown, marked, notes)
 
     def _parts(self, node: Node) -> list[Node]:
         attributes, links = self.entries[node]
         parts = list(attributes.get("parts") or links)
         return parts if links.keys() == set(parts) else list(links)  # as after a relabelling
-
-    def _shown(self, operator: _Operator) -> Sequence[Node]:
-        return operator.arguments[: None if "max_nodes" in self.style else _MOST_ARGUMENTS]
 
     def _add_class(self, node: Node, operators: list[_Operator]) -> None:
         attributes, links = self.entries[node]
@@ -176,11 +183,9 @@ class EGraph:
     def _cell(self, number: int, operator: _Operator) -> str:
         """Return an operator, with a port along its edge for each argument."""
         name = self.scene.lettering.lines(operator.name)
-        notes = [f"cost {figure(operator.cost)}"] * self.priced
-        shown = self._shown(operator)
-        if hidden := len(operator.arguments) - sum(each in self.boxes for each in shown):
-            notes.append(f"+{plural(hidden, 'argument')}")
-        text = "<BR/>".join([*map(markup, name), *(_small(markup(note)) for note in notes)])
+        notes = [f"cost {figure(operator.cost)}"] * self.priced + operator.notes
+        shown = operator.arguments
+        text = looks.table([*map(markup, name), *(_small(markup(note)) for note in notes)])[1:-1]
         width = max(extent(name, looks.NAME_SIZE).real, extent(notes, looks.NOTE_SIZE).real, 14)
         span = f'{"COLSPAN" if self.upright else "ROWSPAN"}="{max(len(shown), 1)}"'
         body = f'<TD {span} WIDTH="{width + 8:.0f}" CELLPADDING="3">{text}</TD>'
@@ -199,22 +204,17 @@ class EGraph:
 
     def _add_arguments(self, box: Box, number: int, operator: _Operator) -> None:
         side = {"TB": "s", "BT": "n", "LR": "e", "RL": "w"}[rankdir(self.style)]
-        for at, argument in enumerate(self._shown(operator)):
+        for at, argument in enumerate(operator.arguments):
             if (head := self.boxes.get(argument)) is not None:
                 ink = _line(operator.marked) | {"tailport": f"p{number}_{at}:{side}"}
                 self._edges.append((box.id, head.id, ink | users_link(self.style, box, head)))
 
     def _add_roots(self, roots: list[Node]) -> None:
-        shown = [self.boxes[root] for root in roots if root in self.boxes]
-        if shown:
-            count = 1 if self.top is None else len(self.entries[self.top][1])
-            label = "root" if count == 1 else "roots"
-            label += f" ({len(shown)} of {count:,})" * (count > len(shown))
-            ink = {"shape": "plaintext", "height": 0.2, "margin": 0, "fontsize": looks.LABEL_SIZE}
-            self._nodes["root"] = ink | {"label": label, "fontcolor": looks.TEXT}
-        for box in shown:
+        ink = {"shape": "plaintext", "height": 0.2, "margin": 0, "fontsize": looks.LABEL_SIZE}
+        for box in (self.boxes[root] for root in roots if root in self.boxes):
+            self._nodes[f"root_{box.id}"] = ink | {"label": "root", "fontcolor": looks.TEXT}
             marked = self.subject.bold and box.node in self.subject.marked
-            self._edges.append(("root", box.id, _line(marked)))
+            self._edges.append((f"root_{box.id}", box.id, _line(marked) | {"weight": 8}))
 
 
 def _line(marked: bool) -> Ink:

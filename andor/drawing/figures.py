@@ -1,6 +1,7 @@
 """Choosing a notation and a layout for a subject, such that it can be read on a page."""
 
 from collections import Counter
+from collections.abc import Callable
 
 import attrs
 import graphviz
@@ -24,6 +25,8 @@ from andor.support.numbers import INF
 _GATE_ROOMS = (130, 90, 60, 40)
 _LIST_ROOM = Room(nodes=220, links=300, around=120, tangle=INF)
 _SMALLEST_SCALE = 0.5  # at which a page is still preferred to leaving more out
+_LONG_ROW = 12
+_TO_THE_RIGHT: Style = {"direction": "LR"}
 _WIDEST = 850  # points
 
 
@@ -45,15 +48,14 @@ def plain_figure(subject: Subject, style: Style) -> graphviz.Digraph:
         return plain_dot(with_words(gate_scene(subject, style, _gate_rooms(style)[0])))
     scene = compose(subject, style)
     is_broad = _is_free(style) and _breadth(scene) > _WIDEST
-    return plain_dot(_turned(scene) if is_broad else scene)
+    return plain_dot(attrs.evolve(scene, style=style | _TO_THE_RIGHT) if is_broad else scene)
 
 
 def figure_of(subject: Subject, style: Style, budget: Budget) -> Figure:
     """Return a subject's picture."""
     notation = _notation(subject, style)
     if notation == "egraph":
-        egraph = EGraph(subject, style)
-        return Figure(*egraph.laid_out(budget), egraph.scene)
+        return _either_way(style, lambda chosen: _egraph(subject, chosen, budget))
     if notation == "gates":
         return _gates(subject, style, budget)
     scene = compose(subject, style)
@@ -62,13 +64,27 @@ def figure_of(subject: Subject, style: Style, budget: Budget) -> Figure:
     listed = None if style.get("notation") else _as_list(subject, scene)
     if listed is not None and (scene.left_out or _breadth(scene) > 4 * _WIDEST):
         return listed
-    figures = [laid_out(scene, budget)]
-    if figures[0].size.real > _WIDEST:
-        figures.append(laid_out(_turned(scene), budget))
-    best = max(figures, key=lambda figure: page_scale(figure.size))
-    if listed is not None and page_scale(best.size) < min(_SMALLEST_SCALE, page_scale(listed.size)):
-        return listed
-    return best
+    best = _either_way(style, lambda chosen: laid_out(attrs.evolve(scene, style=chosen), budget))
+    if listed is None:
+        return best
+    # Arcs show a strategy best, even rather small; counts and long rows of parts, a list.
+    is_bill = any(b.count or len(way.branches) > _LONG_ROW for way, b in scene.branches())
+    enough = _SMALLEST_SCALE * (1.4 if is_bill else 0.9)
+    return listed if page_scale(best.size) < min(enough, page_scale(listed.size)) else best
+
+
+def _either_way(style: Style, draw: Callable[[Style], Figure]) -> Figure:
+    """Draw downwards; but to the right if that is too wide, and this fits a page far better."""
+    down = draw(style)
+    if down.size.real <= _WIDEST or not _is_free(style):
+        return down
+    right = draw(style | _TO_THE_RIGHT)
+    return right if page_scale(right.size) > 1.2 * page_scale(down.size) else down
+
+
+def _egraph(subject: Subject, style: Style, budget: Budget) -> Figure:
+    egraph = EGraph(subject, style)
+    return Figure(*egraph.laid_out(budget), egraph.scene)
 
 
 def _as_list(subject: Subject, scene: Scene) -> Figure | None:
@@ -121,10 +137,6 @@ def _is_free(style: Style) -> bool:
     if "rankdir" in (style.get("graph_attr") or {}):
         return False
     return all(style.get(option) is None for option in ("direction", "engine", "pos"))
-
-
-def _turned(scene: Scene) -> Scene:
-    return attrs.evolve(scene, style=scene.style | {"direction": "LR"})
 
 
 def _breadth(scene: Scene) -> float:

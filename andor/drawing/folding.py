@@ -11,7 +11,7 @@ from andor.drawing.lettering import Lettering
 from andor.drawing.places import place_of
 from andor.drawing.reading import PARALLEL, TYPED, Entries
 from andor.drawing.scene import Box, Branch, Look, Scene, Style, Way, users_node
-from andor.drawing.subjects import Subject
+from andor.drawing.subjects import Subject, not_shown
 from andor.drawing.text import is_board, one_line, plural
 from andor.model.attributes import Attributes, Node
 from andor.model.rules import RuleNode
@@ -272,20 +272,7 @@ class _Folding:
         return way
 
     def _note_what_is_left_out(self) -> None:
-        def problems(nodes: Mapping[Node, object]) -> int:
-            return sum(type(node) is not RuleNode for node in nodes)
-
-        marked, shown = self.subject.marked, problems(self.kept)
-        missing = problems(self.entries) - shown
-        cut = sum(
-            len(self.entries[node][1]) - len(children) for node, children in self.kept.items()
-        )
-        if missing and self.subject.cut_short:
-            self.scene.left_out = f"Not shown: at least {plural(missing, 'node')}"
-        elif missing:
-            self.scene.left_out = f"Not shown: {missing:,} of {plural(missing + shown, 'node')}"
-            unseen = problems(marked) - sum(node in marked for node in self.boxes)
-            if unseen > 0 and self.subject.bold:
-                self.scene.left_out += f", {unseen:,} of them {self.subject.marked_means}"
-        elif cut:
-            self.scene.left_out = f"Not shown: {plural(cut, 'link')}"
+        problems = (node for node in self.entries if type(node) is not RuleNode)
+        cut = sum(len(self.entries[node][1]) - len(shown) for node, shown in self.kept.items())
+        links = f"Not shown: {plural(cut, 'link')}" if cut else ""
+        self.scene.left_out = not_shown(problems, self.kept, self.subject, "nodes") or links

@@ -7,7 +7,7 @@ from andor.drawing.folding import check_labels, name_of
 from andor.drawing.lettering import Lettering
 from andor.drawing.places import place_of
 from andor.drawing.scene import Box, Branch, Scene, Style, Way
-from andor.drawing.subjects import Subject
+from andor.drawing.subjects import Subject, not_shown
 from andor.drawing.text import TIMES, figure, plural
 from andor.model.attributes import Attributes, Links, Node
 from andor.model.rules import RuleNode
@@ -18,8 +18,11 @@ _TEXT_WIDTH = 17
 _MANY = 12  # events, before a probability that they all share is said only once
 _LEGEND = (
     "A gate with a flat base needs all its inputs, one with a curved base any, and k/n at least "
-    "k. A circle is a basic event. A triangle stands for a gate's inputs, drawn elsewhere."
+    "k. A circle is a basic event. A triangle with a number leads to its twin."
 )
+_STATUS = {"solved": "", "unsolvable": "cannot occur"}
+_NEGATING = ("not", "nand", "nor", "xor", "iff")
+_LEGEND_OF_NEGATION = " A small circle on top negates; a doubled base is exclusive."
 
 
 def gate_scene(subject: Subject, style: Style, room: float) -> Scene:
@@ -59,8 +62,9 @@ class _Gates:
         if self.all_alike:
             self.scene.caption.append(f"Every basic event has {_chance(*chances)}")
         self._grow(self._tops(own), room)
-        if missing := sum(node not in self.boxes for node in own):
-            self.scene.left_out = f"Not shown: {missing:,} of {len(own):,} gates and events"
+        self.scene.left_out = not_shown(own, self.boxes, subject, "gates and events")
+        if any(box.symbol in _NEGATING for box in self.scene.boxes):
+            self.scene.legend = _LEGEND + _LEGEND_OF_NEGATION
         hours = subject.presentation.get("mission_time")
         if hours is not None and any("probability" in each for each in goals):
             self.scene.caption.append(f"Probabilities are for a mission time of {figure(hours)} h")
@@ -144,9 +148,11 @@ class _Gates:
         box.symbol, inputs = self._inputs(node)
         least, most = attributes.get("at_least"), attributes.get("at_most")
         if box.symbol in ("atleast", "cardinality"):
-            needed = least if most is None else f"{least}\N{EN DASH}{most}"
-            box.symbol_text = f"{needed}/{len(attributes.get('inputs', inputs))}"
-        box.notes += self._facts(box.symbol, attributes) + self.subject.notes.get(node, [])
+            inputs_in_all = len(attributes.get("inputs", inputs))
+            needed = f"{least}/" if box.symbol == "atleast" else f"{least}\N{EN DASH}{most} of "
+            box.symbol_text = f"{needed}{inputs_in_all}"
+        box.notes += self._facts(box.symbol, attributes)
+        box.notes += filter(None, (_STATUS.get(n, n) for n in self.subject.notes.get(node, ())))
         box.marked = self.subject.bold and node in self.subject.marked
         box.look = self.subject.looks.get(node) or (
             "dead" if attributes["cost"] == INF else "plain"

@@ -184,7 +184,7 @@ def fit_beside_link(
     along: Shares,
 ) -> Rectangle | None:
     """Find a place beside a link that is clearly nearer to it than to any other."""
-    for margin in (2 * _CLEAR + size.real / 6, _CLEAR + size.real / 6):
+    for margin in (2 * _CLEAR + size.real / 3, _CLEAR + min(size.real / 3, _CLEAR)):
         for point, heading in _stations(line, along):
             # The upper side first: in a fan, that is the outer one.
             for side in sorted((heading * 1j, heading * -1j), key=lambda s: -s.imag - s.real / 50):

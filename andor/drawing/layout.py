@@ -204,7 +204,9 @@ class _Attempt:
         if id not in self.in_wide_fans:  # there, beside one link is beside two
             others = self.lines.keys() - own | {count_id(id)}
             place = fit_beside_link(page, line, size, own, others, MIDDLE)
-            if place is not None or self.layout.plan.spacing == 1:
+            # More space is the better cure, above all where a count interrupts the link too.
+            patience = _WIDE if self.branches[id].count and id not in self.reserved else 1
+            if place is not None or self.layout.plan.spacing <= patience:
                 return place
         self.layout.over_lines.add(id)
         place, reserved = fit_on_link(page, line, size, {id}, MIDDLE), self.reserved.get(id)

@@ -18,7 +18,7 @@ from andor.drawing.scene import Scene, Style, check_style
 from andor.drawing.stepper import stepper_page
 from andor.drawing.subjects import Subject, subject_of
 from andor.drawing.svg import centred
-from andor.drawing.tikz import tikz_of
+from andor.drawing.tikz import tikz_of, without_backslashes
 from andor.results.result import Result
 from andor.results.trace import BaseStep, Step, Trace
 from andor.support.errors import ProblemError
@@ -217,5 +217,5 @@ def _render(
 ) -> bytes:
     if format != "tex":
         return run_graphviz(source, format, engine, budget)
-    drawing = json.loads(run_graphviz(source, "json", engine, budget), strict=False)
-    return tikz_of(drawing, latex or {}).encode()
+    drawing = run_graphviz(without_backslashes(source), "json", engine, budget)
+    return tikz_of(json.loads(drawing, strict=False), latex or {}).encode()

@@ -1,7 +1,7 @@
 """What there is to see in each thing that can be drawn."""
 
 from collections import ChainMap
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -104,6 +104,20 @@ def subject_of(thing: object, style: Style) -> Subject:
     return subject
 
 
+def not_shown(nodes: Iterable[Node], shown: Container[Node], subject: Subject, what: str) -> str:
+    """Count the nodes that a picture leaves out, and those of them that are marked."""
+    every = list(nodes)
+    missing = [node for node in every if node not in shown]
+    if not missing:
+        return ""
+    if subject.cut_short:
+        return f"Not shown: at least {plural(len(missing), 'node')}"
+    marked = sum(node in subject.marked for node in missing) * subject.bold
+    return f"Not shown: {len(missing):,} of {len(every):,} {what}" + (
+        f", {marked:,} of them {subject.marked_means}" if marked else ""
+    )
+
+
 def ranking_note(g: Any, h: Any, f: Any, informed: bool) -> str:
     """Say how a path search ranks a node."""
     parts = [("g", g), ("h", h), ("f", f)] if informed else [("g", g)]
@@ -195,10 +209,12 @@ def _result(result: Result, style: Style) -> Subject:
         subject = Subject(around or {}, result.start if result.start in (around or {}) else None)
     subject.caption.insert(0, headline)
     subject.counts = measure.quantity is not None
-    subject.presentation, subject.estimates = result.presentation, uses_own_h(result)
-    subject.h = estimates_of(result)
-    if show != "solution" and subject.marked and subject.value_name != "g":
-        subject.revised = revised_estimates(result)
+    subject.presentation = result.presentation
+    subject.estimates = uses_own_h(result) and not (show == "solution" and result.solved)
+    if not (show == "solution" and result.solved):
+        subject.h = estimates_of(result)
+        if subject.marked and subject.value_name != "g":
+            subject.revised = revised_estimates(result)
     return subject
 
 
@@ -222,12 +238,12 @@ def _costs_so_far(path: list[Node], solution: Listing) -> dict[Node, Any]:
 
 
 def _headline(result: Result, notation: str | None) -> str:
-    if result.status == "unsolvable":
-        return f"{one_line(result.start)} has no solution{result.proviso}"
-    if not result.solved:
-        return f"Stopped without a solution ({result.reason})"
-    cost = measure_of(result.measure).caption.format(exact_figure(result.cost))
     noun = {"gates": "cut set", "egraph": "term"}.get(notation or "", "solution")
+    if result.status == "unsolvable":
+        return f"{one_line(result.start)} has no {noun}{result.proviso}"
+    if not result.solved:
+        return f"Stopped without a {noun} ({result.reason})"
+    cost = measure_of(result.measure).caption.format(exact_figure(result.cost))
     if notation == "gates":
         events = len(result.shopping_list)
         cost = plural(events, "event") + ("" if events == result.cost else f", {cost}")

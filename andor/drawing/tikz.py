@@ -9,6 +9,7 @@ from andor.drawing.lettering import STAND_IN, is_tall
 
 _LONGEST_SIDE = 8000  # points; TeX's lengths end at twice this
 _DASHES = {"solid": "", "dashed": "dash pattern=on 5bp off 2bp", "dotted": "dotted"}
+_BACKSLASH = "\N{SET MINUS}"
 _ITALIC, _BOLD = 2, 1
 
 # LaTeX makes \@nodocument \relax at \begin{document}.
@@ -24,6 +25,11 @@ _OPENING = r"""% Compile this file alone, or \input it in a document that has \u
     \shipout\box0 \end{document}}%
 \fi
 \andorbegin"""
+
+
+def without_backslashes(source: str) -> str:
+    """Return DOT with a stand-in for each backslash in its text, which Graphviz's JSON garbles."""
+    return re.sub(r"\\(.)", lambda pair: _BACKSLASH if pair[1] == "\\" else pair[0], source)
 
 
 def tikz_of(drawing: Any, sources: Mapping[str, str]) -> str:
@@ -118,7 +124,7 @@ class _Writer:
     def _text(self, step: Any, state: dict[str, Any]) -> str:
         x, y = step["pt"]
         x += step["width"] * {"l": 0.5, "c": 0, "r": -0.5}[step["align"]]
-        typed = step["text"].replace("\\\\", "\\")  # Graphviz doubles each backslash
+        typed = step["text"].replace(_BACKSLASH, "\\")
         y -= 0.6 * state["size"] * is_tall(self._sources.get(typed, ""))
         text = "".join(
             f"{{{as_given(self._sources[piece])}}}" if piece in self._sources else as_text(piece)

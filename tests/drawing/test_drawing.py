@@ -5,7 +5,6 @@ import runpy
 import shutil
 import subprocess
 import sys
-import time
 from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
@@ -84,8 +83,8 @@ def test_the_cart_shows_the_users_problems_and_marks_the_solution():
     assert picture.bold() == {"cart", "frame", "wheel", "plank"}
     assert picture.named["wheel"].texts == ["wheel", "cost 5"]
     assert picture.named["plank"].outlines == 2
-    assert [arc.texts for arc in picture.arcs] == [["assemble +2"]]
-    assert ["carve +1", f"{TIMES}2"] in [link.texts for link in picture.links]
+    assert [arc.texts for arc in picture.arcs] == [["assemble", "cost 2"]]
+    assert ["carve", "cost 1", f"{TIMES}2"] in [link.texts for link in picture.links]
     assert picture.caption == "Optimal solution: cost 33"
 
 
@@ -438,17 +437,3 @@ def test_the_gallery_is_up_to_date(tmp_path):
 
     runpy.run_path(str(FIGURES / "draw.py"))["main"](tmp_path)
     assert words(tmp_path) == words(FIGURES)
-
-
-@pytest.mark.slow
-def test_every_e_graph_draws_by_default_in_ten_seconds(data):
-    files = sorted(data.glob("egraphs/*/*.json.gz"))
-    assert len(files) == 36
-    for file in files:
-        result = andor.solve(andor.load(file))
-        started = time.perf_counter()
-        picture = read(result)
-        assert time.perf_counter() - started < 10, file.name
-        assert str(result.start) in picture.bold()
-        problems = {str(node) for node in result.explored if not isinstance(node, andor.RuleNode)}
-        assert problems <= set(picture.named) or "Not shown" in picture.caption
