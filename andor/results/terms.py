@@ -51,7 +51,9 @@ def term_lines(start: Node, solution: Listing) -> list[str] | None:
             if width > _WIDTH and len(texts[part]) > _WORTH_A_NAME:
                 width -= len(texts[part])
                 name(part)
-        texts[node] = f"({operator} {' '.join(map(texts.__getitem__, parts))})" if parts else operator
+        texts[node] = (
+            f"({operator} {' '.join(map(texts.__getitem__, parts))})" if parts else operator
+        )
         if uses[node] > 1 and len(texts[node]) > _WORTH_A_NAME:
             name(node)
     lines = [f"Term: {texts[roots[0]]}"]
