@@ -236,7 +236,7 @@ def add_caption(dot: graphviz.Digraph, scene: Scene, and_mark: str) -> None:
     lines += (
         own(*scene.caption) if title is None else lettering.lines(title, *size) if title else []
     )
-    lines += own(scene.left_out)
+    lines += own(*scene.remarks, scene.left_out)
     if not lines:
         return
     room = f'WIDTH="{extent(lines, looks.LABEL_SIZE + 1).real + 16:.0f}"'

@@ -46,7 +46,7 @@ class _Gates:
     def __init__(self, subject: Subject, style: Style, room: float) -> None:
         self.subject, self.entries, self.style = subject, subject.entries, style
         check_labels(self.entries, style)
-        self.scene = Scene(style, caption=list(subject.caption), legend=_LEGEND)
+        self.scene = Scene(style, caption=subject.caption, legend=_LEGEND)
         self.scene.lettering = Lettering(bool(style.get("math")))
         self.boxes = self.scene.boxes_by_node
         own = [
@@ -60,14 +60,20 @@ class _Gates:
         chances = {as_number(each.get("probability")) for each in goals if not _is_house(each)}
         self.all_alike = len(goals) >= _MANY and len(chances) == 1 and None not in chances
         if self.all_alike:
-            self.scene.caption.append(f"Every basic event has {_chance(*chances)}")
-        self._grow(self._tops(own), room)
-        self.scene.left_out = not_shown(own, self.boxes, subject, "gates and events")
+            self.scene.remarks.append(f"Every basic event has {_chance(*chances)}")
+        tops = self._tops(own)
+        below = list(self._below(tops))
+        self._grow(tops, below, room)
+        if apart := len(set(own).difference(below)):
+            self.scene.remarks.append(f"Not shown: {plural(apart, 'node')} not below the top")
+        self.scene.left_out = not_shown(
+            set(own).intersection(below), self.boxes, subject, "gates and events"
+        )
         if any(box.symbol in _NEGATING for box in self.scene.boxes):
             self.scene.legend = _LEGEND + _LEGEND_OF_NEGATION
         hours = subject.presentation.get("mission_time")
         if hours is not None and any("probability" in each for each in goals):
-            self.scene.caption.append(f"Probabilities are for a mission time of {figure(hours)} h")
+            self.scene.remarks.append(f"Probabilities are for a mission time of {figure(hours)} h")
 
     def _tops(self, own: list[Node]) -> list[Node]:
         if self.subject.start is not None:
@@ -75,8 +81,8 @@ class _Gates:
         used = {child for _, links in self.entries.values() for child in links}
         return [node for node in own if node not in used] or own[:1]
 
-    def _grow(self, tops: list[Node], room: float) -> None:
-        whole = len(tops) + sum(len(self._inputs(node)[1]) for node in self._below(tops)) <= room
+    def _grow(self, tops: list[Node], below: list[Node], room: float) -> None:
+        whole = len(tops) + sum(len(self._inputs(node)[1]) for node in below) <= room
         widest = INF if whole else max(room // 6, 3)
         tops = tops[: int(min(len(tops), widest))]
         room -= len(tops)

@@ -148,6 +148,7 @@ class Scene:
     boxes: list[Box] = attrs.Factory(list)
     ways: list[Way] = attrs.Factory(list)
     caption: list[str] = attrs.Factory(list)
+    remarks: list[str] = attrs.Factory(list)  # which stay when a title replaces the caption
     left_out: str = ""
     marked_means: str = "in the solution"
     pointers: bool = False  # the links are back-pointers
