@@ -62,6 +62,7 @@ class _Snapshot:
     unused_weights: list[str] | None
     reach: "array[int] | None" = None
     distances: _Distances | None = None
+    presentation: Mapping[str, Any] = attrs.Factory(dict)
 
 
 class _SnapshotView(IndexView):
@@ -71,6 +72,7 @@ class _SnapshotView(IndexView):
         self, kept: _Snapshot, index: Index, query: Query, budget: Budget, spares: list[Any]
     ) -> None:
         self._kept, self.index, self.spares = kept, index, spares
+        self.presentation = kept.presentation
         super().__init__(query, budget, kept.start, kept.measure, kept.h)
         if index is kept.index and query.start is query.goal is None and not self.without:
             self.reach = kept.reach
@@ -209,6 +211,7 @@ def prepare(
     try:
         index = _frozen(view, starts)
         kept = _Snapshot(index, view.start, public, h, weight, view.unused_weights())
+        kept.presentation = view.presentation
         if index.has_and and view.start is not None:
             whole = _SnapshotView(kept, index, Query(), budget, [])
             kept.reach = BottomUp(whole, Pacer(budget, False)).reach()

@@ -41,7 +41,7 @@ def solve(
     trace: Annotated[bool, switch("Print each step of the search.")] = False,
     draw: Annotated[
         Path | None,
-        option("OUT", "Draw to .svg, .png, .pdf, .dot; steps to .html.", type=Path),
+        option("OUT", "Draw to .svg, .png, .pdf, .tex, .dot; steps to .html.", type=Path),
     ] = None,
     as_json: Json = False,
     h: Heuristic = None,

@@ -137,7 +137,7 @@ def explore(
     with suppress(Stop):
         exploration.expand_all()
     stated = {} if view.measure is UNSTATED else {"measure": view.measure.public}
-    return graph_of(exploration.listing, start=view.start, **stated)
+    return graph_of(exploration.listing, start=view.start, **stated, **view.presentation)
 
 
 def check_graph(graph: Graph) -> None:

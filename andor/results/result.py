@@ -1,5 +1,6 @@
 """What every search returns."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
@@ -72,6 +73,7 @@ class Result(Pictured):
     findings: Findings = attrs.Factory(Findings)
     trace: Trace | None = None
     assumes: tuple[str, ...] = ()
+    presentation: Mapping[str, Any] = attrs.Factory(dict)  # the problem's notation
 
     @property
     def solved(self) -> bool:
@@ -93,7 +95,7 @@ class Result(Pictured):
         listing = self.findings.solution()
         if listing is None:
             return None
-        return graph_of(listing, start=self.start, measure=self.measure)
+        return graph_of(listing, start=self.start, measure=self.measure, **self.presentation)
 
     @cached_property
     @collection_paused
@@ -168,7 +170,8 @@ class Result(Pictured):
     @collection_paused
     def explored(self) -> AndOrGraph:
         """The graph generated so far, with its open tips ``unexpanded``."""
-        return graph_of(self.findings.explored(), start=self.start, measure=self.measure)
+        listing = self.findings.explored()
+        return graph_of(listing, start=self.start, measure=self.measure, **self.presentation)
 
     @cached_property
     def base(self) -> Base | None:

@@ -221,6 +221,7 @@ class Run:
             findings,
             self.trace if self._keeps_trace else None,
             assumes,
+            view.presentation,
         )
 
     def limit_error(self) -> LimitError:

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any
 
 from andor.model.attributes import Attributes, Links, Node, check_parts, read_link, read_node
+from andor.model.notation import presentation_of
 from andor.model.query import Query
 from andor.model.views.view import View
 from andor.support.errors import ProblemError, check_hashable
@@ -22,6 +23,8 @@ class GraphView(View):
     def __init__(self, graph: Any, query: Query, budget: Budget) -> None:
         self.graph = graph
         self.weight = query.weight
+        if "notation" in graph.graph:
+            self.presentation = presentation_of(graph.graph)
         if self.weight != "weight":
             check_hashable(self.weight or "", "the attribute name weight")
         super().__init__(query, budget, graph.graph.get("start"), graph.graph.get("measure"), None)

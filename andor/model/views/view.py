@@ -34,6 +34,7 @@ class View:
     without: frozenset[Node] = frozenset()
     h: Heuristic = "h"
     h_is_proved = False  # the library made it, and it is admissible
+    presentation: Mapping[str, Any] = {}  # see presentation_of
 
     def __init__(self, query: Query, budget: Budget, start: Node, measure: Any, h: Any) -> None:
         self.query = query
