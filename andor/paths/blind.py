@@ -84,12 +84,12 @@ def iterative_deepening(
     """
     repeats, deepest = check_repeats(repeats, "path"), _check_depth(max_depth)
     run = Run("iterative_deepening", problem, start, goal, options)
-    path_run = _blind(run, repeats=repeats)
+    path_run = _blind(run, repeats=repeats, max_depth=max_depth, bounds="depth")
     search, least = path_run.depth_first(repeats), 0.0
     with run:
         path_run.refuse_negatives(search.reader, search.pacer)
         for depth in count():
-            if search.run(depth) or not search.cut_off:
+            if search.run(path_run.bounded(depth)) or not search.cut_off:
                 break
             if depth == deepest:
                 raise Stop("max_depth")

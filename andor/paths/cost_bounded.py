@@ -9,6 +9,7 @@ from andor.model.views.forms import AnyProblem
 from andor.paths.path_run import PathRun, check_repeats
 from andor.results.result import Result
 from andor.results.run import Options, Run
+from andor.support.numbers import INF
 
 
 def ida_star(
@@ -25,14 +26,14 @@ def ida_star(
     few distinct costs. ``repeats`` is as for :func:`breadth_first`; its default is "path".
     """
     run, repeats = Run("ida_star", problem, start, goal, options), check_repeats(repeats, "path")
-    path_run, view = PathRun(run, repeats=repeats), run.view
+    path_run, view = PathRun(run, repeats=repeats, bounds="f"), run.view
     search = path_run.depth_first(repeats, by_cost=True)
     bound: Any = 0
     with run:
         path_run.refuse_negatives(search.reader, search.pacer)
         attributes = view.attributes(view.start)
         bound = attributes["cost"] if attributes["goal"] else view.estimate(view.start, attributes)
-        while not search.run(bound=bound) and search.cut_off:
+        while not search.run(bound=path_run.bounded(bound)) and search.cut_off:
             bound = search.next_bound
     return path_run.result(search, search.selected, True, bound)
 
@@ -53,7 +54,8 @@ def branch_and_bound(
     """
     run = Run("branch_and_bound", problem, start, goal, options)
     repeats = check_repeats(repeats, "path")
-    path_run = PathRun(run, repeats=repeats)
+    path_run = PathRun(run, repeats=repeats, bounds="cost")
+    path_run.bounded(INF)
     search = path_run.depth_first(repeats, by_cost=True, improving=True)
     with run:
         path_run.refuse_negatives(search.reader, search.pacer)

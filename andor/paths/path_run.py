@@ -43,7 +43,7 @@ class PathRun:
             raise ProblemError(
                 "the problem has a measure of its own, which a path search cannot take; use solve"
             )
-        self.recorder = Recorder(run, settings) if run.is_observed else None
+        self.recorder = Recorder(run, view, settings) if run.is_observed else None
         self.may_hide_costs = True  # until all of them are checked
 
     def refuse_negatives(self, reader: Reader, pacer: Pacer) -> None:
@@ -83,6 +83,12 @@ class PathRun:
         """Set up the depth-first loop."""
         pacer = Pacer(self.view.budget, True)
         return DepthFirst(reader_for(self.view), pacer, self.recorder, repeats, by_cost, improving)
+
+    def bounded(self, bound: Any) -> Any:
+        """Note in the trace the bound of the pass that begins, and return it."""
+        if self.recorder is not None:
+            self.recorder.bound = bound
+        return bound
 
     def result(
         self, search: PathSearch, route: Route | None, is_first: bool, bound: Any = None

@@ -3,6 +3,8 @@
 from typing import Any
 
 from andor.model.attributes import Node
+from andor.model.listings import Listing
+from andor.model.views.view import View
 from andor.results.run import Run
 from andor.results.trace import PathStep
 from andor.results.trees import Arrival, TraversalTree
@@ -11,33 +13,42 @@ from andor.results.trees import Arrival, TraversalTree
 class Recorder:
     """Observes a loop on behalf of ``trace=True`` and ``on_step``."""
 
-    def __init__(self, run: Run, settings: dict[str, Any]) -> None:
-        self._run = run
-        self.trace = run.begin_trace(**settings)
+    def __init__(self, run: Run, view: View, settings: dict[str, Any]) -> None:
+        self._run, self._view = run, view
+        self.trace = run.begin_trace(self._explored, **settings)
+        self.bound: Any = None
         self._step: PathStep | None = None
         self._root: Arrival | None = None
-        self._other_roots: list[Arrival] = []
+        self._seeded: list[Arrival] = []
 
     def arrive(self, arrival: Arrival, afresh: bool = False) -> None:
         """Note that a node goes on OPEN; ``afresh`` if the search begins again with it."""
         if afresh or (self._step is None and self._root is None):
             self._step, self._root = None, arrival
-        elif self._step is None:
-            self._other_roots.append(arrival)
+        elif self._step is None or self._step.finished:
+            self._seeded.append(arrival)
         else:
             self._step.generated.append(arrival)
 
-    def drop(self, place: Node) -> None:
-        """Note that a node is cut from OPEN."""
+    def drop(self, place: Node, limit: str) -> None:
+        """Note that a node is cut from OPEN, and by what."""
         if self._step is not None:
             self._step.dropped.append(place)
+            self._step.cut_by[place] = limit
 
     def select(self, arrival: Arrival, is_goal: bool) -> None:
         """Begin a step."""
         step = PathStep(self.trace, len(self.trace), arrival.node, is_goal, arrival, self._root)
-        step.generated += self._other_roots
-        self._step, self._root, self._other_roots = step, None, []
+        step.seeded, step.bound, step.finished = self._seeded, self.bound, is_goal
+        self._step, self._root, self._seeded = step, None, []
+        if is_goal and self.trace.settings.get("bounds") == "cost":
+            self.bound = arrival.f
         self._run.record(step)
+
+    def finish(self) -> None:
+        """Note that the selected node is now expanded."""
+        if self._step is not None:
+            self._step.finished = True
 
     def tree(self) -> TraversalTree | None:
         """Return the traversal tree as the last step left it."""
@@ -46,3 +57,10 @@ class Recorder:
         lists = self.trace.lists_before(len(self.trace))
         end = next((step.selected.place for step in self.trace[::-1] if step.solved), None)
         return lists.tree(end if end in lists.arrivals else None)
+
+    def _explored(self) -> Listing:
+        view = self._view.unlimited()
+        arrivals = (each for step in self.trace for each in [*step.seeded, *step.generated])
+        nodes = dict.fromkeys([view.start, *(each.node for each in arrivals)])
+        # The user may have changed the graph since.
+        return {node: (view.attributes(node), {}) for node in nodes if node in view}

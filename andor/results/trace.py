@@ -5,7 +5,7 @@ A step records only what changed. OPEN, CLOSED, the tree and the bases are rebui
 
 from collections.abc import Callable, Iterator, KeysView, Sequence
 from functools import cached_property
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import attrs
 
@@ -14,10 +14,13 @@ from andor.model.graphs import AndOrGraph, graph_of
 from andor.model.listings import Listing, part_of
 from andor.model.notebook import Pictured
 from andor.results.bases import Base
-from andor.results.trees import Arrival, TraversalTree, tree_of
+from andor.results.trees import Arrival, TraversalTree, is_backward, tree_of
 from andor.support.lazy import Lazy, forced
 from andor.support.numbers import number_text
 from andor.support.wording import printable, some, table
+
+if TYPE_CHECKING:
+    from andor.results.result import Result
 
 _MOST_IN_A_CELL = 12
 
@@ -44,13 +47,20 @@ class PathStep(Step):
     """A path search selects a node from OPEN.
 
     ``generated`` lists what its expansion put on OPEN, and ``dropped`` the places that were then
-    cut from OPEN unexpanded. ``root`` is set where the search begins, or begins again.
+    cut from OPEN unexpanded, each by the limit in ``cut_by``. ``root`` is set where the search
+    begins, or begins again. ``seeded`` is what else went on OPEN just before, by no expansion: the
+    goals of a backward search, or the path that joins it to the forward one. ``bound`` is what a
+    depth-first pass keeps within: the f of IDA*, the best cost of branch and bound, or a depth.
     """
 
     selected: Arrival
     root: Arrival | None = None
     generated: list[Arrival] = attrs.Factory(list)
     dropped: list[Node] = attrs.Factory(list)
+    cut_by: dict[Node, str] = attrs.Factory(dict)
+    seeded: list[Arrival] = attrs.Factory(list)
+    bound: Any = None
+    finished: bool = True  # False until the node is expanded, which a limit may forestall
 
     @property
     def g(self) -> Any:
@@ -85,15 +95,21 @@ class PathStep(Step):
         return self.trace.lists_before(self.index).tree(self.selected.place)
 
     def row(self) -> dict[str, str]:
-        waiting = [f"{printable(place)}:{number_text(f)}" for place, f in self.open.items()]
-        return {
-            "node": printable(self.node),
-            "g": number_text(self.g),
-            "h": number_text(self.h),
-            "f": number_text(self.f),
-            "OPEN": _cell(waiting),
-            "CLOSED": _cell([printable(place) for place in self.closed]),
-        }
+        row = {"node": printable(self.node)}
+        row |= {name: number_text(getattr(self, name)) for name in "ghf"}
+        if self.bound is not None:
+            row["bound"] = number_text(self.bound)
+        sides = {"": False}
+        if self.trace.settings.get("two_way"):
+            row["direction"] = "backward" if self.selected.backward else "forward"
+            sides["backward "] = True
+        waiting, closed = self.open.items(), self.closed
+        for side, back in sides.items():
+            row[f"{side}OPEN"] = _cell(
+                [f"{printable(n)}:{number_text(f)}" for n, f in waiting if is_backward(n) == back]
+            )
+            row[f"{side}CLOSED"] = _cell([printable(n) for n in closed if is_backward(n) == back])
+        return row
 
 
 @attrs.define(eq=False, slots=False, repr=False)
@@ -159,15 +175,18 @@ class Lists:
         self.closed.pop(arrival.place, None)
 
     def begin(self, step: PathStep) -> None:
-        """Start afresh, if the search did so at this step."""
+        """Start afresh, if the search did so at this step, and take in what was seeded."""
         if step.root is not None:
             self.arrivals, self.open, self.closed = {}, {}, {}
             self.arrive(step.root)
+        for arrival in step.seeded:
+            self.arrive(arrival)
 
     def apply(self, step: PathStep) -> None:
         """Carry out a step."""
-        self.open.pop(step.selected.place, None)
-        self.closed[step.selected.place] = None
+        if step.finished:
+            self.open.pop(step.selected.place, None)
+            self.closed[step.selected.place] = None
         for arrival in step.generated:
             self.arrive(arrival)
         for place in step.dropped:
@@ -183,13 +202,15 @@ class Trace(Sequence[Step], Pictured):
     """The steps of one run, in order.
 
     ``algorithm`` is the search's name and ``settings`` are its own options, where a function of
-    the user's appears as "custom". ``explored()`` lists what an AND-OR search generated.
+    the user's appears as "custom". ``explored()`` lists what the search generated; for a path
+    search, without the links. ``outcome`` is the run's result, once it has one.
     """
 
     algorithm: str
     settings: dict[str, Any] = attrs.Factory(dict)
     steps: list[Step] = attrs.Factory(list)
     explored: Callable[[], Listing] = dict
+    outcome: "Result | None" = None
     _replayed: tuple[int, Lists] | None = attrs.field(default=None, init=False)
 
     @overload

@@ -44,6 +44,16 @@ class Arrival:
         """The problem's node."""
         return self.place.node if isinstance(self.place, Occurrence) else self.place
 
+    @property
+    def backward(self) -> bool:
+        """Whether it belongs to the half of a bidirectional search that starts from the goals."""
+        return is_backward(self.place)
+
+
+def is_backward(place: Node) -> bool:
+    """Say whether a place is in the tree of a backward search."""
+    return isinstance(place, Occurrence) and place.index == -1
+
 
 class TraversalTree(DiGraph, Pictured):
     """The back-pointers of a search, as links from parent to child.

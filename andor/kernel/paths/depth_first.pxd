@@ -32,7 +32,7 @@ cdef class DepthFirst(PathSearch):
     cpdef bint run(self, int max_depth=*, bound=*) except -1
     cdef int begin(self, int max_depth, bound) except -1
     cdef int expand(self, Visit visit) except -1
-    cdef bint is_cut_off(self, Visit visit) except -1
+    cdef cut_by(self, Visit visit)
     cdef bint is_news(self, Visit visit, Visit old) except -1
     cpdef arrival(self, Visit visit)
 

@@ -100,14 +100,15 @@ class DepthFirst(PathSearch):
             visit = self.stack[-1]
             if self.seen is None or self.seen[visit.state] is visit:
                 self.back_up(visit.depth)
-                if not self.is_cut_off(visit):
+                limit = self.cut_by(visit)
+                if limit is None:
                     if not visit.flags & GOAL:
                         self.pacer.allow_expansion()
                     if self.observer is not None:
                         self.observer.select(self.arrival(visit), visit.flags & GOAL != 0)
                     return visit
                 if self.observer is not None:
-                    self.observer.drop(visit.place)
+                    self.observer.drop(visit.place, limit)
             self.stack.pop()
         return None
 
@@ -122,6 +123,8 @@ class DepthFirst(PathSearch):
         self.stack.pop()  # only now, so that a run that is stopped midway still counts it as OPEN
         visit.flags |= CLOSED
         self.stack.extend(children)
+        if self.observer is not None:
+            self.observer.finish()
         return 0
 
     def back_up(self, depth: int) -> int:
@@ -131,22 +134,24 @@ class DepthFirst(PathSearch):
                 del self.on_path[visit.state]
         return 0
 
-    def is_cut_off(self, visit: Visit) -> bool:
+    def cut_by(self, visit: Visit) -> str | None:
+        """Name what cuts a visit off, if anything does."""
         f = visit.f
         if self.improving and not _above(self.selected_cost, f):
-            return True
+            return "best"
         if self.is_capped and self.too_costly(f):
-            return True
+            return "max_cost"
         if self.bound is not None and _above(f, self.bound):
             self.next_bound = min(self.next_bound, f)
         elif visit.flags & GOAL:
-            return False
+            return None
         elif visit.flags & TIP:
-            return not self.give_up(f, "unexpanded")
+            self.give_up(f, "unexpanded")
+            return "unexpanded"
         elif visit.depth != self.max_depth:
-            return False
+            return None
         self.cut_off = self.cut_off or not visit.looped
-        return True
+        return "depth" if self.bound is None else "bound"
 
     def link(self, child: Node, weight: Number, extra: Extra) -> int:
         self.pacer.tick()
@@ -253,8 +258,7 @@ class DepthFirst(PathSearch):
         visits = self.path if self.seen is None else self.seen.values()
         expanded = [visit.state for visit in visits if visit.flags & CLOSED]
         steps = () if self.observer is None else self.observer.trace
-        # on_step may have ended the run between a selection and its expansion.
-        return expanded + [step.node for step in steps if not step.solved][: self.budget.expanded]
+        return expanded + [step.node for step in steps if step.finished and not step.solved]
 
     def tree(self, end: Node) -> TraversalTree | None:
         if self.seen is None:
