@@ -1,121 +1,172 @@
-"use strict";
 // Each frame holds only what changed, so going back replays the run from its start.
 const byId = (id) => document.getElementById(id);
+const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const run = JSON.parse(byId("run").textContent);
 const picture = byId("picture");
-const svg = picture.querySelector("svg");
-const MOST_ROWS = 40;
-const KEYS = {
-  path: "Dark: selected. Bold: its pointer-path. Dashed: OPEN. Shaded: CLOSED. " +
-    "Arrows are back-pointers; a dotted one was replaced.",
-  base: "Dark: the tip to expand. Bold: the selected base. Dashed: not yet expanded. " +
-    "Double outline: a goal. An arc joins parts that are all needed.",
-};
+const FIRST_ROWS = 40, MORE_ROWS = 2000;
+const KEY = run.pointers
+  ? "Dark: selected. Bold: its pointer-path, or the solution. Dashed: OPEN. Shaded: CLOSED. " +
+    "Dotted: cut off. Arrows are back-pointers; a dotted one was replaced."
+  : "Dark: the tip to expand. Bold: the selected base. Dashed: not yet expanded. " +
+    "Dotted: unsolvable. Double outline: a goal. An arc, or AND, joins parts that are all needed.";
 
-const groups = [];
-for (const group of svg.querySelectorAll("g.node, g.edge")) {
-  const id = [...group.classList].find((name) => /^[nw]\d+$/.test(name));
+// The picture of the whole run, and the close-up of one step.
+const whole = new View(picture, picture.querySelector("svg"));
+const near = new View(picture, whole.svg.cloneNode(false));
+near.svg.id = "near";
+picture.append(near.svg);
+const groups = [], boxes = new Map(), notes = [];
+for (const group of whole.svg.querySelectorAll("g.node, g.edge")) {
+  const id = [...group.classList].find((name) => Object.hasOwn(run.parts, name));
   group.querySelector("title")?.remove();
-  if (id) groups.push([id, group]);
-  if (id?.startsWith("w")) group.classList.add("way");
-}
-const notes = new Map();
-for (const id of run.noted) {
-  const note = [...svg.querySelectorAll(`g.${id} text`)].pop();
-  const outline = svg.querySelector(`g.${id}`).firstElementChild.getBBox();
+  if (!id) continue;
+  groups.push([run.parts[id], group]);
+  if (id.startsWith("w")) group.classList.add("way");
+  else boxes.set(run.parts[id], group);
+  if (!run.noted[id]) continue;
+  const note = [...group.querySelectorAll("text")].pop(), outline = group.firstElementChild.getBBox();
   note.setAttribute("x", outline.x + outline.width / 2);
   note.setAttribute("text-anchor", "middle");
-  notes.set(id, note);
+  notes.push([run.parts[id], note, run.noted[id]]);
 }
+const hasCloseUps = "near" in run.frames[0], backward = new Set(run.backward), rowsShown = {};
+const leftOut = byId("left-out").textContent;
+let at = Infinity, view = whole, wantsCloseUp = leftOut !== "", states, open, closed;
 
-let at = Infinity, states, open, closed;
-
-function advance([changes, , , , panel]) {
-  Object.assign(states, changes);
-  if (run.kind !== "path") return;
-  const [, restarted, arrivals, expanded, dropped] = panel;
-  if (restarted) [open, closed] = [new Map(), new Set()];
+function advance() {
+  const frame = run.frames[++at];
+  Object.assign(states, run.frames[at - 1]?.effects, frame.changes);
+  if (!frame.lists) return;
+  const [restarted, expanded, arrivals, dropped] = frame.lists;
+  if (restarted || at === 0) [open, closed] = [new Map(), new Set()];
   for (const node of expanded) { open.delete(node); closed.add(node); }
   for (const [node, rank, f] of arrivals) { open.set(node, { rank, f }); closed.delete(node); }
   for (const node of dropped) open.delete(node);
 }
 
-function paint([, markedFrom, focus]) {
-  const marked = new Set(markedFrom ? [markedFrom] : []);
-  for (const id of marked) for (const next of states[id]?.[2] ?? []) marked.add(next);
-  for (const [id, group] of groups) {
-    group.dataset.look = id === focus ? "focus" : states[id]?.[0] ?? "hidden";
-    group.toggleAttribute("data-marked", marked.has(id));
+function paint() {
+  const frame = run.frames[at];
+  view = wantsCloseUp || !boxes.has(frame.centre) ? near : whole;
+  for (const each of [whole, near]) each.svg.style.display = each === view ? "" : "none";
+  // A close-up shows what the expansion did, since the next one may be far away.
+  const stateOf = (part) => (view === near && frame.effects[part]) || states[part];
+  const noteOf = (part) => (part === frame.centre && states[part]?.[1]) || (stateOf(part)?.[1] ?? "");
+  const shown = view === near ? drawCloseUp(near.svg, run, frame, noteOf) : groups;
+  const marked = new Set(frame.marks === null ? [] : [frame.marks]);
+  for (const part of marked) for (const next of states[part]?.[2] ?? []) marked.add(next);
+  for (const [part, group] of shown) {
+    const look = stateOf(part)?.[0] ?? (view === near ? "old" : "hidden");
+    group.dataset.look = frame.selects && part === frame.centre ? "focus" : look;
+    group.toggleAttribute("data-marked", marked.has(part));
   }
-  for (const [id, note] of notes) note.textContent = states[id]?.[1] ?? "";
-  svg.querySelector(`g.${focus ?? markedFrom}`)?.scrollIntoView({ block: "nearest", inline: "center" });
+  for (const [part, note, fixed] of view === whole ? notes : []) {
+    const text = fixed.includes(noteOf(part)) ? "" : noteOf(part);
+    if (note.textContent !== text) note.textContent = text;
+  }
+  view.target = view === near ? shown.find(([part]) => part === frame.centre)[1] : boxes.get(frame.centre);
+  view.update();
+  byId("left-out").textContent = view === near ? "This is a close-up, just after the step." : leftOut;
+  byId("close-up").ariaPressed = view === near;
+  byId("fit").ariaPressed = view.fits;
 }
 
-function list(id, heading, rows, total, firstIsSelected) {
-  const title = Object.assign(document.createElement("h2"), { textContent: heading });
-  const table = Object.assign(document.createElement("table"), { id });
-  if (total > rows.length) rows.push([`and ${(total - rows.length).toLocaleString("en")} more`]);
-  for (const cells of rows) {
-    const row = table.insertRow();
-    for (const cell of cells) row.insertCell().textContent = cell;
+// `cells` makes a row of an item, so that a long list costs only the rows that are shown.
+function table(id, heading, items, cells = (row) => row, firstIsSelected = id === "base") {
+  const most = rowsShown[id] ?? FIRST_ROWS, rest = items.length - most;
+  const elements = [make("h2", { textContent: heading }), make("table", { id })];
+  for (const item of items.slice(0, most)) {
+    const row = elements[1].insertRow();
+    for (const cell of cells(item)) row.insertCell().textContent = cell;
   }
-  if (firstIsSelected) table.rows[0]?.classList.add("selected");
-  return [title, table];
+  if (firstIsSelected) elements[1].rows[0]?.classList.add("selected");
+  if (rest <= 0) return elements;
+  const [next, all] = [Math.min(rest, MORE_ROWS), rest].map((count) => count.toLocaleString("en"));
+  const textContent = rest > MORE_ROWS ? `Show ${next} of ${all} more` : `Show ${all} more`;
+  const onclick = () => { rowsShown[id] = most + MORE_ROWS; list(); };
+  return [...elements, make("button", { id: `more-${id}`, textContent, onclick })];
 }
 
-function pathLists([selected]) {
-  const rank = ([node, entry]) => (node === selected ? -1 : entry.rank);
-  const waiting = [...open].sort((a, b) => rank(a) - rank(b)).slice(0, MOST_ROWS);
-  const done = [...closed].slice(-MOST_ROWS).reverse();
+function openAndClosed(frame, isBackward) {
+  const [suffix, side] = isBackward ? ["-backward", "Backward "] : ["", run.twoWay ? "Forward " : ""];
+  const isOwn = (node) => backward.has(node) === isBackward;
+  const rank = (node) => (frame.selects && node === frame.centre ? -1 : open.get(node).rank);
+  const waiting = [...open.keys()].filter(isOwn).sort((a, b) => rank(a) - rank(b));
+  const done = [...closed].filter(isOwn).reverse();
   return [
-    ...list("open", `OPEN (${open.size})`,
-      waiting.map(([node, { f }]) => [run.names[node], `f = ${f}`]), open.size, selected !== null),
-    ...list("closed", `CLOSED (${closed.size}), latest first`,
-      done.map((node) => [run.names[node]]), closed.size),
+    ...table(`open${suffix}`, `${side}OPEN (${waiting.length})`, waiting,
+      (node) => [run.names[node], `f = ${open.get(node).f}`], frame.selects && isOwn(frame.centre)),
+    ...table(`closed${suffix}`, `${side}CLOSED (${done.length}), latest first`, done,
+      (node) => [run.names[node]]),
   ];
 }
 
-function baseLists(bases) {
-  if (!bases) return list("base", "Selected base", [["Not listed this far into a long run"]], 0);
-  const rows = bases.map(([f1, description]) => [description, `f1 = ${f1}`]);
-  return [
-    ...list("base", "Selected base", rows.slice(0, 1), 0, true),
-    ...list("rivals", rows.length > 1 ? "Its rivals" : "No rivals", rows.slice(1), 0),
-  ];
+function list() {
+  const frame = run.frames[at];
+  const sides = !frame.lists || !run.steps ? [] : run.twoWay ? [false, true] : [false];
+  byId("lists").replaceChildren(
+    ...frame.tables.flatMap((each) => table(...each)),
+    ...sides.flatMap((isBackward) => openAndClosed(frame, isBackward)),
+  );
 }
 
 function show(wanted) {
   const last = run.frames.length - 1;
   const target = Math.max(0, Math.min(wanted, last));
   if (target < at) [at, states] = [-1, {}];
-  while (at < target) advance(run.frames[++at]);
-  const frame = run.frames[at];
-  paint(frame);
-  byId("sentence").textContent = frame[3];
-  byId("lists").replaceChildren(...(run.kind === "path" ? pathLists : baseLists)(frame[4]));
+  while (at < target) advance();
+  byId("sentence").textContent = run.frames[at].sentence;
   byId("counter").textContent = at < run.steps ? `Step ${at + 1} of ${run.steps}` : "End";
   byId("slider").value = at;
   byId("first").disabled = byId("previous").disabled = at === 0;
   byId("next").disabled = byId("last").disabled = at === last;
+  paint();
+  list();
 }
 
-const moves = { first: () => 0, previous: () => at - 1, next: () => at + 1, last: () => Infinity };
-const keys = { Home: "first", ArrowLeft: "previous", ArrowRight: "next", End: "last" };
-for (const [name, move] of Object.entries(moves)) byId(name).onclick = () => show(move());
+// The address keeps the step. A notebook's frame has no address of its own.
+const stepInAddress = () => Number(/^#step=(\d+)$/.exec(location.hash)?.[1] ?? 1) - 1;
+function remember() {
+  if (location.protocol !== "about:" && stepInAddress() !== at) history.replaceState(null, "", `#step=${at + 1}`);
+}
+
+const actions = {
+  first: () => show(0),
+  previous: () => show(at - 1),
+  next: () => show(at + 1),
+  last: () => show(Infinity),
+  smaller: () => { view.zoomBy(1 / 1.3); paint(); },
+  larger: () => { view.zoomBy(1.3); paint(); },
+  fit: () => { view.toggleFit(); paint(); },
+  "close-up": () => { wantsCloseUp = hasCloseUps && view !== near; paint(); },
+};
+const keys = {
+  Home: "first", ArrowLeft: "previous", ArrowRight: "next", End: "last",
+  "-": "smaller", "+": "larger", "=": "larger", 0: "fit", c: "close-up",
+};
+const pans = { ArrowLeft: [-80, 0], ArrowRight: [80, 0], ArrowUp: [0, -80], ArrowDown: [0, 80] };
+for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
+let wasTabbedTo = false; // then the arrows scroll the picture, as they would any pane
+picture.onkeyup = (event) => { wasTabbedTo ||= event.key === "Tab"; };
+picture.onblur = picture.onpointerdown = () => { wasTabbedTo = false; };
 document.addEventListener("keydown", (event) => {
-  if (!keys[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
+  if (pans[event.key] && (event.shiftKey || wasTabbedTo)) picture.scrollBy(...pans[event.key]);
+  else if (keys[event.key]) actions[keys[event.key]]();
+  else return;
   event.preventDefault(); // or a focused slider would move a second step
-  show(moves[keys[event.key]]());
 });
+picture.addEventListener("wheel", (event) => {
+  if (!event.ctrlKey) return; // which a pinch on a touchpad also sets
+  event.preventDefault();
+  view.zoomBy(Math.exp(-event.deltaY / 300));
+  paint();
+}, { passive: false });
+// Not at every step: browsers ration changes of address, and a held key would use them up.
+for (const type of ["keyup", "click", "change"]) document.addEventListener(type, remember);
+addEventListener("hashchange", () => show(stepInAddress()));
+addEventListener("resize", paint);
 byId("slider").max = run.frames.length - 1;
 byId("slider").oninput = (event) => show(Number(event.target.value));
-byId("key").textContent = KEYS[run.kind];
-
-// A picture fills the window, unless its text would get too small: then it scrolls.
-const { width, height } = svg.getBoundingClientRect();
-const scale = Math.min(picture.clientWidth / width, picture.clientHeight / height);
-svg.style.maxWidth = `${1.6 * width}px`;
-byId("fit").checked = !(scale < 0.5);
-byId("fit").onchange = () => picture.classList.toggle("fit", byId("fit").checked);
-byId("fit").onchange();
-show(0);
+byId("close-up").hidden = !hasCloseUps;
+byId("key").textContent = KEY;
+show(stepInAddress());

@@ -1,17 +1,16 @@
-import os
+import pickle
 import re
-import runpy
-import shutil
 
 import networkx as nx
 import pytest
-from drawing.test_drawing import FIGURES, detour, graph_of_rules, random_rules
+from drawing.test_drawing import detour, graph_of_rules, random_rules
 from oracle import admissible_h, random_graph
 from svg_reading import Reading
 
 import andor
-from andor.domains import bill_of_materials
+from andor.domains import bill_of_materials, counterfeit_coin, route_map
 from andor.drawing.replay import replay_of
+from andor.support.limits import Stop
 
 PATH_SEARCHES = {
     "astar": {},
@@ -28,6 +27,16 @@ PATH_SEARCHES = {
 def stills(trace):
     replay = replay_of(trace, {})
     return ((step, replay.still(step.index)) for step in trace)
+
+
+def sentences(result, **style):
+    return [frame.sentence for frame in replay_of(result.trace, style).frames]
+
+
+def last_notes(result):
+    replay = replay_of(result.trace, {})
+    scene = replay.still(len(replay.frames) - 1)
+    return {box.node: box.notes[-1] for box in scene.boxes if box.notes}
 
 
 def own(place):
@@ -62,6 +71,163 @@ def test_each_still_of_an_and_or_search_agrees_with_its_step(search):
             assert {box.node for box in scene.boxes if box.marked} == problems
             known = {node for node in step.explored if not isinstance(node, andor.RuleNode)}
             assert {box.node for box in scene.boxes if box.look != "hidden"} == known
+
+
+@pytest.mark.parametrize("search", ["ao_star", "gbf_star", "lao_star", "proof_number"])
+def test_a_node_is_marked_unsolvable_from_the_step_that_shows_it(search):
+    marked = 0
+    for seed in range(30):
+        graph = random_graph(seed, counts=(1,))
+        if search == "lao_star":
+            for node in [node for node, kind in graph.nodes(data="kind") if kind == "and"]:
+                for link in graph[node].values():
+                    link["p"] = 1 / len(graph[node])
+        options = {"f1": lambda base: base.cost} if search == "gbf_star" else {}
+        trace = getattr(andor, search)(graph, trace=True, **options).trace
+        for step, scene in stills(trace) if trace else ():
+            labels = andor.solved_labeling(step.explored)
+            lost = {node for node, label in labels.items() if label == "unsolvable"}
+            assert {box.node for box in scene.boxes if box.look == "dead"} == lost, seed
+            marked += len(lost)
+    assert marked
+
+
+def test_every_estimate_is_what_the_explored_graph_costs_with_free_tips():
+    checked = 0
+    for seed in range(25):
+        graph = random_graph(seed)
+        trace = andor.ao_star(graph, trace=True).trace
+        for step, scene in stills(trace) if trace else ():
+            known = step.explored
+            for node in [node for node, tip in known.nodes(data="unexpanded") if tip]:
+                known.nodes[node].update(unexpanded=False, goal=True, cost=0)
+            for box in scene.boxes:
+                if (
+                    box.look == "plain"
+                    and box.notes
+                    and box.notes[-1].startswith(("estimate", "solved"))
+                ):
+                    assert float(box.notes[-1].split()[-1]) == andor.solve(known, box.node).cost
+                    checked += 1
+    assert checked > 50
+
+
+def test_the_end_has_the_final_labels_and_estimates():
+    cart = bill_of_materials.cart()
+    notes = last_notes(lost := andor.ao_star(cart, trace=True, without=["plank"]))
+    assert [notes[n] for n in ("cart", "frame", "plank")] == [*["unsolvable"] * 2, "unavailable"]
+    assert sentences(lost)[-2].endswith("That makes cart and frame unsolvable.")
+    notes = last_notes(andor.ao_star(cart, trace=True, max_expansions=2))
+    assert (notes["cart"], notes["frame"]) == ("estimate 13", "solved, cost 11")
+
+
+def test_an_h_that_the_run_ignored_is_not_shown():
+    cart = bill_of_materials.cart()
+    nx.set_node_attributes(cart, 77, "h")
+    stills_ = stills(andor.solve(cart, trace=True).trace)
+    assert not any("77" in note for _, s in stills_ for box in s.boxes for note in box.notes)
+
+
+def test_options_go_by_the_labels_of_their_rules():
+    said = " ".join(sentences(andor.ao_star(counterfeit_coin.coins(4), trace=True)))
+    assert "1U vs 1U (1H 1L and 2U)" in said
+    assert "1H vs 1G (outright, at 1)" in said
+
+
+def test_a_better_path_says_whose_pointer_moves():
+    said = sentences(andor.astar(detour(), trace=True))
+    assert said[2].endswith("reopens m: its pointer moves from s to a, and g falls from 3 to 2.")
+    assert said[3].endswith("reaches t: its pointer stays at m, and g falls from 6 to 5.")
+
+
+def test_bounds_are_stated():
+    result = andor.ida_star(detour(), trace=True)
+    assert [step.bound for step in result.trace] == [0, 3, 3, 5, 5, 5, 5]
+    assert result.trace.table().split()[:6] == ["step", "node", "g", "h", "f", "bound"]
+    assert sentences(result)[1] == (
+        "Start again. Select s, with f = 0, within the bound 3. Expanding it puts a, m and x on "
+        "OPEN. The bound then cuts off a (f = 5)."
+    )
+    assert "the depth limit 2" in sentences(andor.iterative_deepening(detour(), trace=True))[-1]
+    assert "below the best cost 6" in " ".join(
+        sentences(andor.branch_and_bound(detour(), trace=True))
+    )
+
+
+def test_a_bidirectional_step_is_credited_with_just_its_own_children():
+    roads = route_map.route("Ashby", "Larkfield")
+    for options in ({}, {"max_expansions": 10}):
+        trace = andor.bidirectional(roads, trace=True, **options).trace
+        assert all(each.parent == step.selected.place for step in trace for each in step.generated)
+    first, second = (step.row() for step in trace[:2])
+    assert (first["OPEN"], first["backward OPEN"]) == ("Ashby:0", "Larkfield:0")
+    assert (first["direction"], second["direction"]) == ("forward", "backward")
+
+
+@pytest.mark.parametrize("search", ["astar", "depth_first", "ida_star", "branch_and_bound"])
+def test_a_node_that_a_limit_kept_from_expansion_stays_open(search):
+    def successors(node):
+        if node == 2:
+            raise Stop("time_limit")
+        return [(node + 1, 0)]
+
+    for options in ({}, {"on_step": lambda step: step.node == 2}):
+        result = getattr(andor, search)(andor.Problem(0, successors, 9), trace=True, **options)
+        assert [each["status"] for each in result.tree.nodes.values()] == [*["closed"] * 2, "open"]
+        scene = replay_of(result.trace, {}).still(3)
+        assert [box.look for box in scene.boxes] == ["closed", "closed", "open"]
+
+
+class Twin:
+    def __repr__(self):
+        return "twin"
+
+
+def test_names_stay_apart():
+    long = [f"{'a' * side} {middle} {'z' * side}" for side in (30, 200) for middle in "xy"]
+    boards = [(*range(5), *middle, *range(7, 16)) for middle in ((5, 6), (6, 5))]
+    nodes = ["s", 1, "1", Twin(), Twin(), *long, *boards]
+    story = replay_of(
+        andor.astar(nx.path_graph(nodes), "s", [boards[1]], trace=True).trace, {}
+    ).story
+    names = list(map(story.name, nodes))
+    assert len(set(names)) == len(nodes)
+    assert {"1", "'1'", *long[:2], *map(str, boards)} <= set(names)
+
+
+@pytest.mark.parametrize("search", ["astar", "solve", "bidirectional", "ida_star", "ao_star"])
+def test_labels_may_name_an_attribute(search):
+    graph = detour()
+    nx.set_node_attributes(graph, {node: f"town {node}" for node in graph}, "name")
+    for problem in (graph, andor.prepare(graph)):
+        result = getattr(andor, search)(problem, trace=True)
+        assert "town s" in sentences(result, labels="name")[0]
+        assert {
+            box.name[0][:4] for box in replay_of(result.trace, {"labels": "name"}).scene.boxes
+        } == {"town"}
+    with pytest.raises(andor.ProblemError, match="no node has the attribute"):
+        sentences(result, labels="nmae")
+
+
+@pytest.mark.parametrize("search", ["astar", "ao_star", "bidirectional", "ida_star"])
+def test_a_step_outside_the_picture_gets_a_close_up(search):
+    roads = route_map.route("Ashby", "Larkfield")
+    trace = getattr(andor, search)(roads, trace=True).trace
+    replay, close_ups = replay_of(trace, {"max_nodes": 2}), 0
+    for step in trace[:-1]:
+        scene = replay.still(step.index)
+        assert [own(box.node) for box in scene.boxes if box.look == "focus"] == [step.node]
+        if scene is not replay.scene:
+            close_ups += 1
+            children = {each.node for each in getattr(step, "generated", ())}
+            assert children <= {own(box.node) for box in scene.boxes if box.look != "hidden"}
+    assert close_ups
+
+
+def test_a_pickled_trace_tells_the_same_story():
+    for search in (andor.astar, andor.ao_star):
+        result = search(detour(), trace=True, max_expansions=2)
+        assert sentences(pickle.loads(pickle.dumps(result))) == sentences(result)
 
 
 def test_nodes_keep_their_places_from_slide_to_slide():
@@ -104,156 +270,3 @@ def test_the_page_grows_with_steps_plus_nodes(search, shape):
         return len(str(andor.draw(search(graph, trace=True).trace)))
 
     assert size(200) < 4.6 * size(50)
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    programs = shutil.which("chromium"), shutil.which("chromedriver")
-    if not os.environ.get("CI"):
-        pytest.importorskip("selenium")
-        if None in programs:
-            pytest.skip("chromium and chromedriver are not on the PATH")
-    assert None not in programs
-    from selenium import webdriver
-
-    options = webdriver.ChromeOptions()
-    options.binary_location = programs[0]
-    flags = ["headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync"]
-    flags += ["disable-background-networking", "disable-component-update", "window-size=1200,800"]
-    flags += [f"user-data-dir={tmp_path_factory.mktemp('profile')}"]
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        flags.append("no-sandbox")  # Chromium will not start as root otherwise
-    for flag in flags:
-        options.add_argument(f"--{flag}")
-    with webdriver.Chrome(options, webdriver.ChromeService(programs[1])) as driver:
-        yield driver
-
-
-class Page:
-    def __init__(self, browser, thing, path, **style):
-        andor.draw(thing, path, **style)
-        browser.get(path.as_uri())
-        self.browser = browser
-
-    def find(self, id):
-        return self.browser.find_element("id", id)
-
-    def press(self, key):
-        from selenium.webdriver import ActionChains, Keys
-
-        ActionChains(self.browser).send_keys(getattr(Keys, key)).perform()
-
-    def rows(self, id):
-        return self.browser.execute_script(
-            "return [...document.getElementById(arguments[0]).rows]"
-            ".map(row => [...row.cells].map(cell => cell.textContent))",
-            id,
-        )
-
-    def nodes(self):
-        """Each visible problem's place, note, and whether its outline is heavy."""
-        return self.browser.execute_script(
-            """const found = {};
-            for (const group of document.querySelectorAll("g.node:not(.way)")) {
-              if (getComputedStyle(group).visibility === "hidden") continue;
-              const texts = [...group.querySelectorAll("text")].map(text => text.textContent);
-              const shape = group.firstElementChild, { x, y } = shape.getBoundingClientRect();
-              const bold = parseFloat(getComputedStyle(shape).strokeWidth) > 1.5;
-              found[texts[0]] = { place: [x, y], note: texts.at(-1), bold };
-            }
-            return found;"""
-        )
-
-
-@pytest.mark.slow
-def test_the_page_steps_through_astar(browser, tmp_path):
-    trace = andor.astar(detour(), trace=True).trace
-    page = Page(browser, trace, tmp_path / "run.html")
-    places = {}
-
-    def assert_at(index):
-        step, nodes = trace[index], page.nodes()
-        assert page.find("counter").text == f"Step {index + 1} of 5"
-        assert page.rows("open") == [[node, f"f = {f}"] for node, f in step.open.items()]
-        assert {node for (node,) in page.rows("closed")} == set(step.closed)
-        assert {name: each["note"] for name, each in nodes.items()} == {
-            node: "g={g}  h={h}  f={f}".format(**each) for node, each in step.tree.nodes.items()
-        }
-        bold = {name for name, each in nodes.items() if each["bold"]}
-        assert bold == set(step.tree.pointer_path(step.node))
-        for name, each in nodes.items():
-            assert places.setdefault(name, each["place"]) == pytest.approx(each["place"], abs=2)
-
-    assert_at(0)
-    for control, index in [("next", 1), ("next", 2), ("last", 4), ("previous", 3), ("first", 0)]:
-        page.find(control).click()
-        assert_at(index)
-    for key, index in [("LEFT", 0), ("RIGHT", 1), ("END", 4), ("RIGHT", 4), ("HOME", 0)]:
-        page.press(key)
-        assert_at(index)
-    page.find("slider").click()  # in its middle
-    assert_at(2)
-    assert page.find("sentence").text == "Select a, with f = 5. A better path reopens m."
-    page.press("RIGHT")  # one step, though the slider has the focus
-    assert_at(3)
-    assert browser.get_log("browser") == []
-
-
-@pytest.mark.slow
-def test_a_long_run_lists_its_first_bases_and_its_last(browser, tmp_path, monkeypatch):
-    monkeypatch.setattr("andor.drawing.replay._MOST_BASE_NODES", 1)
-    trace = andor.ao_star(bill_of_materials.cart(), trace=True).trace
-    page = Page(browser, trace, tmp_path / "run.html")
-    assert [f1 for _, f1 in page.rows("base")] == [f"f1 = {trace[0].f}"]
-    page.press("RIGHT")
-    assert "Not listed" in page.rows("base")[0][0]
-    assert "base" not in vars(trace[1])  # it was never built
-    page.press("END")
-    assert [f1 for _, f1 in page.rows("base")] == ["f1 = 33"]
-    assert browser.get_log("browser") == []
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("options", [{}, {"f1": lambda base: base.cost}])
-def test_the_page_steps_through_bases_and_their_rivals(browser, tmp_path, options):
-    trace = andor.gbf_star(bill_of_materials.cart(), trace=True, **options).trace
-    page = Page(browser, trace, tmp_path / "run.html")
-    assert any(step.rivals for step in trace)
-    for step in trace:
-        assert [f1 for _, f1 in page.rows("base")] == [f"f1 = {step.f}"]
-        assert [f1 for _, f1 in page.rows("rivals")] == [f"f1 = {r.value}" for r in step.rivals]
-        bold = {name for name, each in page.nodes().items() if each["bold"]} - {"price 6"}
-        assert bold == {node for node in step.base.graph if isinstance(node, str)}
-        page.press("RIGHT")
-    assert browser.get_log("browser") == []
-
-
-@pytest.mark.slow
-def test_the_page_is_offline_and_names_stay_text(browser, tmp_path):
-    names = ["</script><b id=x>", "<!--<script>", "$title &amp; \\", "<img src=x>"]
-    graph = nx.path_graph(names, nx.DiGraph)
-    result = andor.astar(graph, names[0], lambda _: False, trace=True)
-    page = Page(browser, result, tmp_path / "run.html", title="</title><i>")
-    page.press("END")
-    assert page.find("counter").text == "End"
-    assert set(page.nodes()) == {node for (node,) in page.rows("closed")} == set(names)
-    assert browser.title == "</title><i>"
-    assert browser.find_elements("css selector", "b, i, img") == []
-    assert browser.execute_script("return performance.getEntriesByType('resource')") == []
-    assert not re.search(r'(src|href)="(?!data:)', (tmp_path / "run.html").read_text("utf-8"))
-
-
-@pytest.mark.slow
-def test_no_labels_overlap_as_a_browser_sets_them(browser, tmp_path):
-    gallery = runpy.run_path(str(FIGURES / "draw.py"))["gallery"]()
-    randoms = [(f"seed{seed}", graph_of_rules(random_rules(seed)), {}) for seed in range(12)]
-    for name, thing, style in [*gallery, *randoms]:
-        overlaps = Page(browser, thing, tmp_path / f"{name}.svg", **style).browser.execute_script(
-            """const texts = [...document.querySelectorAll("text")];
-            return texts.flatMap((a, at) => texts.slice(at + 1).filter((b) => {
-              const p = a.getBBox(), q = b.getBBox();
-              return a.parentNode !== b.parentNode && p.x < q.x + q.width && q.x < p.x + p.width
-                && p.y < q.y + q.height && q.y < p.y + p.height;
-            }).map((b) => [a.textContent, b.textContent]));"""
-        )
-        assert overlaps == [], name

@@ -1,0 +1,1 @@
+"""What happens at each step of a traced run, whatever picture shows it."""

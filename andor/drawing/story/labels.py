@@ -1,0 +1,96 @@
+"""What an AND-OR search knew of each node at each step: that it is lost, or what it may cost."""
+
+from collections.abc import Collection, Container
+from typing import Any
+
+from andor.model.attributes import Node
+from andor.model.labeling import Labeling, label_listing
+from andor.model.listings import Listing, is_available, is_tip, usable_children
+from andor.model.measures.base import CostMeasure
+from andor.results.bases import Base
+from andor.support.numbers import INF
+from andor.support.walks import children_first
+
+_MOST_RELABELLED = 100_000  # nodes in all, where policies may loop
+
+
+def unsolvable_since(
+    explored: Listing, expansions: list[list[Node]], may_loop: bool
+) -> dict[Node, int]:
+    """Return the step that made each node unsolvable; -1 if it always was."""
+    listing = {
+        node: (attributes | {"cost": INF} if is_hopeless(attributes) else attributes, links)
+        for node, (attributes, links) in explored.items()
+    }
+    if may_loop:
+        return _relabelled(listing, expansions)
+    # Backwards in time each expanded node turns into a tip again, and so lends hope to others.
+    labeling = Labeling()
+    labeling.add(listing)
+    labeling.supply(node for node, (attributes, _) in listing.items() if is_tip(attributes))
+    since = dict.fromkeys(listing.keys() - labeling.solved, -1)
+    for index, nodes in reversed(list(enumerate(expansions))):
+        labeling.solved.clear()
+        labeling.supply(n for n in nodes if since.get(n) == -1 and is_available(listing[n][0]))
+        since |= {node: index for node in labeling.solved if since.get(node) == -1}
+    return {node: since[node] for node in listing if node in since}
+
+
+def is_hopeless(attributes: dict[str, Any]) -> bool:
+    """Say whether a node is a tip that h rules out."""
+    return is_tip(attributes) and attributes.get("h") == INF
+
+
+def _relabelled(listing: Listing, expansions: list[list[Node]]) -> dict[Node, int]:
+    """Label the graph afresh after each step, or in a long run after every so many."""
+    stride = 1 + len(expansions) * len(listing) // _MOST_RELABELLED
+    since: dict[Node, int] = {}
+    for index in reversed(range(-1, len(expansions))):
+        if (len(expansions) - 1 - index) % stride == 0 or index < 0:
+            labels = label_listing(listing, may_loop=True)
+            lost = [node for node, label in labels.items() if label == "unsolvable"]
+            if not lost:
+                break
+            since |= dict.fromkeys(lost, index)
+        for node in expansions[index]:
+            listing[node] = (listing[node][0] | {"unexpanded": True}, {})
+    return since
+
+
+def estimates(
+    listing: Listing, start: Node, expanded: Container[Node], lost: Container[Node], by: CostMeasure
+) -> dict[Node, Any]:
+    """Return the least estimate of each node that reaches no cycle, with h or 0 at the tips."""
+
+    def below(node: Node) -> Collection[Node]:
+        children = usable_children(*listing[node]) if node in expanded else ()
+        return [child for child in children if child not in lost]
+
+    values: dict[Node, Any] = {}
+    for node in children_first(start, lambda node: listing[node][1] if node in expanded else ()):
+        attributes, links = listing[node]
+        if node in lost:
+            continue
+        if attributes["goal"]:
+            values[node] = by.value(attributes, [])
+        elif node not in expanded:
+            values[node] = attributes.get("h", 0)
+        elif all(child in values for child in below(node)):
+            valued = [(links[child], values[child]) for child in below(node)]
+            options = [valued] if attributes["kind"] == "and" else [[each] for each in valued]
+            values[node] = min(by.value(attributes, option) for option in options)
+    return values
+
+
+def unfinished(base: Base) -> set[Node]:
+    """Return the nodes of a base that have a tip below them."""
+    parents: dict[Node, list[Node]] = {}
+    for node, (_, links) in base.listing.items():
+        for child in links:
+            parents.setdefault(child, []).append(node)
+    found, todo = set(base.estimates), base.tips
+    while todo:
+        above = [node for node in parents.get(todo.pop(), ()) if node not in found]
+        found.update(above)
+        todo += above
+    return found
