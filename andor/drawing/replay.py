@@ -1,6 +1,7 @@
 """A traced run in pictures: one scene for all its steps, and close-ups where that is too small."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from andor.drawing.excerpts import Room
 from andor.drawing.folding import compose
@@ -67,18 +68,26 @@ class Replay:
 
     def _close_up(self, frame: Frame) -> Scene:
         story = self.story
-        entries: Listing = {}
-        nodes = [end for link in frame.near for end in (link.tail, link.head)] or [frame.centre]
-        for node in nodes:
-            given, _ = story.entries.get(node, ({"kind": "or", "goal": False, "cost": 0}, {}))
-            entries[node] = (given, {})
-        for link in frame.near:
-            entries[link.tail][1][link.head] = story.entries[link.tail][1].get(
-                link.head, {"weight": 0}
-            )
+        top = frame.near[0].tail if frame.near else frame.centre
+        entries: Listing = {top: (story.entries[top][0], {})}
+        notes = {}
+        for tail, head in ((link.tail, link.head) for link in frame.near):
+            attributes, links = story.entries[tail]
+            if not isinstance(head, More):
+                entries.setdefault(head, (story.entries[head][0], {}))
+                entries[tail][1][head] = links[head]
+            elif attributes["kind"] == "or":
+                notes[tail] = [f"+{head.count:,} more …"]
+            else:  # the arc must not look complete
+                entries[head] = ({"kind": "or", "goal": False, "cost": 0}, {})
+                entries[tail][1][head] = {"weight": 0}
         titles = {users_node(node): story.title(node) for node in entries}
-        style: Style = story.style | {"max_nodes": None, "labels": titles}
-        scene = self._stage(Subject(entries, nodes[0], expansions=[]), style)
+        style: Any = {key: value for key, value in story.style.items() if key != "pos"}
+        style |= {"max_nodes": None, "labels": titles}
+        scene = self._stage(Subject(entries, top, notes=notes, expansions=[]), style)
+        for box in scene.boxes:
+            if isinstance(box.node, More):
+                box.kind = "gap"
         scene.left_out = "A close-up, just after the step"
         return scene
 

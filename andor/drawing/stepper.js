@@ -11,8 +11,8 @@ const KEY = run.pointers
     "Dotted: unsolvable. Double outline: a goal. An arc, or AND, joins parts that are all needed.";
 
 // The picture of the whole run, and the close-up of one step.
-const whole = new View(picture, picture.querySelector("svg"));
-const near = new View(picture, whole.svg.cloneNode(false));
+const whole = new View(picture, picture.querySelector("svg"), 1.5 * View.NATURAL);
+const near = new View(picture, whole.svg.cloneNode(false), View.NATURAL);
 near.svg.id = "near";
 picture.append(near.svg);
 const groups = [], boxes = new Map(), notes = [];

@@ -56,9 +56,12 @@ class _Data:
         self._story = story = replay.story
         self._numbers: dict[Part, int] = {}
         self._has_close_ups = bool(replay.scene.left_out) or len(replay.scene.boxes) > _FEW_BOXES
-        for tail, (_, links) in story.entries.items():  # a close-up orders siblings by number
-            for head in links:
-                self._number(Link(tail, head))
+        weights = set()
+        for tail, (_, links) in story.entries.items():
+            for head, link in links.items():
+                self._number(Link(tail, head))  # a close-up orders siblings by number
+                weights.add(link["weight"])
+        self._usual = {"weight": int(weights == {1}), "count": 1, "p": None}
         near = [link for frame in story.frames for link in frame.near if self._has_close_ups]
         nodes = [frame.centre for frame in story.frames if self._has_close_ups]
         nodes += [end for link in near for end in (link.tail, link.head)]
@@ -81,7 +84,7 @@ class _Data:
 
     def _frame(self, frame: Frame) -> dict[str, Any]:
         number = self._number
-        data = {
+        data: dict[str, Any] = {
             "changes": self._states(frame.changes),
             "effects": self._states(frame.effects),
             "sentence": frame.sentence,
@@ -122,8 +125,8 @@ class _Data:
         """Return the ends of a link in a close-up, and its label."""
         given = self._story.entries[link.tail][1].get(link.head, {})
         words = [] if given.get("label") is None else [one_line(given["label"], _LONGEST_LABEL)]
-        for key, usual, sign in (("weight", 0, "cost "), ("count", 1, TIMES), ("p", None, "p=")):
-            if given.get(key, usual) != usual:
+        for key, sign in (("weight", "cost "), ("count", TIMES), ("p", "p=")):
+            if key in given and given[key] != self._usual[key]:
                 words.append(sign + figure(given[key]))
         return self._number(link.tail), self._number(link.head), ", ".join(words)
 

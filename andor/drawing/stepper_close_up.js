@@ -1,6 +1,6 @@
 // A step's surroundings as a small tree, which is laid out here, since no one picture holds a long run.
 function drawCloseUp(svg, run, frame, noteOf) {
-  const LINE = 15, GAP = 14, BETWEEN_LEVELS = 50;
+  const LINE = 15, GAP = 14, BETWEEN_LEVELS = 54, STEM = 30;
   const groups = [];
   const add = (parent, tag, attributes, text = "") => {
     const element = document.createElementNS(svg.namespaceURI, tag);
@@ -71,13 +71,15 @@ function drawCloseUp(svg, run, frame, noteOf) {
     for (const child of box.children) {
       const from = [x + Math.max(-width / 3, Math.min(child.x / 8, width / 3)), y + height + 1];
       const to = [x + child.x, below - 3];
-      const [[tailX, tailY], [tipX, tipY]] = run.pointers ? [to, from] : [from, to];
-      const turn = (Math.atan2(tipY - tailY, tipX - tailX) * 180) / Math.PI;
-      add(child.way, "path", { d: `M${from}L${to}`, fill: "none" });
+      // A label sits on an upright stem over its own node, where no other link comes.
+      const bend = child.label.textContent ? [to[0], to[1] - STEM] : run.pointers ? to : from;
+      const [tipX, tipY] = run.pointers ? from : to;
+      const turn = (Math.atan2(tipY - bend[1], tipX - bend[0]) * 180) / Math.PI;
+      const gap = child.label.textContent ? `v${STEM - 24}m0,15` : "";
+      add(child.way, "path", { d: `M${from}L${bend}${gap}L${to}`, fill: "none" });
       add(child.way, "polygon", { points: "0,0 -7,2.5 -7,-2.5", transform: `translate(${tipX},${tipY}) rotate(${turn})` });
-      child.label.setAttribute("x", to[0] + (from[0] - to[0]) / 4);
-      child.label.setAttribute("y", to[1] + (from[1] - to[1]) / 4 + 2);
-      child.way.append(child.label);
+      child.label.setAttribute("x", to[0]);
+      child.label.setAttribute("y", to[1] - 13);
       place(child, to[0], below);
     }
   }

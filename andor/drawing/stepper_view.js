@@ -3,14 +3,14 @@ class View {
   static NATURAL = 4 / 3; // pixels to the point
   static LEGIBLE = 0.7;
 
-  constructor(pane, svg) {
-    Object.assign(this, { pane, svg, target: null });
+  constructor(pane, svg, largest) {
+    Object.assign(this, { pane, svg, largest, target: null });
     this.zoom = "auto"; // or "fit", or a scale. "auto" fits unless the text would get too small
   }
 
   get fitting() {
     const { width, height } = this.svg.viewBox.baseVal, { offsetWidth, offsetHeight } = this.pane;
-    return Math.min((offsetWidth - 26) / width, (offsetHeight - 26) / height, 1.5 * View.NATURAL);
+    return Math.min((offsetWidth - 26) / width, (offsetHeight - 26) / height, this.largest);
   }
 
   get scale() {

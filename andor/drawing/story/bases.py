@@ -44,6 +44,7 @@ class BaseStory(Story):
         self._measure = measure = measure_of(first.measure)
         self._by_f1 = trace.settings.get("selects_by") == "f1"
         self._by_estimate = self._by_f1 and "f1" not in trace.settings and measure.is_numeric
+        self._is_guided = self._by_f1 or measure.may_loop  # else no estimate bears on the run
         self._lost = unsolvable_since(self.entries, [s.expanded for s in trace], measure.may_loop)
         self._losses: dict[int, list[Node]] = {}
         for node, index in self._lost.items():
@@ -65,7 +66,7 @@ class BaseStory(Story):
     def _play(self, step: BaseStep, bases: list[Base]) -> None:
         near = self._near(step.node, bases, step.expanded)
         is_small = len(self.trace) * len(self.entries) <= _MOST_ESTIMATED
-        watched = [*self._top, *(link.tail for link in near)]
+        watched = [*self._top, *(end for link in near for end in (link.tail, link.head))]
         self._mark(bases, self.entries if step.solved else watched, is_small or step.solved)
         marked_from = self.start if bases else None
         frame = Frame(self._take_changes(), "", step.node, not step.solved, marked_from, near)
@@ -111,7 +112,7 @@ class BaseStory(Story):
             self._set(node, look="plain")
         else:
             look = "dead" if is_hopeless(attributes) else "open"
-            self._set(node, look=look, note=_h_note(attributes.get("h")))
+            self._set(node, look=look, note=self._h_note(attributes.get("h")))
 
     def _expand(self, node: Node) -> None:
         self._expanded.add(node)
@@ -146,7 +147,7 @@ class BaseStory(Story):
             for node, (_, links) in base.listing.items():
                 self._set(node, leads_to=tuple(Link(node, child) for child in links))
             for tip, h in base.estimates.items():
-                self._set(tip, note=_h_note(h))
+                self._set(tip, note=self._h_note(h))
         notes = {
             node: f"{'solved, cost' if node in solved else 'estimate'} {figure(values[node])}"
             for node in watched
@@ -154,6 +155,7 @@ class BaseStory(Story):
             and not isinstance(node, RuleNode)
             and self._state(node).look != "dead"
             and values.get(node, LOWEST) is not LOWEST
+            and (self._is_guided or node in solved)
         }
         for node, note in (dict.fromkeys(self._valued, "") | notes).items():
             self._set(node, note=note)
@@ -188,7 +190,7 @@ class BaseStory(Story):
             if attributes["kind"] == "or" and links and links.keys() != chosen.keys():
                 said = f"{self.name(node)} → {self._option(node, next(iter(links)))}; {said}"
                 break
-        return [said, self._worth(base)]
+        return [said, self._worth(base)] if self._is_guided or not base.estimates else [said]
 
     def _label(self, node: Node) -> str:
         attributes, (look, note, _) = self.entries[node][0], self._state(node)
@@ -207,7 +209,7 @@ class BaseStory(Story):
         if step.solved:
             yield f"The base with {self._worth(step.base)} has no open tip."
             return
-        if bases:
+        if bases and self._is_guided:
             rival = "".join(f", its nearest rival {figure(each.value)}" for each in bases[1:2])
             which = "best" if self._by_f1 else "selected"
             yield f"The {which} base has {self._worth(step.base)}{rival}."
@@ -238,6 +240,6 @@ class BaseStory(Story):
                 said = "not expanded" if is_available(attributes) else "unavailable"
         return said if label is None else f"{one_line(label, _LONGEST_LABEL)} ({said})"
 
-
-def _h_note(h: Any) -> str:
-    return "" if h is None or h is LOWEST else f"h = {figure(h)}"
+    def _h_note(self, h: Any) -> str:
+        is_used = h is not None and h is not LOWEST and (self._is_guided or h == INF)
+        return f"h = {figure(h)}" if is_used else ""
