@@ -128,6 +128,11 @@ def test_an_h_that_the_run_ignored_is_not_shown():
     assert not any("77" in note for _, s in stills_ for box in s.boxes for note in box.notes)
 
 
+def test_weighted_ao_star_does_not_call_its_base_the_best():
+    result = andor.ao_star(counterfeit_coin.coins(4), inflate=2, trace=True)
+    assert sentences(result)[0].startswith("The selected base has estimate")
+
+
 def test_options_go_by_the_labels_of_their_rules():
     said = " ".join(sentences(andor.ao_star(counterfeit_coin.coins(4), trace=True)))
     assert "1U vs 1U (1H 1L and 2U)" in said

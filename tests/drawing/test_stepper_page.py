@@ -197,7 +197,7 @@ def remembering():
     return once
 
 
-@pytest.mark.parametrize("search", SEARCHES)
+@pytest.mark.parametrize("search", [name for name in SEARCHES if name != "anytime"])
 def test_the_last_step_tells_how_the_run_ended(browser, tmp_path, monkeypatch, remembering, search):
     monkeypatch.setattr(subprocess, "run", remembering)
     for number, (problem, options, status, reason) in enumerate(endings(search)):

@@ -37,7 +37,7 @@ def story(result):
 
 @pytest.mark.parametrize("measure", ["sum", "max"])
 def test_putting_a_revision_off_changes_no_step(monkeypatch, measure):
-    limits = [{}, {}, {"max_expansions": 9}, {"on_step": lambda step: step.index == 9}]
+    limits = [{}, {"inflate": 2}, {"max_expansions": 9}, {"on_step": lambda step: step.index == 9}]
     for seed in range(60):
         graph, h = deep_graph(seed)
         stories = []

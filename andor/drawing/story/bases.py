@@ -42,9 +42,10 @@ class BaseStory(Story):
         self.expansions = [node for step in trace for node in step.expanded]
         self._name_all()
         self._measure = measure = measure_of(first.measure)
-        self._by_f1 = trace.settings.get("selects_by") == "f1"
+        has_f1 = trace.settings.get("selects_by") == "f1"
+        self._by_f1 = has_f1 and "inflate" not in trace.settings  # a base's value has plain h
         self._by_estimate = self._by_f1 and "f1" not in trace.settings and measure.is_numeric
-        self._is_guided = self._by_f1 or measure.may_loop  # else no estimate bears on the run
+        self._is_guided = has_f1 or measure.may_loop  # else no estimate bears on the run
         self._lost = unsolvable_since(self.entries, [s.expanded for s in trace], measure.may_loop)
         self._losses: dict[int, list[Node]] = {}
         for node, index in self._lost.items():
@@ -90,7 +91,7 @@ class BaseStory(Story):
             marked_from = self.start if bases else None
             frame = Frame(self._take_changes(), said, self.start, False, marked_from)
             frame.near = self._near(self.start, bases)
-            heading = "Solution" if outcome.solved else "Best base"
+            heading = "Solution" if outcome.solved else "Last base"
             frame.tables = [Table("base", heading, [self._row(base, base)]) for base in bases]
             self.frames.append(frame)
         rows = [
@@ -211,7 +212,7 @@ class BaseStory(Story):
             return
         if bases and self._is_guided:
             rival = "".join(f", its nearest rival {figure(each.value)}" for each in bases[1:2])
-            which = "best" if self._by_f1 else "selected"
+            which, rival = ("best", rival) if self._by_f1 else ("selected", "")
             yield f"The {which} base has {self._worth(step.base)}{rival}."
         tip = self.name(step.node)
         attributes, links = self.entries[step.node]
