@@ -141,6 +141,7 @@ def jobs():
             shape,
             lambda graph: andor.to_graphviz(andor.solve(graph)),
         )
+    yield "solve traced, deep", deep, partial(andor.solve, trace=True)
     yield "shared cost, deep", deep, partial(andor.solve, measure="shared")
     yield "count_solutions, deep", deep, andor.count_solutions
     yield "explain, deep", partial(deep, solvable=False), lambda graph: str(andor.explain(graph))

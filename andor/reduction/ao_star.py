@@ -1,6 +1,6 @@
 """AO*: best-first search of an AND-OR graph, ranking solution bases by a recursive cost."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, Unpack
 
@@ -23,14 +23,14 @@ from andor.support.errors import ProblemError
 from andor.support.numbers import Number, check_at_least, check_positive, dearer
 
 
-def search(graph: TopDown) -> None:
+def search(graph: TopDown, choose_tips: Callable[[], Iterable[int]] | None = None) -> None:
     """AO*: grow the explored graph until its best solution base is a solution, or there is none."""
     check_cost = graph.view.budget.check_cost
     try:
         graph.begin()
         while not graph.is_settled():
             check_cost(graph.estimate)
-            for tip in graph.choose_tips():
+            for tip in (choose_tips or graph.choose_tips)():
                 graph.expand(tip)
             graph.revise()
             refuse_loops(graph)
@@ -86,7 +86,7 @@ def run_ao_star(
     graph = explorer(view, Pacer(view.budget, True))
     history = History(run, graph, settings) if run.is_observed else None
     with run:
-        search(graph)
+        search(graph, None if history is None else history.choose_tips)
     run.budget.lift()
     findings = Findings(explored=graph.explored, dead_ends=graph.dead_ends)
     found, reason = None, "unexpanded" if graph.passes_closed_tips else None

@@ -207,7 +207,7 @@ class Run:
                 assumes += (MONOTONE,)
             if grounds.rounded:
                 assumes += (FINE_ENOUGH,)
-        return Result(
+        result = Result(
             status,
             view.start,
             cost,
@@ -224,6 +224,9 @@ class Run:
             assumes,
             view.presentation,
         )
+        if self.trace is not None:
+            self.trace.outcome = attrs.evolve(result, trace=None)
+        return result
 
     def limit_error(self) -> LimitError:
         """Build the error for a question that a limit left without an answer."""

@@ -89,6 +89,8 @@ class BestFirst(PathTable):
         if not self.generate_successors(node):
             self.note_dead_end(self.state(node))
         self.flags[node] = (self.flags[node] & ~OPEN) | CLOSED | EXPANDED
+        if self.observer is not None:
+            self.observer.finish()
         return 0
 
     def relax(self, child: int, weight: float, is_float: bool, given: Any) -> bool:
@@ -195,7 +197,7 @@ class BestFirst(PathTable):
         self.give_up(self.estimate(node), reason)
         self.flags[node] &= ~OPEN
         if self.observer is not None:
-            self.observer.drop(self.place(node))
+            self.observer.drop(self.place(node), reason)
 
     def meet_read(self) -> int:
         """As :meth:`meet`, for the state that was read last, whose numbers are of any type."""
