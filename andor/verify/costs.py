@@ -1,7 +1,7 @@
 """The true cost of every node, and a solution graph that attains it."""
 
 from collections.abc import Collection, Iterable, Sequence
-from heapq import heappop, heappush
+from heapq import heappop, heappush, nsmallest
 from typing import Any
 
 from andor.model.listings import Listing
@@ -14,6 +14,7 @@ from andor.verify.tolerance import ROUNDING
 from andor.verify.walks import find_cycle, in_time, reached
 
 _PATIENCE = 64  # rounds for which the choices in a component may run in a circle
+_COMPARED = 100  # solution graphs, for their size
 
 
 class Costs:
@@ -41,6 +42,13 @@ class Costs:
             return self._found[root]
         nodes = reached([root], self._children, self.space.budget)
         return self.space.listing({node: self._links(node) for node in nodes})
+
+    def briefest(self, roots: Sequence[int]) -> int:
+        """Return the root whose solution graph has the fewest nodes, among the cheaper ones."""
+        among = set(roots)
+        lowest = [root for root in roots if among.isdisjoint(self._children(root))] or roots
+        cheaper = nsmallest(_COMPARED, lowest, key=self.values.__getitem__)
+        return min(cheaper, key=lambda root: len(self.solution(root)))
 
     def _links(self, node: int) -> Sequence[int]:
         if node in self.space.ands and self.values[node] is not INF:

@@ -15,7 +15,7 @@ from andor.support.numbers import INF, add
 from andor.support.wording import quote
 from andor.verify.attempts import Attempt
 from andor.verify.costs import Costs
-from andor.verify.heuristics import admissibility, consistency
+from andor.verify.estimates import admissibility, consistency
 from andor.verify.options import Options, most_nodes, open_view
 from andor.verify.reports import undecided, violated
 from andor.verify.solutions import validity

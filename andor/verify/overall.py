@@ -8,11 +8,11 @@ from andor.model.problems import Heuristic
 from andor.model.query import Goal
 from andor.model.views.forms import AnyProblem
 from andor.results.verdicts import Verdict
-from andor.verify.heuristics import admissibility, consistency
+from andor.verify.estimates import admissibility, consistency
+from andor.verify.hunt import Hunt
 from andor.verify.options import Options, Reading
 from andor.verify.preconditions import monotonicity, positivity
-from andor.verify.reports import within_limits
-from andor.verify.space import whole_space
+from andor.verify.reports import undecided, within_limits
 
 
 def check(
@@ -28,7 +28,7 @@ def check(
 
     These are ``prop_g``, ``admissible``, ``consistent`` (not under shared cost) and, under a
     measure of your own, ``monotone``. With no h and a negative cost, searches use no estimate,
-    so none is judged.
+    so none is judged. A space too large to list is left as soon as h is shown to overestimate.
 
     >>> import andor
     >>> roads = andor.StateSpaceGraph(start="s")
@@ -37,12 +37,14 @@ def check(
     {'prop_g': True, 'admissible': False, 'consistent': False}
     """
     options: Options = {"start": start, "goal": goal, "measure": measure, **reading}
-    space = whole_space(problem, options, h, estimates=True)
-    verdicts = {"prop_g": positivity(space)}
-    if space.has_estimates or not space.negative:
-        verdicts["admissible"] = within_limits(admissibility)(space)
+    hunt = Hunt(problem, options, h)
+    space, verdicts = hunt.space, {}
+    if space.paused or space.has_estimates or not space.negative:
+        verdicts["admissible"] = hunt.verdict(admissibility)
         if space.recursive:
-            verdicts["consistent"] = within_limits(consistency)(space)
+            verdicts["consistent"] = hunt.verdict(
+                lambda seen, _: consistency(seen) if seen.recursive else undecided(seen.doubt)
+            )
     if not space.costing.numeric:
         verdicts["monotone"] = within_limits(monotonicity)(space)
-    return verdicts
+    return {"prop_g": positivity(space), **verdicts}

@@ -17,6 +17,7 @@ _DOUBTS: dict[str | None, str] = {
     "unexpanded": "the graph has unexpanded nodes",
     "brute_force": "it takes brute force, and there are too many solution graphs",
     "endless": "a loop of negative expected cost leaves no cheapest policy",
+    "paused": "the listing ended at a counterexample to h",
     "values": "the nodes can take too many values to try them all",
 }
 

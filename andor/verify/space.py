@@ -1,16 +1,16 @@
 """A problem listed in flat columns, which are quick to fill, to scan and to free."""
 
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
 from itertools import chain, repeat
-from typing import Any
+from typing import Any, TypeAlias
 
 from andor.model.attributes import Attributes, Links, Node
 from andor.model.listings import Listing
 from andor.model.measures.custom import LOWEST
-from andor.model.problems import Heuristic, check_iterable, unpack_successor
+from andor.model.problems import check_iterable, unpack_successor
 from andor.model.query import no_estimate
 from andor.model.rules import RuleNode
 from andor.model.views.callbacks import CallbackView
@@ -27,6 +27,8 @@ from andor.verify.options import Options, most_nodes, open_view
 from andor.verify.tolerance import above, dust_of
 from andor.verify.walks import components, in_time
 
+Pause: TypeAlias = "Callable[[Space], bool] | None"
+
 _STATE: Attributes = {"kind": "or", "goal": False, "cost": 0}
 _GOAL: Attributes = _STATE | {"goal": True}
 
@@ -38,7 +40,16 @@ class Space:
     from being whole. The links into a node are chained through ``last_in`` and ``earlier_in``.
     """
 
-    def __init__(self, view: View, roots: Iterable[Node], most: int, estimates: bool = False):
+    unreached: Container[int] = frozenset()  # the nodes that no root was shown to reach
+
+    def __init__(
+        self,
+        view: View,
+        roots: Iterable[Node],
+        most: int,
+        estimates: bool = False,
+        pause: Pause = None,
+    ) -> None:
         """List what lies below each root in turn, breadth first, up to ``most`` nodes."""
         self.view, self.budget, self.costing = view, view.budget, costing_of(view)
         self.doubt: str | None = None
@@ -63,12 +74,34 @@ class Space:
             and not (view.problem.kind or view.problem.cost or view.without)
             and self.costing.numeric
         )
+        self._quick_moves, self._roots = self._quick_reader(), iter(roots)
+        self._list(pause)
+
+    @property
+    def paused(self) -> bool:
+        """Whether the listing can go on."""
+        return self.doubt == "paused"
+
+    def list_on(self, pause: Pause = None) -> None:
+        """Go on with a paused listing, to its end or until ``pause`` says so."""
+        if self.paused:
+            self.doubt = None
+            del self.first[self.expanded + 1 :]
+            self._forget("cost", "goals", "ands")
+            self._list(pause)
+
+    def _forget(self, *more: str) -> None:
+        """Drop what was worked out from fewer nodes."""
+        for name in ("negative", "has_estimates", "h_note", "dust", *more):
+            vars(self).pop(name, None)
+
+    def _list(self, pause: Pause) -> None:
         with Attempt(budget=self.budget) as listing:
-            quick_moves = self._quick_reader()
-            for root in roots:
+            self._expand_all(pause)
+            for root in self._roots:
                 if root is not None and root not in self.number:
                     self._add_node(root)
-                    self._expand_all(quick_moves)
+                    self._expand_all(pause)
         self.doubt = listing.doubt or self.doubt
         self.expanded = len(self.first) - 1  # the nodes before this one have all their links
         self.first.extend(repeat(len(self.child), len(self.nodes) + 1 - len(self.first)))
@@ -90,7 +123,8 @@ class Space:
         number, view = len(self.nodes), self.view
         if number >= self._most:
             raise Stop("max_nodes")
-        self.budget.check()
+        if not number & 15 or self.budget.deadline != INF:
+            self.budget.check()
         if self._bare:
             attributes = _GOAL if view.is_goal is not None and view.is_goal(node) else _STATE
         else:
@@ -125,21 +159,26 @@ class Space:
             ]
         return None
 
-    def _expand_all(self, quick_moves: Callable[[Node], Iterable[Any]] | None) -> None:
-        nodes, first, budget = self.nodes, self.first, self.budget
+    def _expand_all(self, pause: Pause) -> None:
+        nodes, first = self.nodes, self.first
         while (parent := len(first) - 1) < len(nodes):
-            node, attributes = nodes[parent], self.attributes[parent]
-            if attributes["goal"] or attributes["cost"] == INF:
-                pass
-            elif attributes.get("unexpanded"):
-                self.doubt = "unexpanded"
-            else:
-                if type(node) is not RuleNode:
-                    budget.count_expansion()
-                quick = quick_moves if attributes["kind"] == "or" else None
-                if quick is None or not self._add_moves(parent, quick(node)):
-                    self._add_links(parent, self.view.links(node, attributes))
+            if pause is not None and not parent & 15 and pause(self):
+                raise Stop("paused")
+            self._expand(parent)
             first.append(len(self.child))
+
+    def _expand(self, parent: int) -> None:
+        node, attributes = self.nodes[parent], self.attributes[parent]
+        if attributes["goal"] or attributes["cost"] == INF:
+            return
+        if attributes.get("unexpanded"):
+            self.doubt = "unexpanded"
+            return
+        if type(node) is not RuleNode:
+            self.budget.count_expansion()
+        quick = self._quick_moves if attributes["kind"] == "or" else None
+        if quick is None or not self._add_moves(parent, quick(node)):
+            self._add_links(parent, self.view.links(node, attributes))
 
     def _add_links(self, parent: int, links: Links) -> None:
         # An AND node with only some of its links would look too cheap, so a limit must strike
@@ -321,9 +360,7 @@ class Space:
         return above(a, b, 0, tolerance) and above(a, b, self.dust, tolerance)
 
 
-def whole_space(
-    problem: AnyProblem, options: Options, h: Heuristic | None = None, estimates: bool = False
-) -> Space:
+def whole_space(problem: AnyProblem, options: Options) -> Space:
     """List every node of a graph, and of any other problem what the start reaches."""
-    view = open_view(problem, options, h)
-    return Space(view, chain([view.start], view.nodes()), most_nodes(problem, options), estimates)
+    view = open_view(problem, options)
+    return Space(view, chain([view.start], view.nodes()), most_nodes(problem, options))

@@ -259,7 +259,7 @@ def test_of_parallel_moves_the_cheapest_counts():
     assert verdict.counterexample.graph["s"]["t"] == {"weight": 3, "label": "ride"}
 
 
-@pytest.mark.parametrize("limit", [{"max_nodes": 500}, {"time_limit": 1}, {"max_expansions": 99}])
+@pytest.mark.parametrize("limit", [{"max_nodes": 500}, {"time_limit": 0.3}, {"max_expansions": 99}])
 def test_an_endless_space_can_refute_but_never_prove(limit):
     line = andor.Problem(0, lambda n: [(n + 1, 1), (n - 1, 1)], 5)
     for check in (verify.admissible, verify.consistent):
