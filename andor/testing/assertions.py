@@ -1,27 +1,31 @@
-"""An assertion for each verdict. It passes only on proof, and fails with the whole message."""
+"""An assertion for each verdict, which fails with the whole message."""
 
 from collections.abc import Callable
-from functools import wraps
-from typing import ParamSpec
+from inspect import Parameter, Signature, signature
+from typing import Any
 
 from andor import verify
 from andor.results.verdicts import Verdict
 
-P = ParamSpec("P")
 
-
-def _asserting(check: Callable[P, Verdict]) -> Callable[P, None]:
-    @wraps(check, assigned=())
-    def assertion(*args: P.args, **options: P.kwargs) -> None:
+def _asserting(check: Callable[..., Verdict]) -> Callable[..., None]:
+    def assertion(*args: Any, proof: bool = True, **options: Any) -> None:
         __tracebackhide__ = True  # pytest then points at the user's line
         verdict = check(*args, **options)
-        if not verdict:
-            error = AssertionError(verdict.message)
+        if verdict.holds is False or (proof and not verdict):
+            hint = "\n  with proof=False this would pass" * (verdict.status == "undecided")
+            error = AssertionError(verdict.message + hint)
             error.verdict = verdict  # type: ignore[attr-defined]
             raise error
 
     assertion.__name__ = assertion.__qualname__ = f"assert_{check.__name__}"
-    assertion.__doc__ = f"Raise AssertionError unless :func:`andor.verify.{check.__name__}` holds."
+    assertion.__doc__ = (
+        f"Raise AssertionError unless :func:`andor.verify.{check.__name__}` holds.\n\n"
+        "With ``proof=False``, only if it finds a counterexample."
+    )
+    proof = Parameter("proof", Parameter.KEYWORD_ONLY, default=True, annotation=bool)
+    parameters = sorted([*signature(check).parameters.values(), proof], key=lambda each: each.kind)
+    assertion.__signature__ = Signature(parameters, return_annotation=None)  # type: ignore[attr-defined]
     return assertion
 
 

@@ -17,9 +17,10 @@ from andor.model.query import Query
 from andor.results.result import Result
 from andor.support.errors import ProblemError
 from andor.support.limits import Budget
-from andor.support.numbers import check_whole
+from andor.support.numbers import INF, check_whole
 from andor.support.wording import quote
 from andor.testing import generation
+from andor.testing.efficiency import needless_reading, watch_links
 
 _MAX_WEIGHT = 9
 _PATIENCE = 2.0  # seconds of processor time for one tiny graph
@@ -28,13 +29,24 @@ _SHRUNK = 5  # failures; one alone may shrink into a corner
 
 
 @attrs.frozen
+class _Trial:
+    function: Callable[[Any], Any]
+    consistent: bool
+    efficient: bool
+
+
+@attrs.frozen
 class _Failure:
     graph: DiGraph
     message: str
     error: BaseException | None = None
+    wasteful: bool = False  # the answer was right
 
     def size(self) -> tuple[int, int]:
         return len(self.graph), self.graph.number_of_edges()
+
+    def way(self) -> tuple[type, bool]:
+        return type(self.error), self.wasteful
 
 
 class _NoHalt(BaseException):
@@ -46,6 +58,9 @@ def check_search(
     *,
     and_or: bool = False,
     measure: str = "sum",
+    acyclic: bool = False,
+    consistent: bool = False,
+    efficient: bool = False,
     examples: int = 2000,
     max_nodes: int = 8,
     seed: int = 0,
@@ -58,13 +73,21 @@ def check_search(
     are AND-OR graphs under ``measure``, and it may return a solution graph. A wrong answer, an
     exception or a failure to halt raises AssertionError, whose ``graph`` is the smallest found.
 
+    ``acyclic`` and ``consistent`` allow only such graphs and such estimates. ``efficient`` also
+    fails a path search that reads the links of a node which A* need not expand.
+
     >>> import andor
     >>> andor.testing.check_search(andor.astar, examples=50)
     """
     __tracebackhide__ = True
     if not callable(function):
         raise ProblemError(f"check_search needs a function of the graph, not {quote(function)}")
+    if efficient and and_or:
+        raise ProblemError("efficient=True compares a path search with A*; leave out and_or=True")
+    if consistent and and_or and measure == "shared":
+        raise ProblemError("consistent=True needs a recursive measure, and 'shared' is none")
     check_whole(max_nodes, 1, "max_nodes")
+    trial = _Trial(function, consistent, efficient)
     budget, pick = Budget(time_limit), random.Random(seed).randint
     failures: list[_Failure] = []
     for tried in range(check_whole(examples, 1, "examples")):
@@ -76,33 +99,42 @@ def check_search(
             break
         graph: DiGraph
         if and_or:
-            graph = generation.and_or(pick, max_nodes, _MAX_WEIGHT, True, measure)
+            graph = generation.and_or(pick, max_nodes, _MAX_WEIGHT, not acyclic, measure)
         else:
-            graph = generation.state_space(pick, max_nodes, _MAX_WEIGHT, True)
-        nx.set_node_attributes(graph, generation.admissible_estimates(graph, pick), "h")
-        if failure := _try(function, graph, _PATIENCE):
-            failures.append(_shrink(function, failure, budget))
+            graph = generation.state_space(pick, max_nodes, _MAX_WEIGHT, not acyclic)
+        estimates = _finite_consistent if consistent else generation.admissible_estimates
+        nx.set_node_attributes(graph, estimates(graph, pick), "h")
+        if consistent:
+            _keep_consistent(graph)
+        if failure := _try(trial, graph, _PATIENCE):
+            failures.append(_shrink(trial, failure, budget))
             if len(failures) == _SHRUNK or isinstance(failure.error, _NoHalt):
                 break
     if failures:
-        _report(min(failures, key=_Failure.size))
+        _report(min(failures, key=_Failure.size), "consistent" if consistent else "admissible")
 
 
-def _try(function: Callable[[Any], Any], graph: DiGraph, patience: float) -> _Failure | None:
+def _try(trial: _Trial, graph: DiGraph, patience: float) -> _Failure | None:
     if isinstance(graph, StateSpaceGraph):
         graph.graph["goal"] = generation.goals_of(graph)[0]
+    given = graph.copy()  # the search may write on it
+    read = watch_links(given) if trial.efficient else []
     try:
         with _watchdog(patience):
-            answer = function(graph.copy())  # it may write on its graph
+            answer = trial.function(given)
     except _NoHalt as error:
         return _Failure(graph, "it did not halt", error)
     except Exception as error:
         return _Failure(graph, f"it raised {quote(error)}", error)
+    read = list(read)  # before the answer, which may be lazy, is looked at
     if isinstance(answer, Result):  # judge it on the question that was put, not on its own
         measure = graph.graph.get("measure", "sum")
         answer = attrs.evolve(answer, query=Query(), start=graph.graph["start"], measure=measure)
     verdict = verify.optimal(graph, None if answer == [] else answer)
-    return None if verdict else _Failure(graph, verdict.message)
+    if not verdict:
+        return _Failure(graph, verdict.message)
+    waste = needless_reading(graph, read) if read else None
+    return None if waste is None else _Failure(graph, waste, wasteful=True)
 
 
 @contextmanager
@@ -127,7 +159,7 @@ def _watchdog(seconds: float) -> Iterator[None]:
         signal.signal(signal.SIGVTALRM, previous)
 
 
-def _shrink(function: Callable[[Any], Any], failure: _Failure, budget: Budget) -> _Failure:
+def _shrink(trial: _Trial, failure: _Failure, budget: Budget) -> _Failure:
     """Take simpler graphs for as long as one fails in the same way."""
     patience = _PATIENCE_IN_SHRINKING if isinstance(failure.error, _NoHalt) else _PATIENCE
     while True:
@@ -135,8 +167,10 @@ def _shrink(function: Callable[[Any], Any], failure: _Failure, budget: Budget) -
             if not budget.remaining():
                 return failure
             _keep_admissible(graph)
-            found = _try(function, graph, patience)
-            if found is not None and type(found.error) is type(failure.error):
+            if trial.consistent:
+                _keep_consistent(graph)
+            found = _try(trial, graph, patience)
+            if found is not None and found.way() == failure.way():
                 failure = found
                 break
         else:
@@ -201,7 +235,23 @@ def _keep_admissible(graph: DiGraph) -> None:
         graph.nodes[node]["h"] = min(graph.nodes[node]["h"], cost)
 
 
-def _report(failure: _Failure) -> NoReturn:
+def _finite_consistent(graph: DiGraph, pick: generation.Pick) -> dict[Any, Any]:
+    """Choose estimates that are consistent, unless there is a chance of a dead end."""
+    estimates = generation.consistent_estimates(graph, pick)
+    ceiling = max({0, *estimates.values()} - {INF}) + 1
+    return {node: min(each, ceiling) for node, each in estimates.items()}
+
+
+def _keep_consistent(graph: DiGraph) -> None:
+    """Lower the inconsistent estimates; to 0 if that goes on, as round a loop of chance."""
+    for _ in range(len(graph) ** 2):
+        if (fault := verify.consistent(graph).counterexample) is None:
+            return
+        graph.nodes[fault.node]["h"] = fault.true_cost
+    nx.set_node_attributes(graph, 0, "h")
+
+
+def _report(failure: _Failure, quality: str) -> NoReturn:
     __tracebackhide__ = True
     graph = failure.graph
 
@@ -214,7 +264,7 @@ def _report(failure: _Failure) -> NoReturn:
         f"graph.add_edge({a}, {b}, {arguments(each)})" for (a, b), each in graph.edges.items()
     ]
     error = AssertionError(
-        f"the search fails on a graph of {len(graph)} nodes, where h is admissible\n"
+        f"the search fails on a graph of {len(graph)} nodes, where h is {quality}\n"
         + failure.message
         + "\n\n"
         + "\n".join(lines)

@@ -1,6 +1,7 @@
 """The assertions, the strategies and check_search."""
 
 import heapq
+import inspect
 import math
 import subprocess
 import sys
@@ -109,6 +110,90 @@ def test_assertions_pass_only_on_proof():
         testing.assert_admissible(line, lambda n: 3 - n, max_nodes=2)
     verdicts = set(verify.__all__) - {"Counterexample", "Exact", "Verdict", "check", "exact"}
     assert {f"assert_{name}" for name in verdicts} < set(testing.__all__)
+
+
+def test_without_proof_an_assertion_fails_only_on_a_counterexample():
+    line = andor.Problem(0, lambda n: [(n + 1, 1), (n - 1, 1)], 500)
+    testing.assert_admissible(line, lambda n: abs(500 - n), max_nodes=50, proof=False)
+    testing.assert_dominates(line, abs, abs, strict=False, max_nodes=50, proof=False)
+    testing.assert_prop_g(line, max_nodes=50, proof=False)
+    with pytest.raises(AssertionError, match=r"h = 2 but h\* <= 1"):
+        testing.assert_admissible(line, lambda n: 2 * abs(500 - n), max_nodes=50, proof=False)
+    assert "h: " in (text := str(inspect.signature(testing.assert_consistent)))
+    assert "proof: bool = True" in text
+
+
+def test_a_search_may_rely_on_consistency():
+    never_reopens = partial(textbook_astar, reopens=False)
+    testing.check_search(never_reopens, consistent=True, examples=500)
+    with pytest.raises(AssertionError, match="where h is consistent") as caught:
+        testing.check_search(partial(textbook_astar, lowers=False), consistent=True)
+    assert verify.consistent(caught.value.graph)
+
+
+@pytest.mark.parametrize("measure", ["sum", "max", "expected"])
+def test_even_the_graphs_of_shrinking_keep_the_promises(measure):
+    seen = []
+
+    def fails_on_four_nodes(graph):
+        seen.append(graph)
+        return andor.solve(graph) if len(graph) < 4 else None
+
+    options = {"and_or": True, "measure": measure, "consistent": True, "examples": 6}
+    for acyclic in (True, False):
+        with pytest.raises(AssertionError):
+            testing.check_search(fails_on_four_nodes, acyclic=acyclic, **options)
+        assert all(map(nx.is_directed_acyclic_graph, seen)) == acyclic
+    assert all(verify.consistent(graph) and verify.admissible(graph) for graph in seen)
+    assert 0 < max(h for graph in seen for _, h in graph.nodes(data="h")) < math.inf
+
+
+def test_a_search_may_rely_on_there_being_no_cycle():
+    testing.check_search(caches_failures, acyclic=True, examples=300)
+
+
+def by_networkx(search, graph, **options):
+    try:
+        return search(graph, graph.graph["start"], graph.graph["goal"], **options)
+    except nx.NetworkXNoPath:
+        return None
+
+
+@pytest.mark.parametrize(
+    "search",
+    [
+        textbook_astar,
+        andor.astar,
+        lambda graph: andor.ida_star(graph).path,
+        lambda g: by_networkx(nx.astar_path, g, heuristic=lambda node, _: g.nodes[node]["h"]),
+    ],
+)
+def test_astar_is_efficient(search):
+    testing.check_search(search, efficient=True, examples=200)
+
+
+@pytest.mark.parametrize(
+    "search",
+    [
+        partial(by_networkx, nx.dijkstra_path),
+        partial(by_networkx, nx.shortest_path, weight="weight"),
+        andor.uniform_cost,
+        lambda graph: andor.uniform_cost(graph).path,
+        lambda graph: textbook_astar(nx.DiGraph(graph)),
+    ],
+)
+def test_a_search_that_reads_too_much_is_not_efficient(search):
+    testing.check_search(search, examples=30)
+    with pytest.raises(AssertionError, match="it read the links of") as caught:
+        testing.check_search(search, efficient=True, consistent=True)
+    assert len(caught.value.graph) <= 3
+
+
+def test_options_that_cannot_apply_are_refused():
+    with pytest.raises(andor.ProblemError, match="path search"):
+        testing.check_search(andor.solve, and_or=True, efficient=True)
+    with pytest.raises(andor.ProblemError, match="recursive measure"):
+        testing.check_search(andor.solve, and_or=True, measure="shared", consistent=True)
 
 
 def test_only_the_strategies_need_hypothesis():
