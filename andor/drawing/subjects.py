@@ -294,8 +294,8 @@ def _verdict(verdict: Verdict, style: Style) -> Subject:
     facts = [("h", fault.h), ("cost", fault.cost)]
     notes = [f"{name} = {figure(value)}" for name, value in facts if value is not None]
     if fault.true_cost is not None:
-        best = "best" if fault.h is None else "true cost" if fault.child is None else "allowed"
-        notes.append(f"{best} = {figure(fault.true_cost)}")
+        words = fault.true_cost_words or ("best =" if fault.h is None else "true cost =")
+        notes.append(f"{words} {figure(fault.true_cost)}")
     subject.caption = caption
     # The h under test need not be the one that the user's graph holds.
     h = graph.nodes[fault.child].get("h") if fault.child in graph else None

@@ -30,6 +30,7 @@ class Counterexample:
     graph: AndOrGraph | None = attrs.field(default=None, repr=False)
     cost: Any = None
     step: int | None = None
+    true_cost_words: str | None = attrs.field(default=None, repr=False)  # if it is no true cost
 
 
 @attrs.frozen(eq=False, repr=False)

@@ -65,6 +65,7 @@ def admissibility(space: Space, costs: Costs | None = None) -> Verdict:
     if evidence:
         evidence["graph"].nodes[node]["h"] = h[worst]
     message += solution_text(**evidence) + _reach_note(space, worst) + note
+    evidence["true_cost_words"] = "true cost ≤" if doubt else None
     return violated(message, count, node, h=h[worst], true_cost=cost, **evidence)
 
 
@@ -163,7 +164,7 @@ def consistency(space: Space) -> Verdict:
         message += f"\n  {quote(node)} itself costs {number_text(space.cost[parent])}"
     message += "".join(f"\n  h({quote(n)}) = {number_text(value)}" for n, value in below[1:11])
     message += _reach_note(space, parent)
-    evidence = shown_by(listing, node, space.costing.public)
+    evidence = shown_by(listing, node, space.costing.public) | {"true_cost_words": "allowed ="}
     return violated(message + note, count, node, child, h=h[parent], true_cost=limit, **evidence)
 
 
@@ -215,7 +216,7 @@ def dominance(space: Space, weaker: View, strict: bool) -> Verdict:
         f"h2 = {number_text(high)} and h1 = {number_text(low)}{_reach_note(space, worst[0])}{note}"
     )
     alone: Listing = {node: (space.attributes[worst[0]] | {"h": high, "unexpanded": True}, {})}
-    evidence = shown_by(alone, node, space.costing.public)
+    evidence = shown_by(alone, node, space.costing.public) | {"true_cost_words": "h1 ="}
     return violated(message, count, node, h=high, true_cost=low, **evidence)
 
 

@@ -127,3 +127,10 @@ def test_pos_is_kept_up_to_one_scale(as_attribute):
 def test_bad_places_and_notations_are_refused(style, message):
     with pytest.raises(andor.ProblemError, match=message):
         andor.draw(nx.path_graph(2), **style)
+
+
+def test_a_counterexample_calls_only_a_true_cost_so():
+    line = andor.Problem(0, lambda n: [(n + 1, 1), (n - 1, 1)], 5)
+    verdict = andor.verify.admissible(line, lambda n: 2 * abs(5 - n), max_nodes=50)
+    assert ">true cost ≤ 1<" in source(verdict)
+    assert ">h1 = 2<" in source(andor.verify.dominates(line, lambda n: 1, lambda n: 2, max_nodes=5))
