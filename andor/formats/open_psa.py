@@ -36,6 +36,8 @@ Scope: TypeAlias = tuple[str, ...]  # the names of a fault tree and of the compo
 class _Gate:
     least: int
     inputs: list[str]
+    negating: str | None = None
+    most: int = 0
 
 
 def read(source: Source) -> tuple[AndOrGraph, bool]:
@@ -44,7 +46,7 @@ def read(source: Source) -> tuple[AndOrGraph, bool]:
     used = {name for gate in tree.gates.values() for name in gate.inputs}
     tops = [name for name in tree.gates if name not in used and name not in tree.houses]
     tree.fold_constants()
-    graph = graph_of(tree.listing(), measure="shared")
+    graph = graph_of(tree.listing(), measure="shared", notation="gates")
     if len(tops) == 1:
         graph.graph["start"] = tops[0]
     return graph, False
@@ -92,11 +94,6 @@ class _FaultTree:
                 raise element.refusal(f"unknown <{element.tag}>; did you mean <{meant}>?")
 
     def _add_gate(self, name: str, formula: Element, scope: Scope) -> None:
-        if formula.tag in _NEGATING:
-            raise formula.refusal(
-                f"gate {quote(name)} uses {formula.tag!r}, a negation, "
-                "which an AND-OR graph cannot hold"
-            )
         if formula.tag == "constant":
             value = formula.require("value").strip().lower()
             if value not in ("true", "false"):
@@ -104,7 +101,7 @@ class _FaultTree:
             self.gates[name] = _Gate(0 if value == "true" else 1, [])
         elif formula.tag in _REFERENCES:
             self.gates[name] = _Gate(1, [self._referent(formula, scope)])
-        elif formula.tag in _CONNECTIVES:
+        elif formula.tag in _CONNECTIVES + _NEGATING:
             self.gates[name] = gate = _Gate(1, [])
             for number, argument in enumerate(formula.children, 1):
                 if argument.tag in _REFERENCES:
@@ -158,7 +155,7 @@ class _FaultTree:
             ) from None
         constants: dict[str, bool] = {}
         for name in order:
-            if gate := self.gates.get(name):
+            if (gate := self.gates.get(name)) and not gate.negating:
                 gate.least -= sum(constants.get(each, False) for each in gate.inputs)
                 gate.inputs = [each for each in gate.inputs if each not in constants]
                 if not 0 < gate.least <= len(gate.inputs):
@@ -170,17 +167,30 @@ class _FaultTree:
         if sum(g.least * (len(g.inputs) - g.least + 1) for g in votes) > MAX_VOTE_NODES:
             raise ProblemError(f"the atleast gates need over the limit of {MAX_VOTE_NODES:,} nodes")
         listing: Listing = {}
+        switches = {each for gate in self.gates.values() for each in gate.inputs}
         for name, gate in self.gates.items():
-            if name in self.houses:
+            if name in self.houses and name not in switches:
                 continue
-            if gate.least <= 0:  # it holds with no event at all, so it belongs in no cut set
+            if gate.negating:
+                symbol = {"kind": "and", "connective": gate.negating, "inputs": tuple(gate.inputs)}
+                if gate.negating == "cardinality":
+                    symbol |= {"at_least": gate.least, "at_most": gate.most}
+                listing[name] = symbol, {each: {"weight": 0} for each in gate.inputs}
+            elif gate.least <= 0:  # it holds with no event at all, so it belongs in no cut set
                 listing[name] = {"goal": True, "cost": 0, "always_holds": True}, {}
             elif 1 < gate.least < len(gate.inputs):
                 self._list_vote(listing, name, gate)
             else:
                 kind = "or" if gate.least == 1 else "and"
                 listing[name] = {"kind": kind}, {each: {"weight": 0} for each in gate.inputs}
-        return listing | {name: ({"goal": True, "cost": 1}, {}) for name in self.events}
+        listing |= {name: ({"goal": True, "cost": 1}, {}) for name in self.events}
+        for name in self.defined.keys() & listing.keys():
+            for each in self.defined[name].children:
+                if each.tag == "label":
+                    listing[name][0]["label"] = " ".join(each.text.split())
+                elif each.tag == "float":
+                    listing[name][0]["probability"] = float(each.require("value"))
+        return listing
 
     def _list_vote(self, listing: Listing, name: str, gate: _Gate) -> None:
         """List "k of the last n" as the first of them with k - 1 of the rest, or k of the rest."""
@@ -196,20 +206,27 @@ class _FaultTree:
                 ways = [[first, vote(k - 1, n - 1)] if k > 1 else [first]]
                 if n > k:
                     ways.append([vote(k, n - 1)])
-                listing[node] = {"kind": "or"}, {}
+                listing[node] = {"kind": "or", "auxiliary": True}, {}
                 for parts in ways:
                     option: str | RuleNode = parts[0]
                     if len(parts) > 1:
                         option = RuleNode(node, 0)
                         listing[option] = rule_entry(node, Rule(parts))
+                        listing[option][0]["auxiliary"] = True
                     listing[node][1][option] = {"weight": 0}
+        symbol = {"connective": "atleast", "inputs": tuple(gate.inputs), "at_least": gate.least}
+        listing[name] = {"kind": "or", **symbol}, listing[name][1]
 
 
 def _set_threshold(name: str, gate: _Gate, formula: Element) -> None:
     given, gate.inputs = len(gate.inputs), list(dict.fromkeys(gate.inputs))
     if not given:
         raise formula.refusal(f"gate {quote(name)} has no inputs")
-    if formula.tag == "and":
+    if formula.tag in _NEGATING:
+        gate.negating = formula.tag
+        if formula.tag == "cardinality":
+            gate.least, gate.most = int(formula.require("min")), int(formula.require("max"))
+    elif formula.tag == "and":
         gate.least = len(gate.inputs)
     elif formula.tag == "atleast":
         least = formula.require("min").strip()
