@@ -38,8 +38,8 @@ def graph_with_many_goals(seed):
 @pytest.fixture(params=["at once", "size by size"])
 def method(request, monkeypatch):
     if request.param == "size by size":
-        monkeypatch.setattr(import_module("andor.questions.minimal_sets"), "_WORK_AT_ONCE", 0)
-        monkeypatch.setattr(import_module("andor.questions.minimal_sets"), "_WORK_PER_LINK", 0)
+        monkeypatch.setattr(import_module("andor.risk.diagrams"), "_HEAD_START", 0)
+        monkeypatch.setattr(import_module("andor.risk.diagrams"), "_HEAD_START_PER_LINK", 0)
 
 
 @pytest.mark.usefixtures("method")

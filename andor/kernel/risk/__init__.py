@@ -1,0 +1,1 @@
+"""Decision diagrams: Boolean functions, their chances, and their minimal sets."""

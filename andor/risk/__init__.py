@@ -1,0 +1,1 @@
+"""How likely the start is to be solvable, which goals matter, and which sets of them suffice."""

@@ -1,0 +1,206 @@
+"""From a circuit to its decision diagram.
+
+Work is done in slices, by generators that yield how much they did, so that rival ways can take
+turns. It is counted in steps and not in seconds, so that every process does the same.
+"""
+
+from collections import deque
+from collections.abc import Callable, Generator
+from functools import reduce
+from typing import TypeAlias, TypeVar
+
+from andor.kernel.risk.diagram import Diagram
+from andor.kernel.risk.functions import Functions
+from andor.risk.circuit import FALSE, TRUE, Circuit, Cycle
+from andor.risk.modules import Module
+from andor.risk.orders import orders
+from andor.support.limits import Budget
+
+T = TypeVar("T")
+Work: TypeAlias = Generator[int, None, T]
+
+ANY_SIZE = -1
+SLICE = 10_000
+STEPS_PER_LINK = 5  # that the kernel takes while Python follows one
+_LEADERS_SHARE = 5  # of work, for each 1 that a rival gets
+
+
+def finish(work: Work[T]) -> T:
+    """Do all of some work."""
+    try:
+        while True:
+            next(work)
+    except StopIteration as done:
+        return done.value  # type: ignore[no-any-return]
+
+
+def build(
+    circuit: Circuit, modules: list[Module], size: int, budget: Budget
+) -> Work[tuple[Diagram, bool]]:
+    """Build a function that is right wherever at most ``size`` elements hold.
+
+    Also say whether it is right everywhere.
+    """
+    diagram, is_exact = Diagram([]), True
+    built = {0: FALSE}  # the edge of each module's top
+
+    def variable_of(gate: int) -> int:
+        return built[gate] & ~1 if gate in built else ~(gate - 1)
+
+    for module in modules:
+        winner = yield from _race(
+            [
+                _Attempt(circuit, module, built, order, links * STEPS_PER_LINK, size, budget)
+                for order, links in orders(module, budget)
+            ]
+        )
+        is_exact &= winner.functions.is_exact
+        [built[module.top]] = diagram.take(winner.functions, [winner.top], len(diagram.variables))
+        diagram.variables.extend(map(variable_of, winner.order))
+    root = circuit.root >> 1
+    if root not in built:  # a lone element
+        built[root] = diagram.add(variable_of(root), FALSE, TRUE)
+    diagram.root = built[root] ^ (circuit.root & 1)
+    return diagram, is_exact
+
+
+def _race(attempts: list["_Attempt"]) -> Work["_Attempt"]:
+    """Let the orders take turns, with most for the one that has got furthest for its work."""
+    while True:
+        leader = reduce(_Attempt.better, attempts)
+        turn = min(attempts, key=lambda a: a.spent * (1 if a is leader else _LEADERS_SHARE))
+        before = turn.spent
+        is_done = next(turn.slices, True)
+        yield turn.spent - before
+        if is_done:
+            for each in attempts:  # a generator refers to its attempt, which would keep the table
+                each.slices.close()
+            return turn
+
+
+class _Attempt:
+    """Building one module in one order. Finding the order counts as ``spent`` from the outset."""
+
+    order: list[int]
+    functions: Functions
+    top: int
+
+    def __init__(
+        self,
+        circuit: Circuit,
+        module: Module,
+        built: dict[int, int],
+        find_order: Callable[[], list[int]],
+        spent: int,
+        size: int,
+        budget: Budget,
+    ) -> None:
+        self.spent = spent
+        self.history: list[int] = []  # the kernel's work after each gate
+        self._budget = budget
+        self._links = 0  # followed in this slice
+        self.slices = self._run(circuit, module, built, find_order, size)
+
+    def better(self, other: "_Attempt") -> "_Attempt":
+        """Return the one that took less work to get as far as both have."""
+        if not other.history or not self.history:
+            return self
+        both = min(len(self.history), len(other.history))
+        return min(self, other, key=lambda a: [*a.history[both : both + 1], a.functions.work][0])
+
+    def _run(
+        self,
+        circuit: Circuit,
+        module: Module,
+        built: dict[int, int],
+        find_order: Callable[[], list[int]],
+        size: int,
+    ) -> Generator[bool, None, None]:
+        self.order = find_order()
+        functions = self.functions = Functions(len(self.order), size, self._budget)
+        functions.allowed = SLICE
+        values: dict[int, int] = {}
+        for level, gate in enumerate(self._budget.paced(self.order)):
+            edge = built.get(gate, 2)  # a module's variable is whichever side needs an element
+            values[gate] = edge if edge <= TRUE else functions.variable(level) ^ (edge & 1)
+        entries: dict[int, list[int]] = {}  # the gates that read each cycle
+        for gate in circuit.members.keys() & module.below.keys() - values.keys():
+            entries.setdefault(module.below[gate][0], []).append(gate)
+        for gate in module.below:
+            if gate in values:
+                continue
+            inputs = [values[each >> 1] ^ (each & 1) for each in circuit.inputs[gate]]
+            if gate in circuit.cycles:
+                read = {each: circuit.members[each] for each in entries[gate]}
+                members = yield from self._settle(circuit.cycles[gate], inputs, [*read.values()])
+                values.update({each: members[member] for each, member in read.items()})
+            else:
+                values[gate] = yield from self._join(inputs, True)
+        self.top = functions.within(values[module.top], size)
+        self._end_slice()
+
+    def _end_slice(self) -> None:
+        functions = self.functions
+        self.spent += functions.work - (functions.allowed - SLICE) + self._links * STEPS_PER_LINK
+        functions.allowed, self._links = functions.work + SLICE, 0
+
+    def _join(self, operands: list[int], is_and: bool) -> Generator[bool, None, int]:
+        """Return the AND or the OR. From the last variable up, each is laid on top of the rest."""
+        functions, flip, joined = self.functions, not is_and, TRUE
+        self._budget.check()
+        for operand in sorted(operands, key=functions.level, reverse=True):
+            while (both := functions.conjoin(joined, operand ^ flip)) < 0:
+                self._end_slice()
+                yield False
+            joined = both
+        self.history.append(functions.work)
+        self._links += len(operands) + 2
+        if self._links > SLICE:
+            self._end_slice()
+            yield False
+        return joined ^ flip
+
+    def _exceeds(self, a: int, b: int) -> Generator[bool, None, bool]:
+        """Say whether ``a`` holds anywhere that ``b`` does not, given that ``b`` implies ``a``."""
+        if a == b or self.functions.size == ANY_SIZE:
+            return a != b
+        extra = yield from self._join([a, b ^ 1], True)
+        return self.functions.within(extra, self.functions.size) != FALSE
+
+    def _settle(
+        self, cycle: Cycle, inputs: list[int], read: list[int]
+    ) -> Generator[bool, None, list[int]]:
+        """Work out the members of a cycle from nothing up, so that it never supports itself."""
+        members = range(2, len(cycle.wires) + 2)
+        # No solution of a member uses that member, so a lone entry need not go round again.
+        silent = members[read[0]] if len(read) == 1 and not cycle.retries else None
+        readers: dict[int, list[int]] = {wire: [] for wire in members}
+        for member, wires in zip(members, self._budget.paced(cycle.wires), strict=True):
+            for wire in wires:
+                if wire in members and wire != silent:
+                    readers[wire].append(member)
+        # With retries, a chance needs one outcome that leads on and none that is hopeless. What
+        # is hopeful shrinks from everything to what the last round solved.
+        hopeful = [FALSE, TRUE, *[TRUE] * len(members), *inputs]
+        while True:
+            values = [FALSE, TRUE, *[FALSE] * len(members), *inputs]
+            queue, queued = deque(members), set(members)
+            while queue:
+                member = queue.popleft()
+                queued.remove(member)
+                wires, is_and = cycle.wires[member - 2], cycle.is_and[member - 2]
+                operands = [FALSE if wire == silent else values[wire] for wire in wires]
+                if is_and and cycle.retries:
+                    leads_on = yield from self._join(operands, False)
+                    operands = [leads_on, *[hopeful[wire] for wire in wires]]
+                value = yield from self._join(operands, is_and)
+                if (yield from self._exceeds(value, values[member])):
+                    values[member] = value
+                    queue += [reader for reader in readers[member] if reader not in queued]
+                    queued.update(readers[member])
+            for member in members if cycle.retries else ():
+                if (yield from self._exceeds(hopeful[member], values[member])):
+                    break
+            else:
+                return values[2 : members.stop]
+            hopeful = values
