@@ -18,15 +18,21 @@ class Element:
     line: int
     children: list["Element"]
     pieces: list[str]
+    file: str = ""  # named where a model has several
 
     @property
     def text(self) -> str:
         """The text directly inside the element."""
         return "".join(self.pieces)
 
+    @property
+    def place(self) -> str:
+        """Where the element begins."""
+        return f"line {self.line} of {self.file}" if self.file else f"line {self.line}"
+
     def refusal(self, message: str) -> ProblemError:
-        """Build an error that names the element's line."""
-        return ProblemError(f"line {self.line}: {message}")
+        """Build an error that names the element's place."""
+        return ProblemError(f"{self.place}: {message}")
 
     def require(self, name: str) -> str:
         """Return an attribute that the element must have."""
@@ -35,7 +41,7 @@ class Element:
         return self.attributes[name]
 
 
-def parse_xml(data: str | bytes, root: str) -> Element:
+def parse_xml(data: str | bytes, root: str, file: str = "") -> Element:
     """Return the outermost element, which must be ``root``."""
     parser = expat.ParserCreate()
     parser.buffer_text = True
@@ -45,7 +51,7 @@ def parse_xml(data: str | bytes, root: str) -> Element:
         if len(stack) > MAX_NESTING:
             raise too_deep()
         tag = tag.rpartition(":")[2].lower()
-        element = Element(tag, attributes, parser.CurrentLineNumber, [], [])
+        element = Element(tag, attributes, parser.CurrentLineNumber, [], [], file)
         stack[-1].children.append(element)
         stack.append(element)
 
