@@ -1,5 +1,6 @@
 """``andor check``, ``explain``, ``sets`` and ``count``."""
 
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,6 +15,13 @@ from andor.support.numbers import number_text
 from andor.support.wording import printable
 
 _VERDICTS = {"held": YES, "not applicable": YES, "violated": NO, "undecided": STOPPED}
+
+MaxSize = Annotated[int | None, option("N", "Only sets of at most N goals.", type=positive)]
+
+
+def set_text(members: Iterable[Any]) -> str:
+    """Write a set on one line."""
+    return "{" + ", ".join(map(printable, members)) + "}"
 
 
 def check(
@@ -58,11 +66,14 @@ def explain(
 def sets(
     asked: Asked,
     top: Annotated[int | None, option("K", "Only the K smallest.", type=positive)] = None,
+    max_size: MaxSize = None,
     as_json: Json = False,
 ) -> int:
     """List the minimal sets of goals that suffice, smallest first: a fault tree's cut sets."""
     question = read_question(asked)
-    found = andor.minimal_sets(question.problem, **question.arguments, time_limit=asked.time_limit)
+    found = andor.minimal_sets(
+        question.problem, **question.arguments, max_size=max_size, time_limit=asked.time_limit
+    )
     kept: list[list[Any]] = []
     status, reason = "unsolvable", None
     try:
@@ -72,9 +83,11 @@ def sets(
             if as_json:
                 kept.append(members)
             else:
-                say("{" + ", ".join(map(printable, members)) + "}")
+                say(set_text(members))
     except (TimeoutError, KeyboardInterrupt) as error:
         status, reason = "stopped", str(error) or "interrupted"
+    if status == "unsolvable" and max_size is not None:  # a larger set may solve it
+        status, reason = "stopped", f"no set of size {max_size} or less solves it"
     if as_json:
         say(json_text({"status": status, "reason": reason, "sets": kept}))
     elif status != "solved":

@@ -23,6 +23,7 @@ ANY_SIZE = -1
 SLICE = 10_000
 STEPS_PER_LINK = 5  # that the kernel takes while Python follows one
 _LEADERS_SHARE = 5  # of work, for each 1 that a rival gets
+_TELLING = 150_000  # steps that raise that share by 1, since an early lead says little
 
 
 def finish(work: Work[T]) -> T:
@@ -51,7 +52,7 @@ def build(
         winner = yield from _race(
             [
                 _Attempt(circuit, module, built, order, links * STEPS_PER_LINK, size, budget)
-                for order, links in orders(module, budget)
+                for order, links in orders(circuit, module, budget)
             ]
         )
         is_exact &= winner.functions.is_exact
@@ -66,20 +67,23 @@ def build(
 
 def _race(attempts: list["_Attempt"]) -> Work["_Attempt"]:
     """Let the orders take turns, with most for the one that has got furthest for its work."""
-    while True:
-        leader = reduce(_Attempt.better, attempts)
-        turn = min(attempts, key=lambda a: a.spent * (1 if a is leader else _LEADERS_SHARE))
-        before = turn.spent
-        is_done = next(turn.slices, True)
-        yield turn.spent - before
-        if is_done:
-            for each in attempts:  # a generator refers to its attempt, which would keep the table
-                each.slices.close()
-            return turn
+    try:
+        while True:
+            leader = reduce(_Attempt.better, attempts)
+            share = min(1 + leader.spent / _TELLING, _LEADERS_SHARE)
+            turn = min(attempts, key=lambda a: a.fee + a.spent * (1 if a is leader else share))
+            before = turn.spent
+            is_done = next(turn.slices, True)
+            yield turn.spent - before
+            if is_done:
+                return turn
+    finally:
+        for each in attempts:  # its generator refers back to it, which would keep its table alive
+            each.slices.close()
 
 
 class _Attempt:
-    """Building one module in one order. Finding the order counts as ``spent`` from the outset."""
+    """Building one module in one order. ``fee`` is the work that finding the order takes."""
 
     order: list[int]
     functions: Functions
@@ -91,11 +95,11 @@ class _Attempt:
         module: Module,
         built: dict[int, int],
         find_order: Callable[[], list[int]],
-        spent: int,
+        fee: int,
         size: int,
         budget: Budget,
     ) -> None:
-        self.spent = spent
+        self.fee, self.spent = fee, 0
         self.history: list[int] = []  # the kernel's work after each gate
         self._budget = budget
         self._links = 0  # followed in this slice

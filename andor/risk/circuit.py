@@ -22,7 +22,8 @@ class Cycle:
     """Members that depend on each other. Each is an AND or an OR of some *wires*.
 
     The wires are numbered: false, true, the members, and then the inputs of the cycle's gate.
-    With ``retries``, an AND is a chance that may be taken again.
+    The last member is where the cycle was entered. With ``retries``, an AND is a chance that may
+    be taken again.
     """
 
     is_and: list[bool]

@@ -24,6 +24,7 @@ class Diagrams:
     _split: tuple[Circuit, list[Module]] | None = None
     _function: Diagram | None = None
     _sets: Diagram | None = None
+    _small: tuple[int, Diagram] | None = None  # the latest sets that are right up to a size
 
     def __reduce__(self) -> tuple[object, ...]:
         return Diagrams, (self.circuit,)
@@ -36,7 +37,9 @@ class Diagrams:
 
     def sets(self, most: int, budget: Budget) -> Diagram:
         """Return a diagram whose sets of at most ``most`` elements are just the minimal ones."""
-        return _Rivals(self, budget, UNLIMITED).sets(most)[0]
+        if self._small is None or self._small[0] < most:
+            self._small = most, _Rivals(self, budget, UNLIMITED).sets(most)[0]
+        return self._small[1]
 
     def members(self, most: int, budget: Budget, patience: int = UNLIMITED) -> Iterator[list[int]]:
         """Yield the minimal sets, smallest first, with ``patience`` more work than a tree takes.

@@ -71,7 +71,7 @@ class Events:
             holders[goal].append(node)
         if self._view.query.goal is None:
             self._refuse_strays(holders)
-        chances = []
+        chances: list[Any] = []
         for goal, nodes in holders.items():
             budget.check()
             stated = self._stated(goal, nodes)
@@ -105,7 +105,7 @@ class Events:
             + (
                 f": {places[0]['probability_error']}"
                 if "probability_error" in places[0]
-                else "; give it that attribute, or pass probabilities={...}"
+                else "; give it one, or in Python pass probabilities={...}"
             )
         )
 

@@ -52,7 +52,7 @@ def _of_size(
 ) -> Iterator[list[int]]:
     variables, levels, lows, highs = sets.variables, sets.levels, sets.lows, sets.highs
 
-    def has(edge: int, wanted: int) -> int:
+    def has(edge: int, wanted: int) -> Any:
         return wanted >= least[edge] and masks[edge] >> wanted - least[edge] & 1
 
     chosen: list[int] = []

@@ -7,7 +7,6 @@ from itertools import islice
 from math import prod
 from typing import Self
 
-from andor.kernel.risk.diagram import Diagram
 from andor.kernel.risk.tallies import up_to
 from andor.model.attributes import Node
 from andor.model.measures import MeasureLike
@@ -37,7 +36,6 @@ class MinimalSets:
     ) -> None:
         """``events`` is the name of a limit if that left the problem unread."""
         self._events, self._most, self._new_budget = events, most, new_budget
-        self._small: Diagram | None = None
         self._sets = (
             failing(events)
             if isinstance(events, str)
@@ -58,19 +56,19 @@ class MinimalSets:
         if self._most < UNLIMITED:
             return sum(self.by_size().values())
         with self._working() as (events, budget):
-            return count_sets(self._diagram(events, budget), budget)
+            return count_sets(events.diagrams.sets(self._most, budget), budget)
 
     def by_size(self) -> dict[int, int]:
         """Return the number of sets of each size that occurs, smallest first."""
         with self._working() as (events, budget):
-            return count_by_size(self._diagram(events, budget), self._most, budget)
+            return count_by_size(events.diagrams.sets(self._most, budget), self._most, budget)
 
     def most_probable(self, k: int) -> list[tuple[frozenset[Node], Number]]:
         """Return the ``k`` likeliest sets, each with the product of its goals' probabilities."""
         k = min(check_whole(k, 0, "k"), UNLIMITED)
         with self._working() as (events, budget):
             chances = events.chances(budget)
-            sets = self._diagram(events, budget)
+            sets = events.diagrams.sets(self._most, budget)
             if sets.root > 1 and self._most < len(chances):
                 sets = up_to(sets, self._most, budget)
             found = [
@@ -78,11 +76,6 @@ class MinimalSets:
                 for each in islice(sets_by_probability(sets, chances, budget), k)
             ]
         return sorted(found, key=lambda pair: (-pair[1], len(pair[0])))
-
-    def _diagram(self, events: Events, budget: Budget) -> Diagram:
-        if self._small is None:
-            self._small = events.diagrams.sets(self._most, budget)
-        return self._small
 
     @contextmanager
     def _working(self) -> Iterator[tuple[Events, Budget]]:

@@ -84,14 +84,12 @@ def _flatten(circuit: Circuit, budget: Budget) -> None:
     for gate in budget.paced(reversed(order)):
         if not mergeable.isdisjoint(inputs[gate]) and circuit.is_plain(gate):
             merged: dict[int, None] = {}
-            stack = inputs[gate][::-1]
+            stack = [gate]
             while stack:
-                each = stack.pop()
-                if each in mergeable:
-                    stack += inputs[each >> 1][::-1]
-                    inputs[each >> 1] = []
-                else:
-                    merged[each] = None
+                own = inputs[stack[-1]]
+                inputs[stack.pop()] = []
+                merged.update({each: None for each in own if each not in mergeable})
+                stack += [each >> 1 for each in reversed(own) if each in mergeable]
             inputs[gate] = list(merged)
 
 

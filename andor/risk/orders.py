@@ -7,8 +7,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
 
+from andor.risk.circuit import FALSE, TRUE, Circuit
 from andor.risk.modules import Module
 from andor.support.limits import UNLIMITED, Budget
+from andor.support.walks import children_first
 
 _BITS = 4096  # in a set of variables; beyond that, some share a bit
 _MOST_RANKED_AGAIN = 32  # inputs, after each one that is placed
@@ -17,18 +19,22 @@ _MOST_RANKED_AGAIN = 32  # inputs, after each one that is placed
 Rank: TypeAlias = Callable[[int, int, int], tuple[float, int]]
 
 
-def orders(module: Module, budget: Budget) -> list[tuple[Callable[[], list[int]], int]]:
+def orders(
+    circuit: Circuit, module: Module, budget: Budget
+) -> list[tuple[Callable[[], list[int]], int]]:
     """Return the ways to order a module, each with how many links it follows."""
     below = module.below
     variables = [gate for gate, inputs in below.items() if not inputs]
     if len(variables) == len(below) - 1:
         return [(variables.copy, 0)]
     links = sum(map(len, below.values()))
-    return [
+    ways: list[tuple[Callable[[], list[int]], int]] = [
         (partial(_depth_first, module, _most_placed, budget), 0),
         (partial(_depth_first, module, _fewest_new, budget), 4 * links),
-        (partial(_heaviest_first, module, budget), links * (4 + len(variables) // 4)),
     ]
+    if any(gate in circuit.cycles for gate in below):
+        return [*ways, (partial(_nearest_first, circuit, module, budget), links)]
+    return [*ways, (partial(_heaviest_first, module, budget), links * (4 + len(variables) // 4))]
 
 
 def _most_placed(new: int, placed: int, bulk: int) -> tuple[float, int]:
@@ -97,3 +103,24 @@ def _heaviest_first(module: Module, budget: Budget) -> list[int]:
                     gone.add(gate)
                     del left[gate]
     return order
+
+
+def _nearest_first(circuit: Circuit, module: Module, budget: Budget) -> list[int]:
+    """Sweep each cycle breadth first from where it was entered, which suits a network."""
+
+    def below(gate: int) -> list[int]:
+        inputs = module.below[gate]
+        if gate not in circuit.cycles:
+            return inputs
+        wires = circuit.cycles[gate].wires
+        outer = len(wires) + 2
+        queue, seen = [outer - 1], {FALSE, TRUE, outer - 1}
+        for wire in queue:
+            budget.check()
+            fresh = [each for each in wires[wire - 2] if each not in seen] if wire < outer else []
+            seen.update(fresh)
+            queue += fresh
+        return [inputs[wire - outer] for wire in queue if wire >= outer] or inputs
+
+    walk = budget.paced(children_first(module.top, below))
+    return [gate for gate in walk if not module.below[gate]]

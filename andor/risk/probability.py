@@ -66,7 +66,8 @@ def probability(
     """
     options = question(weight, without, time_limit, max_memory)
     run = Run("probability", problem, start, goal, options, measure)
-    return _answer(run, problem, probabilities, lambda _, *rest: _chance(*rest))
+    chance: Number = _answer(run, problem, probabilities, lambda _, *rest: _chance(*rest))
+    return chance
 
 
 def importance(
@@ -122,13 +123,14 @@ def _importances(
 ) -> dict[Node, Importance]:
     chances = function.chances(given, budget)
     slopes = function.slopes(given, chances, budget)
-    found = {}
+    found, ranks = {}, {}
     for at, (goal, p) in enumerate(zip(goals, budget.paced(given), strict=True)):
         top, slope = type(p)(chances[function.root]), type(p)(slopes[at])
         sides = [top - p * slope, top + (1 - p) * slope]  # without the goal, and with it
         for side in 0, 1:
             if sides[side] < top * _CANCELLED and type(p) is not Fraction:
                 sides[side] = _chance(function, [*given[:at], side + 0.0, *given[at + 1 :]], budget)
+        ranks[goal] = -float(f"{float(p * slope):.10g}")  # equals stay in the tree's order
         found[goal] = Importance(
             p,
             slope,
@@ -137,7 +139,7 @@ def _importances(
             _ratio(sides[1], top),
             _ratio(top, sides[0]),
         )
-    return dict(sorted(found.items(), key=lambda pair: -pair[1].probability * pair[1].birnbaum))
+    return {goal: found[goal] for goal in sorted(found, key=ranks.__getitem__)}
 
 
 def _ratio(a: Any, b: Any) -> Any:

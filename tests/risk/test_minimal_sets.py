@@ -1,7 +1,6 @@
 import csv
 import math
 import random
-from importlib import import_module
 from itertools import chain, combinations, islice, repeat
 
 import pytest
@@ -33,13 +32,6 @@ def graph_with_many_goals(seed):
             link["p"] = 1 / len(graph[node])
     graph.add_nodes_from(goals, goal=True)
     return graph
-
-
-@pytest.fixture(params=["at once", "size by size"])
-def method(request, monkeypatch):
-    if request.param == "size by size":
-        monkeypatch.setattr(import_module("andor.risk.diagrams"), "_HEAD_START", 0)
-        monkeypatch.setattr(import_module("andor.risk.diagrams"), "_HEAD_START_PER_LINK", 0)
 
 
 @pytest.mark.usefixtures("method")

@@ -91,7 +91,7 @@ class Table:
         at = 4 * (_mixed(a, b, c) & (self.cached - 1))
         cache[at], cache[at + 1], cache[at + 2], cache[at + 3] = a, b, c, answer
         self.work += 1
-        if self.work >> 3 > self.cached:  # much work on few nodes
+        if self.work >> 1 > self.cached:  # much work on few nodes
             self.grow_cache()
         return self.pacer.tick()
 
