@@ -28,7 +28,6 @@ from .prepared import Prepared as Prepared, prepare as prepare
 from .questions.counting import count_solutions as count_solutions
 from .questions.enumeration import solutions as solutions
 from .questions.explain import explain as explain
-from .questions.minimal_sets import minimal_sets as minimal_sets
 from .reduction.ao_star import ao_star as ao_star
 from .reduction.gbf_star import gbf_star as gbf_star
 from .reduction.proof_number import proof_number as proof_number
@@ -37,5 +36,11 @@ from .results.bases import Base as Base, Path as Path
 from .results.result import Result as Result
 from .results.trace import Step as Step, Trace as Trace
 from .results.trees import Occurrence as Occurrence, TraversalTree as TraversalTree
+from .risk.minimal_sets import MinimalSets as MinimalSets, minimal_sets as minimal_sets
+from .risk.probability import (
+    Importance as Importance,
+    importance as importance,
+    probability as probability,
+)
 from .support.errors import LimitError as LimitError, ProblemError as ProblemError
 from .support.limits import Stats as Stats

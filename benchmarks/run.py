@@ -8,6 +8,7 @@ import sys
 import path_jobs
 import process_jobs
 import reduction_jobs
+import risk_jobs
 import shared_cost
 import survey
 from harness import DATA, print_table
@@ -23,6 +24,7 @@ JOBS = {
         reduction_jobs.egraphs,
         reduction_jobs.ao_star,
         shared_cost.shared_cost,
+        risk_jobs.fault_trees,
         path_jobs.ten_nodes,
         process_jobs.uncompiled,
         process_jobs.start_up,

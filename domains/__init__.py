@@ -8,6 +8,7 @@ __all__ = [
     "bin_packing",
     "counterfeit_coin",
     "demos",
+    "fault_tree",
     "grid",
     "hanoi",
     "matrix_chain",

@@ -15,6 +15,7 @@ from . import (
     bill_of_materials,
     bin_packing,
     counterfeit_coin,
+    fault_tree,
     grid,
     hanoi,
     matrix_chain,
@@ -192,6 +193,19 @@ def _retry() -> Shown:
     return _told(story, andor.solve(pot))
 
 
+def _risk() -> Shown:
+    tree = fault_tree.cooling()
+    sets = andor.minimal_sets(tree).most_probable(3)
+    event, worst = next(iter(andor.importance(tree).items()))
+    lines = [
+        "Cooling needs a tight loop and one of two pumps, which run on the grid or on a diesel.\n",
+        f"It fails with probability {andor.probability(tree):.6g}. The minimal cut sets:",
+        *(f"  {chance:<7.6g} {' and '.join(sorted(events))}" for events, chance in sets),
+        f"\nIf the {event} never failed, the risk would be {worst.rrw:.1f} times smaller.",
+    ]
+    return "\n".join(lines), tree
+
+
 _BOARDS = {"fontname": "Courier"}
 
 DEMOS = {
@@ -228,4 +242,7 @@ DEMOS = {
     "shared": Demo("Sum beside shared cost, where paying once changes the plan", _shared),
     "explain": Demo("Why there is no plan, and what would give one", _explain),
     "retry": Demo("Expected cost on a cycle", _retry),
+    "risk": Demo(
+        "A fault tree: its probability, cut sets and weak point", _risk, domain="fault_tree"
+    ),
 }

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 import andor
-from andor.cli import pictures, questions, solving
+from andor.cli import pictures, questions, risk, solving
 from andor.cli.options import Asked
 from andor.cli.terminal import BAD_INPUT, YES, say
 from andor.support.errors import ProblemError
@@ -19,6 +19,7 @@ _COMMANDS: dict[str, Callable[..., int]] = {
     "compare": solving.compare,
     "explain": questions.explain,
     "sets": questions.sets,
+    "risk": risk.risk,
     "count": questions.count,
     "demo": pictures.demo,
 }

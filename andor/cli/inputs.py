@@ -44,17 +44,29 @@ def is_batch(asked: Asked) -> bool:
     return extension_of(asked.file) == ".scen" and asked.query is None
 
 
-def read_question(asked: Asked, needs_start: bool = True) -> Question:
+def read_question(
+    asked: Asked,
+    needs_start: bool = True,
+    more: list[Path] | None = None,
+    mission_time: float | None = None,
+) -> Question:
     """Read the file, and find the nodes that the arguments name."""
     with at(asked.file):
-        extension = check_extension(asked.file, EXTENSIONS + _GRIDS)
+        extension = check_extension(asked.file, EXTENSIONS + (_GRIDS if more is None else ()))
     if extension != ".scen":
         refuse(asked, "query map", "is for a .scen file")
     if extension in _GRIDS:
         return _grid_question(asked, extension, needs_start)
     refuse(asked, "moves", "is for a grid")
     weight = None if asked.weight.lower() == "none" else asked.weight
-    graph = load(asked.file, weight=weight, measure=asked.measure, encoding=asked.encoding)
+    path = [asked.file, *more] if more else asked.file
+    graph = load(
+        path,
+        weight=weight,
+        measure=asked.measure,
+        encoding=asked.encoding,
+        mission_time=mission_time,
+    )
     names = Names(graph)
     arguments: dict[str, Any] = {}
     with at(asked.file):

@@ -1,5 +1,8 @@
 """Reading a problem from a file."""
 
+from collections.abc import Sequence
+from typing import cast
+
 from andor.formats.files import (
     MAX_BYTES,
     PathLike,
@@ -20,27 +23,41 @@ from andor.model.views.graph import GraphView
 from andor.support.collector import collection_paused
 from andor.support.errors import ProblemError
 from andor.support.limits import Budget
-from andor.support.numbers import check_whole
+from andor.support.numbers import Number, check_whole
 from andor.support.wording import link_name
 
 EXTENSIONS = tuple(FORMATS)
 
 
 def load(
-    path: PathLike,
+    path: PathLike | Sequence[PathLike],
     *,
     weight: str | None = "weight",
     measure: MeasureLike | None = None,
     encoding: str | None = None,
     max_bytes: int = MAX_BYTES,
+    mission_time: Number | None = None,
 ) -> Graph:
     """Read a graph from a file, in the format that its extension names. It may be gzipped.
 
     ``weight`` names the link attribute that becomes the weight; None makes every link weigh 1.
     ``measure`` replaces the file's own. The file's ``h`` goes with the weights or the measure that
     it was for. Text is UTF-8 unless ``encoding`` or an XML declaration says otherwise. Anything
-    wrong with the file is a :class:`ProblemError` that names the place.
+    wrong with the file is a :class:`ProblemError` that names the place. An Open-PSA model may be a
+    list of files, and its ``mission_time`` is 8,760 hours unless given.
     """
+    if isinstance(path, (list, tuple)) or mission_time is not None:
+        max_bytes = check_whole(max_bytes, 0, "max_bytes")
+        with collection_paused:
+            tree: Graph = module_for(".xml").read_files(
+                path if isinstance(path, (list, tuple)) else [path],
+                mission_time,
+                lambda each: Source(read_bytes(each, max_bytes), encoding, weight),
+            )
+        if measure is not None or weight != "weight":
+            _apply(tree, weight, measure and measure_of(measure).public)
+        return tree
+    path = cast(PathLike, path)
     check_path(
         path,
         "of an open file pass its .name; give rows to from_table, "

@@ -13,6 +13,7 @@ Links: TypeAlias = dict[Node, Attributes]  # child -> the attributes of the link
 
 # Keys under which other tools, or a slip of the finger, put "and".
 KIND_LOOKALIKES = frozenset({"type", "Type", "node_type", "nodetype", "Kind", "KIND", "gate"})
+NEGATING = ("not", "xor", "nand", "nor", "iff", "imply", "cardinality")  # of a node's connective
 
 _LOOKALIKES = {
     "count": {"count", "counts", "quantity", "qty", "amount"},
@@ -47,9 +48,14 @@ def read_flag(node: Node, name: str, value: Any) -> bool:
     raise ProblemError(f"node {quote(node)}: {name} must be true or false, not {quote(value)}")
 
 
-def read_node(node: Node, given: Mapping[str, Any]) -> Attributes:
+def read_node(node: Node, given: Mapping[str, Any], takes_negation: bool = False) -> Attributes:
     """Return a checked copy of a node's attributes that always has kind, goal and cost."""
     found = dict(given)
+    if "connective" in found and found["connective"] in NEGATING and not takes_negation:
+        raise ProblemError(
+            f"gate {quote(node)} uses {found['connective']!r}, a negation, which only "
+            "probability, importance, minimal_sets and draw take"
+        )
     kind = found.get("kind")
     if kind is None:
         for key in KIND_LOOKALIKES.intersection(found):

@@ -12,9 +12,11 @@ from andor.model.query import Goal, Weight
 from andor.model.rules import RuleNode
 from andor.model.views.forms import AnyProblem
 from andor.model.views.view import View
-from andor.questions.minimal_sets import Circuit, failing
 from andor.results.explanations import Explanation, Fixes, Sets
 from andor.results.run import Run, question
+from andor.risk.circuit import circuit_of
+from andor.risk.diagrams import Diagrams
+from andor.risk.minimal_sets import failing, smallest_first
 from andor.support.limits import UNLIMITED, Budget, Check
 from andor.support.walks import components, shortest_cycle
 
@@ -23,7 +25,7 @@ _MOST_CYCLES_IN_A_COMPONENT = 20
 _CYCLE_SEARCH_LINKS = (
     100_000  # further cycles of a component are sought until this many are followed
 )
-_PRINTING_PATIENCE = 200_000
+_PRINTING_PATIENCE = 1_000_000
 
 
 def explain(
@@ -97,13 +99,13 @@ def _explain(view: View, new_budget: partial[Budget]) -> Explanation:
         if len(component) > 1 or component[0] in part[component[0]][1]:
             elements.update((n, n) for n in budget.paced(component) if part[n][0]["kind"] == "or")
             cycles.extend(_cycles(part, component, nearness, check))
-    circuit = Circuit(listing, wanted, elements, ordered, retries, check)
+    diagrams = Diagrams(circuit_of(listing, wanted, elements, ordered, retries, check))
     is_open = bool(tips) and view.start in solved_nodes(listing, retries, check, tips)
     return Explanation(
         view.start,
         "stopped" if is_open else "unsolvable",
-        Fixes(partial(_fixes, circuit, new_budget, UNLIMITED)),
-        partial(_fixes, circuit, new_budget, _PRINTING_PATIENCE),
+        Fixes(partial(_fixes, diagrams, new_budget, UNLIMITED)),
+        partial(_fixes, diagrams, new_budget, _PRINTING_PATIENCE),
         "unexpanded" if is_open else None,
         dead_ends,
         [node for node in dead_ends if listing[node][1] or not is_available(listing[node][0])],
@@ -113,8 +115,8 @@ def _explain(view: View, new_budget: partial[Budget]) -> Explanation:
     )
 
 
-def _fixes(circuit: Circuit, new_budget: partial[Budget], patience: int) -> Sets:
-    return circuit.sets(new_budget().reserve(), patience)
+def _fixes(diagrams: Diagrams, new_budget: partial[Budget], patience: int) -> Sets:
+    return smallest_first(diagrams, new_budget().reserve(), patience=patience)
 
 
 def _unsolved_part(

@@ -21,6 +21,7 @@ EXPECTED = {
     "shared": ("measure=shared: cost 12", "mould"),
     "explain": ("supply sand", "scrap"),
     "retry": ("cost 2, optimal", "it cracks"),
+    "risk": ("probability 0.0063926", "diesel"),
 }
 
 

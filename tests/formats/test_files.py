@@ -211,8 +211,6 @@ def test_files_as_they_are_typed(read, name, old, new):
         ("a.gr", "a 2 3 0", "", "promises 4 arcs, but the file has 3"),
         ("a.gr", "p sp 4 4", "", "line 3 must read 'p sp NODES ARCS'"),
         ("a.gr", "p sp 4 4", "p sp 9999999999 9999999999", "more than the limit"),
-        ("a.xml", "and>", "xor>", "line 3: gate 'top' uses 'xor'"),
-        ("a.xml", '<gate name="v"/>', '<not><gate name="v"/></not>', "uses 'not'"),
         ("a.xml", '<gate name="v"/>', '<gate name="vv"/>', "not defined; did you mean 'v'"),
         ("a.xml", '<event name="café"', '<event name="cafe"', "did you mean 'café'"),
         ("a.xml", '<basic-event name="a"/>', '<gate name="top"/>', "form a cycle"),
@@ -272,7 +270,7 @@ def test_the_file_itself_may_be_at_fault(read, tmp_path):
 
 def test_what_is_no_path(tmp_path):
     with (tmp_path / "a.json").open("w") as file:
-        for path in {"nodes": []}, file, [tmp_path], None, b"a.json", "a\0.json":
+        for path in {"nodes": []}, file, {tmp_path}, None, b"a.json", "a\0.json":
             with pytest.raises(ProblemError, match=r"must be a file's name.*node_link_graph"):
                 andor.load(path)
             with pytest.raises(ProblemError, match=r"must be a file's name.*opens the file"):
@@ -599,7 +597,7 @@ def test_a_vote_lists_no_combinations(read):
 
     assert len(vote(30, 60)) < 2 * 30 * 31 + 60
     small = vote(3, 6)
-    assert small.graph == {"start": "top", "measure": "shared"}
+    assert small.graph == {"start": "top", "measure": "shared", "notation": "gates"}
     assert len(list(solution_graphs(small))) == 20
     assert best_cost(small, "shared") == 3
     with pytest.raises(ProblemError, match="limit"):
@@ -623,8 +621,4 @@ def test_real_egraphs_have_their_sizes(data):
 def test_real_fault_trees_have_their_top_gates(data):
     for row in expected(data / "faulttree"):
         path = data / "faulttree" / row["file"]
-        if "xor" in row["constructs"]:
-            with pytest.raises(ProblemError, match=r"uses '(not|xor)'"):
-                andor.load(path)
-        else:
-            assert andor.load(path).graph["start"] == row["top"]
+        assert andor.load(path).graph["start"] == row["top"]

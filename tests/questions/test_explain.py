@@ -9,7 +9,7 @@ import networkx as nx
 import pytest
 from oracle import FORMS, as_reduction, random_graph, solution_graphs
 from policy_oracle import proper_policies
-from questions.test_minimal_sets import assert_lists, pairs
+from risk.test_minimal_sets import assert_lists, pairs
 
 import andor
 

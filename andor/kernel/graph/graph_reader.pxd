@@ -3,7 +3,7 @@ cimport cython
 from andor.kernel cimport buffers
 from andor.kernel.graph.reader cimport Reader, Sink
 
-cdef int AND, GOAL, TIP, _KIND, _GOAL, _COST, _UNEXPANDED, _PARTS, _MAKES, _LOOKALIKE
+cdef int AND, GOAL, TIP, _KIND, _GOAL, _COST, _UNEXPANDED, _PARTS, _MAKES, _LOOKALIKE, _CONNECTIVE
 cdef double DOUBLE_LIMIT, INF
 cdef dict NOTHING, _ROLES
 

@@ -10,9 +10,9 @@ from andor.model.attributes import KIND_LOOKALIKES, Attributes, Links, Node, che
 from andor.model.views.graph import GraphView
 from andor.support.numbers import INF
 
-_KIND, _GOAL, _COST, _UNEXPANDED, _PARTS, _MAKES, _LOOKALIKE = range(7)
+_KIND, _GOAL, _COST, _UNEXPANDED, _PARTS, _MAKES, _LOOKALIKE, _CONNECTIVE = range(8)
 _ROLES = {"kind": _KIND, "goal": _GOAL, "cost": _COST, "unexpanded": _UNEXPANDED, "makes": _MAKES}
-_ROLES |= {"parts": _PARTS} | dict.fromkeys(KIND_LOOKALIKES, _LOOKALIKE)
+_ROLES |= {"parts": _PARTS, "connective": _CONNECTIVE} | dict.fromkeys(KIND_LOOKALIKES, _LOOKALIKE)
 _WEIGHT = itemgetter("weight")
 
 
@@ -77,6 +77,8 @@ class GraphReader(Reader):
             elif role == _MAKES:
                 if self.whole_runs:
                     return False
+            elif role == _CONNECTIVE:
+                return False
             elif role == _LOOKALIKE:
                 if isinstance(value, str) and "and" in value.lower():
                     return False

@@ -65,7 +65,7 @@ class GraphView(View):
     def _attributes(self, node: Node) -> Attributes:
         if node not in self.graph._node:
             raise graph_changed(node)
-        attributes = read_node(node, self.graph._node[node])
+        attributes = read_node(node, self.graph._node[node], self.takes_negation)
         if attributes["kind"] == "and" and not self.graph.is_directed():
             raise ProblemError(
                 f"node {quote(node)} is an AND node in an undirected graph, where its parents "

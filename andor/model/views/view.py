@@ -34,6 +34,7 @@ class View:
     without: frozenset[Node] = frozenset()
     h: Heuristic = "h"
     h_is_proved = False  # the library made it, and it is admissible
+    takes_negation = False  # the call knows what a gate such as "not" means
 
     def __init__(self, query: Query, budget: Budget, start: Node, measure: Any, h: Any) -> None:
         self.query = query
