@@ -9,6 +9,7 @@ import anytime_jobs
 import path_jobs
 import process_jobs
 import reduction_jobs
+import risk_jobs
 import shared_cost
 import survey
 from harness import DATA, print_table
@@ -26,6 +27,7 @@ JOBS = {
         anytime_jobs.anytime_routes,
         anytime_jobs.anytime_overhead,
         shared_cost.shared_cost,
+        risk_jobs.fault_trees,
         path_jobs.ten_nodes,
         process_jobs.uncompiled,
         process_jobs.start_up,

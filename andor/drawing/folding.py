@@ -13,7 +13,7 @@ from andor.drawing.reading import PARALLEL, TYPED, Entries
 from andor.drawing.scene import Box, Branch, Look, Scene, Style, Way, users_node
 from andor.drawing.subjects import Subject, not_shown
 from andor.drawing.text import is_board, one_line, plural
-from andor.model.attributes import Attributes, Node
+from andor.model.attributes import NEGATING, Attributes, Node
 from andor.model.rules import RuleNode
 from andor.support.errors import ProblemError
 from andor.support.naming import name_text
@@ -23,7 +23,6 @@ from andor.support.wording import quote, suggest
 _MOST_PARALLEL = 3
 _MOST_EFFORT = 800
 _FEWEST_MIRRORED = 6  # links, before they read as the rule
-_NEGATING = ("not", "xor", "nand", "nor", "iff", "imply", "cardinality")
 
 
 def compose(subject: Subject, style: Style, room: Room | None = None) -> Scene:
@@ -118,7 +117,7 @@ class _Folding:
 
     def _add_problem(self, node: Node) -> None:
         attributes, links = self.entries[node]
-        if attributes.get("connective") in _NEGATING:
+        if attributes.get("connective") in NEGATING:
             raise ProblemError(
                 f"gate {quote(node)} uses {attributes['connective']!r}, a negation, which arcs "
                 "cannot show; draw it with notation='gates'"

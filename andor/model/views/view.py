@@ -35,6 +35,7 @@ class View:
     h: Heuristic = "h"
     h_is_proved = False  # the library made it, and it is admissible
     presentation: Mapping[str, Any] = {}  # see presentation_of
+    takes_negation = False  # the call knows what a gate such as "not" means
 
     def __init__(self, query: Query, budget: Budget, start: Node, measure: Any, h: Any) -> None:
         self.query = query
