@@ -118,14 +118,23 @@ class Prepared(Snapshot):
 
     def _index_for(self, measure: CostMeasure) -> Index:
         index = self._kept.index
-        by_count = measure.factor in (None, "count") or not (index.has_and or index.extras)
-        reading = (by_count or measure.factor, measure.pays_whole_runs and self._has_makes)
+        factor = measure.factor or "count"
+        fits = factor == self._factor or not (index.has_and or (index.extras and factor != "count"))
+        reading = (fits or factor, measure.pays_whole_runs and self._has_makes)
         if reading == (True, False):
             return index
         if reading not in self._indexes:
             query = Query(h=no_estimate, measure=measure)
             self._indexes[reading] = _frozen(_SnapshotView(self._kept, index, query, Budget(), []))
         return self._indexes[reading]
+
+    @cached_property
+    def _factor(self) -> str | None:
+        """The link attribute by which the kept index can be used as it is."""
+        stated = self._kept.measure
+        if stated is None or not measure_of(stated).may_loop:
+            return "count"
+        return None if self._kept.index.has_zero_factor() else "p"
 
     @cached_property
     def _has_makes(self) -> bool:
@@ -153,6 +162,8 @@ class _AsGiven(Sum):
 
     def __init__(self, stated: CostMeasure) -> None:
         self._stated = stated
+        if stated.may_loop:
+            self.may_loop, self.factor = True, "p"
 
     @property
     def public(self) -> Any:

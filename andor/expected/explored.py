@@ -1,45 +1,67 @@
 """The best policies of an explored graph, and the result that they make."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from functools import cached_property, partial
-from typing import Any
+from fractions import Fraction
+from functools import partial
+from typing import Any, cast
 
-from andor.expected.policies import Policy, best_policy, expected_visits
-from andor.kernel.graph.index import Index
-from andor.kernel.graph.index_view import indexed
-from andor.model.attributes import Node
+from andor.expected.best import Policy
+from andor.expected.policies import expected_visits, improved_policy
+from andor.kernel.and_or.values import Values
+from andor.kernel.flags import NO_LINK, TIP
+from andor.model.exploration import explored_listing
+from andor.model.listings import Listing
 from andor.results.bases import Base
-from andor.results.frontier import Chosen, Frontier
 from andor.results.result import Findings, Result
-from andor.results.run import Found, Grounds
+from andor.results.run import Found, Run
 from andor.support.lazy import nothing
 from andor.support.limits import Check, Stop
 from andor.support.numbers import INF, dearer
-from andor.support.walks import children_first
 
 
 class Policies:
-    """The latest ``optimistic`` policy, with h at the tips, and the best one that is ``sure``."""
+    """The latest ``optimistic`` policy, with h at the tips, and the best one that is ``sure``.
 
-    def __init__(self, graph: Frontier) -> None:
-        self.graph = graph
+    Neither takes a ``banned`` link. A tip that has none of the ``estimates`` counts as 0.
+    """
+
+    def __init__(
+        self, run: Run, graph: Values, banned: set[int], estimates: Mapping[int, Any]
+    ) -> None:
+        self.run, self.graph, self.banned, self.estimates = run, graph, banned, estimates
         self.optimistic: Policy | None = None
         self.sure: Policy | None = None
         self.bound: Any = -INF  # on all policies
         self.estimate: Any = -INF  # on those that are still sought
         self.passes_closed_tips = False  # those that the problem itself leaves unexpanded
 
+    def tips(self) -> list[int]:
+        """Return the tips. Where nothing was left to expand, they are the problem's own."""
+        return self.closed_tips()
+
+    def closed_tips(self) -> list[int]:
+        """Return the tips that cannot be expanded."""
+        index = self.graph.index
+        return index.having(TIP) if index.has_tips else []
+
     def revise(self, check: Check, wants_sure: bool = False) -> Policy:
-        """Solve the explored graph exactly, and return the optimistic policy."""
-        graph, start = self.graph, self.graph.view.start
-        live = [t for t in graph.tips if not (self.passes_closed_tips and t in graph.closed_off)]
-        tips = {tip: h for tip in live if (h := graph.estimates.get(tip, 0)) != INF}
-        policy = self.optimistic = best_policy(graph.listing, start, tips, check)
-        guessed = any(tip in policy.values for tip in tips.keys() - graph.estimates.keys())
-        self.estimate = -INF if guessed and self._floor() else policy.values.get(start, INF)
+        """Solve the explored graph, and return the optimistic policy."""
+        graph, start = self.graph, self.graph.start
+        passed = set(self.closed_tips() if self.passes_closed_tips else ())
+        estimates = {tip: self.estimates.get(tip, 0) for tip in self.tips() if tip not in passed}
+        tips = {tip: h for tip, h in estimates.items() if h != INF}
+        may_round = graph.index.floats or float in map(type, tips.values())
+        policy = Policy(graph, [start], tips, self.banned, check, may_round)
+        cost = self.estimate = policy.value_of(start)
+        if cost != INF or not self.passes_closed_tips:  # else the last base stays
+            self.optimistic = policy
+        if cost != INF and graph.view.floor():  # among negative costs, 0 is no bound
+            guessed = policy.tips.keys() - self.estimates.keys()
+            if guessed and not guessed.isdisjoint(policy.process.ends_within_reach()):
+                self.estimate = -INF
         self.bound = self.bound if self.passes_closed_tips else self.estimate
-        if start in policy.values and not any(map(tips.__contains__, self._reach(policy))):
+        if cost != INF and self._is_solution(policy):
             self.sure = policy
         elif wants_sure:
             self.find_sure(check)
@@ -47,41 +69,43 @@ class Policies:
 
     def find_sure(self, check: Check) -> None:
         """Look for the best policy that needs no tip."""
-        if self.sure is None or self.sure is not self.optimistic or self.graph.run.reason:
-            policy = best_policy(self.graph.listing, self.graph.view.start, {}, check)
-            self.sure = policy if policy.values else None
+        graph = self.graph
+        if self.sure is None or self.sure is not self.optimistic or self.run.reason:
+            solved = partial(Policy, graph, [graph.start], {}, self.banned, check)
+            policy = solved(graph.index.floats)
+            if policy.value_of(graph.start) == INF:
+                self.sure = None
+            else:
+                self.sure = policy if self._is_solution(policy) else solved(False)
 
-    def _reach(self, policy: Policy) -> Iterable[Node]:
-        return children_first(self.graph.view.start, lambda node: policy.children(node) or ())
+    def _is_solution(self, policy: Policy) -> bool:
+        """Say whether a policy needs no tip, and its cost is a float only if it has one."""
+        graph = self.graph
+        policy.nodes()
+        is_rounded = type(policy.value_of(graph.start)) is float and not graph.base_has_floats
+        return not (graph.base_has_tips or is_rounded)
 
-    def _floor(self) -> Any:
-        """Return what a tip without an h costs at least. Among negative costs, 0 is not safe."""
-        view = self.graph.view
-        return -INF if self._has_negative or (view.listed and self._whole.negative) else 0
+    def departures(self) -> list[tuple[int, int, Any]]:
+        """Return each choice of the sure policy that may have a rival, top down.
 
-    @property
-    def _has_negative(self) -> bool:
-        return any(
-            attributes["cost"] < 0 or any(link["weight"] < 0 for link in links.values())
-            for attributes, links in self.graph.listing.values()
-        )
+        With it goes the least that a policy adds to the cost by departing there first.
+        """
+        graph, sure = self.graph, cast(Policy, self.sure)
+        nodes = sure.nodes()
+        if sure is not self.optimistic or self.passes_closed_tips or self.estimate == -INF:
+            return [(n, link, 0) for n in nodes if (link := graph.choice_of(n)) != NO_LINK]
+        found = sure.process.departures(nodes)
+        if type(self.estimate) is float:
+            return found
+        return [(node, link, Fraction(more) if more else 0) for node, link, more in found]
 
-    @cached_property
-    def _whole(self) -> Index:
-        return indexed(self.graph.view).index
+    def explored(self) -> Listing:
+        """List all that the run generated."""
+        return explored_listing(self.graph.view, [self.graph.view.start])
 
-    def base(self, chosen: Chosen) -> Base:
-        """Return a partial policy as a solution base, which may loop."""
-        base = self.graph.base(chosen, self.graph.estimates, self.graph.view.measure)
-        listing, start = base.listing, base.start
-        values = best_policy(listing, start, base.estimates, nothing).values
-        so_far = best_policy(listing, start, dict.fromkeys(base.tips, 0), nothing).values
-        base.value = values.get(start, INF)
-        return base.valued(dict.fromkeys(listing, INF) | values, so_far.get(start, INF))
-
-    def result(self) -> Result:
-        """Judge the run, which a limit may have ended."""
-        graph, run, start = self.graph, self.graph.run, self.graph.view.start
+    def finish(self) -> None:
+        """Find the best solution in the explored graph, as far as the limits allow."""
+        run = self.run
         if run.reason is None and self.bound != INF and run.budget.affords(self.bound):
             with run:
                 self.find_sure(run.budget.check)
@@ -89,32 +113,50 @@ class Policies:
             with suppress(Stop):
                 self.find_sure(run.overtime.check)
                 self.revise(run.overtime.check)
+
+    def result(self) -> Result:
+        """Judge the run, which a limit may have ended."""
+        graph, run, start = self.graph, self.run, self.graph.start
         optimistic, sure, found = self.optimistic, self.sure, None
-        findings = Findings(explored=graph.explored)
-        is_open = self.bound != INF and (sure is None or dearer(sure.values[start], self.bound))
+        findings = Findings(explored=self.explored, dead_ends=graph.dead_ends)
+        is_open = self.bound != INF and (sure is None or dearer(sure.value_of(start), self.bound))
         reason = None if not is_open else "unexpanded"
         if self.bound != INF and not run.budget.affords(self.bound):
             reason = "max_cost"
         if sure is not None:
-            solution = partial(graph.part, sure.children)
-            known = (
-                [n for n in self._reach(sure) if n in graph.estimates] if graph.estimates else []
-            )
-            cost = sure.values[start]
+            nodes, cost, names = sure.nodes(), sure.value_of(start), graph.index.ids.nodes
+            solution = graph.lazy_listing(nodes)
+            known = filter(self.estimates.__contains__, nodes if self.estimates else ())
             found = Found(
-                cost, solution, cost, [(graph.estimates[n], sure.values[n]) for n in known]
+                cost, solution, cost, [(self.estimates[n], sure.value_of(n)) for n in known]
             )
-            findings.values = lambda: {node: sure.values[node] for node in solution()}
+            findings.values = lambda: {names[node]: sure.value_of(node) for node in nodes}
             findings.quantities = lambda: expected_visits(solution())
-            if run.reason is None and reason is None:
-                graph.step(start, partial(self.base, sure.children), solved=True)
-        elif optimistic is not None and start in optimistic.values:
-            findings.base = partial(self.base, optimistic.children)
-        unseen = bool(graph.tips) and not graph.estimates
-        unseen = unseen and (
-            bool(graph.closed_off) or not graph.view.listed or self._whole.has_tips
-        )
-        rounded = optimistic is not None and not optimistic.is_proved
-        floor = self._floor() if unseen else -INF
-        grounds = Grounds(floor, unseen, graph.estimates.values(), rounded)
+        elif optimistic is not None and optimistic.value_of(start) != INF:
+            findings.base = partial(self.base, optimistic.links)
+        grounds = graph.view.grounds(self.estimates.values())
+        grounds.unseen = grounds.unseen and bool(graph.having(TIP))
+        grounds.rounded = optimistic is not None and not optimistic.is_proved
         return run.result(found, self.bound, grounds, findings, proved=True, reason=reason)
+
+    def base(self, chosen: Callable[[int], Iterable[int] | None]) -> Base:
+        """Return the base, which may loop, of each node's ``chosen`` links; None makes it a tip."""
+        graph, view, index = self.graph, self.graph.view, self.graph.index
+        names, queue, estimates = index.ids.nodes, [graph.start], {}
+        listing: Listing = {}
+        for node in queue:
+            if names[node] not in listing:
+                links = chosen(node)
+                if links is None:
+                    links, estimates[names[node]] = (), self.estimates.get(node, 0)
+                below = {names[index.child_of(at)]: index.link_attributes(at) for at in links}
+                listing[names[node]] = (graph.attributes(node, graph.state_of(node)), below)
+                queue += map(index.child_of, links)
+        base = Base(view.start, listing, estimates, view.measure.public)
+        hopeful = {tip: h for tip, h in estimates.items() if h != INF}
+        values, so_far = (
+            improved_policy(listing, [view.start], tips, {}, nothing).values
+            for tips in (hopeful, dict.fromkeys(estimates, 0))
+        )
+        base.value = values.get(view.start, INF)
+        return base.valued(dict.fromkeys(listing, INF) | values, so_far.get(view.start, INF))

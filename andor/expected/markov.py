@@ -1,6 +1,5 @@
 """The expected costs and visits of a Markov chain that is sure to end."""
 
-from array import array
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from heapq import heapify, heappop, heappush
@@ -68,27 +67,20 @@ class Chain:
         long to end. Taking turns costs about twice the better of the two.
         """
         self._steps = []
-        sweeper, values, credit = None, array("d"), -_FIRST_TURN * _SWEEP_ADVANTAGE
+        sweeper, credit = None, -_FIRST_TURN * _SWEEP_ADVANTAGE
         for products in self._eliminate():
             credit += products * _SWEEP_ADVANTAGE
             if credit < 0 or not isinstance(constants[0], float):
                 continue
             if sweeper is None:
-                sweeper = self._sweeper(constants, backwards)
-                values = array("d", [0.0]) * len(constants)
+                size = len(constants)
+                sweeper = Sweeper(size, size, sum(map(len, self.rows)), self.check)
+                sweeper.add_chain(constants, self._sources() if backwards else self.rows)
             while credit > 0:
-                self.check()
-                credit -= len(sweeper.targets) + len(values)
-                if not sweeper.sweep(values, 2e-16):
-                    return values
+                credit -= sweeper.outcome_count + sweeper.size
+                if not sweeper.sweep(False, 2e-16):
+                    return sweeper.values()
         return None
-
-    def _sweeper(self, constants: list[float], backwards: bool) -> Sweeper:
-        sweeper = Sweeper()
-        for state, row in enumerate(self._sources() if backwards else self.rows):
-            self.check()
-            sweeper.add(state, [(constants[state], row)])
-        return sweeper
 
     def _sources(self) -> list[Row]:
         sources: list[Row] = [{} for _ in self.rows]

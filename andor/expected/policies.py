@@ -1,4 +1,4 @@
-"""Expected cost on a graph with cycles: the cheapest policy that is sure to reach a goal."""
+"""The cheapest policy of a listing, in its own numbers, and how often it visits each node."""
 
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
@@ -11,9 +11,9 @@ import attrs
 from andor.expected.markov import LARGEST_FLOAT, Chain
 from andor.expected.policy_iteration import Action, Component, NegativeCycle
 from andor.model.attributes import Node
-from andor.model.labeling import solved_nodes
 from andor.model.listings import Listing, usable_children
 from andor.model.measures import MEASURES
+from andor.model.retries import sure_to_end
 from andor.support.errors import ProblemError
 from andor.support.lazy import nothing
 from andor.support.limits import Check
@@ -23,35 +23,36 @@ from andor.support.wording import cycle_name, quote
 
 
 @attrs.define
-class Policy:
+class Improved:
     """The best child of each OR node that a sure policy can reach, and each such node's cost."""
 
     listing: Listing
-    tips: Mapping[Node, Any]
-    hopeful: set[Node]  # the nodes from which some policy is sure to reach a goal or a tip
+    choices: dict[Node, Node]
     values: dict[Node, Any] = attrs.Factory(dict)
-    choices: dict[Node, Node] = attrs.Factory(dict)
     is_proved: bool = True  # else floats were too coarse to rule out a cheaper one
 
-    def children(self, node: Node) -> Iterable[Node] | None:
-        """Return where the policy may go from a node, or None at a tip."""
-        if node in self.tips:
-            return None
-        return [self.choices[node]] if node in self.choices else self.listing[node][1]
 
+def improved_policy(
+    listing: Listing,
+    roots: Iterable[Node],
+    tips: Mapping[Node, Any],
+    choices: Mapping[Node, Node],
+    check: Check,
+) -> Improved:
+    """Solve a listing, from ``choices`` that are sure to end wherever any are.
 
-def best_policy(listing: Listing, start: Node, tips: Mapping[Node, Any], check: Check) -> Policy:
-    """Solve a listing exactly. ``tips`` gives the open tips that may be used, with their costs."""
-    policy = Policy(listing, tips, solved_nodes(listing, True, check, tips))
+    ``tips`` gives the open tips that may be used, with their costs.
+    """
+    hopeful = sure_to_end(listing, check, tips)
+    policy = Improved(listing, dict(choices))
     values = policy.values
     options: dict[Node, list[Node]] = {}
 
     def below(node: Node) -> list[Node]:
-        options[node] = [each for each in usable_children(*listing[node]) if each in policy.hopeful]
+        options[node] = [each for each in usable_children(*listing[node]) if each in hopeful]
         return options[node]
 
-    roots = [node for node in (listing if start is None else [start]) if node in policy.hopeful]
-    for component in components(roots, below, check):
+    for component in components(filter(hopeful.__contains__, roots), below, check):
         node = component[0]
         attributes, links = listing[node]
         if len(component) > 1 or node in options[node]:
@@ -84,7 +85,7 @@ def _same(number: Any) -> Any:
 
 
 def _solve_component(
-    policy: Policy, component: list[Node], options: Mapping[Node, list[Node]], check: Check
+    policy: Improved, component: list[Node], options: Mapping[Node, list[Node]], check: Check
 ) -> None:
     listing, values = policy.listing, policy.values
     component = component[::-1]  # nearest the way out first, as a rule, which suits the sweeps
@@ -122,8 +123,9 @@ def _solve_component(
         for node in component
     ]
     solver = Component(actions, float in kinds, check)
+    first = [options[n].index(policy.choices[n]) if n in policy.choices else 0 for n in component]
     try:
-        places, costs = solver.solve()
+        places, costs = solver.solve(first)
     except NegativeCycle as cycle:
         raise ProblemError(
             f"the cycle {cycle_name(component[state] for state in cycle.states)} has a negative "

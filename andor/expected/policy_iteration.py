@@ -1,26 +1,18 @@
 """The cheapest way out of a component of states, among the policies that are sure to get out."""
 
-from array import array
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from heapq import heapify, heappop, heappush
 from typing import Any, NamedTuple
 
 from andor.expected.markov import Chain, Row
-from andor.kernel import COMPILED
-from andor.kernel.and_or.value_iteration import Sweeper
 from andor.support.limits import Check
 from andor.support.numbers import EPSILON, INF, dearer, to_float
 from andor.support.walks import components, shortest_cycle
 
-_SMALL = 24  # states; so few need no estimate to begin from
-_MOST_SWEEPS = 1_000 if COMPILED else 50
-_ROUNDS_PER_GUESS = 3
 _REAL_GAIN = 1e-13  # relatively; less may be rounding
 _FREE = 1e-6  # of a state's value; a step that costs less may be taken countless times
 _MOST_EXACT = 600  # states, for which fractions settle what floats cannot
-_HUGE = 1e150  # what an exact number counts as at most, where floats only guide
 
 
 class Action(NamedTuple):
@@ -46,15 +38,14 @@ class Component:
         self.in_floats = in_floats
         self.check = check
         self.is_proved = True
-        self._sweeper: Sweeper | None = None  # for a large component in floats
 
-    def solve(self) -> tuple[list[int], Sequence[Any]]:
+    def solve(self, policy: list[int]) -> tuple[list[int], Sequence[Any]]:
         """Return each state's best action, by its place, and its expected cost.
 
-        A policy that leaves still does so after any strict improvement, unless a cycle gains. So
-        loops that cost nothing, which fool value iteration, are never chosen.
+        The first ``policy`` leaves, and still does so after any strict improvement, unless a cycle
+        gains. So loops that cost nothing are never chosen.
         """
-        policy, values = self._improve(self._first_policy())
+        policy, values = self._improve(policy)
         if self.in_floats and self._may_hide_gains(policy, values):
             self.is_proved = False
             if len(policy) <= _MOST_EXACT:
@@ -104,72 +95,6 @@ class Component:
 
         return Component([list(map(exact, each)) for each in self.actions], False, self.check)
 
-    def _first_policy(self) -> list[int]:
-        if all(len(actions) == 1 for actions in self.actions):
-            return [0] * len(self.actions)
-        if len(self.actions) > _SMALL and not self.in_floats:
-            try:
-                rounded = self._rounded()
-                return rounded._improve(rounded._first_policy())[0]
-            except NegativeCycle:
-                pass  # rounding may have made it; the exact run decides
-        policy, distances = self._shortest([[a.cost for a in each] for each in self.actions])
-        if len(self.actions) <= _SMALL or not self.in_floats:
-            return policy
-        self._sweeper = Sweeper()
-        for state in distances:
-            self.check()
-            self._sweeper.add(state, [action[:2] for action in self.actions[state]])
-        return self._guess(self._sweeper, [distances[state] for state in range(len(policy))])
-
-    def _guess(self, sweeper: Sweeper, estimates: Sequence[float]) -> list[int]:
-        """Return the policy that value iteration points to, or the nearest one that leaves."""
-        values = array("d", estimates)
-        for _ in range(_MOST_SWEEPS):
-            self.check()
-            if not sweeper.sweep(values, _REAL_GAIN):
-                break
-        regrets = []
-        for state in range(len(values)):
-            prices = self._prices(state, values)
-            least = min(prices)
-            regrets.append([price - least for price in prices])
-        return self._shortest(regrets)[0]
-
-    def _rounded(self) -> "Component":
-        def rounded(action: Action) -> Action:
-            self.check()
-            row = {state: max(float(p), 1 / _HUGE) for state, p in action.row.items()}
-            leaving = max(float(action.exit), 1 / _HUGE) if action.exit else 0.0
-            return Action(max(-_HUGE, min(to_float(action.cost), _HUGE)), row, leaving)
-
-        return Component([list(map(rounded, each)) for each in self.actions], True, self.check)
-
-    def _shortest(self, lengths: list[list[Any]]) -> tuple[list[int], dict[int, Any]]:
-        """Return the policy of the shortest lucky ways out, and their lengths in rising order."""
-        users: list[list[tuple[int, int]]] = [[] for _ in self.actions]
-        heap = []
-        for state, actions in enumerate(self.actions):
-            self.check()
-            for place, action in enumerate(actions):
-                if action.exit:
-                    heap.append((lengths[state][place], 0, state, place))
-                for target in action.row:
-                    users[target].append((state, place))
-        heapify(heap)
-        policy = [0] * len(users)
-        distances: dict[int, Any] = {}
-        while heap:
-            self.check()
-            distance, moves, state, place = heappop(heap)
-            if state not in distances:
-                distances[state], policy[state] = distance, place
-                for user, place in users[state]:
-                    if user not in distances:
-                        further = distance + max(lengths[user][place], 0)
-                        heappush(heap, (further, moves + 1, user, place))
-        return policy, distances
-
     def _prices(self, state: int, values: Sequence[Any]) -> list[Any]:
         self.check()
         prices = []
@@ -185,7 +110,7 @@ class Component:
         return chain.costs([each.cost for each in taken])
 
     def _improve(self, policy: list[int]) -> tuple[list[int], Sequence[Any]]:
-        values, rounds = self._evaluate(policy), 0
+        values = self._evaluate(policy)
         while True:
             better = self._better_policy(policy, list(values))
             if better == policy:
@@ -193,13 +118,7 @@ class Component:
             new_values = self._evaluate(better)
             if self.in_floats and not any(map(_gained, values, new_values)):
                 return policy, values
-            policy, values, rounds = better, new_values, rounds + 1
-            if self._sweeper is not None and not rounds % _ROUNDS_PER_GUESS:
-                # From a poor policy, gains may creep on by one state a round.
-                guess = self._guess(self._sweeper, values)
-                new_values = self._evaluate(guess)
-                if not any(map(_gained, new_values, values)):
-                    policy, values = guess, new_values
+            policy, values = better, new_values
 
     def _better_policy(self, policy: list[int], values: list[Any]) -> list[int]:
         """Switch wherever that is strictly cheaper, passing each gain on to the dearer states."""

@@ -10,8 +10,9 @@ from oracle import FORMS, as_callbacks, as_reduction, chance_graph, chosen_in
 from policy_oracle import best_expected_cost, policy_values, proper_policies
 
 import andor
-from andor.expected import markov, policy_iteration
+from andor.expected import best, markov
 from andor.expected.solve import cheapest_policy
+from andor.kernel.graph.index_view import indexed
 from andor.results.run import Run
 
 HALF = Fraction(1, 2)
@@ -19,8 +20,11 @@ HALF = Fraction(1, 2)
 
 def whole(problem, **options):
     run = Run("solve", problem, None, None, options, "expected")
-    run.view.forget_h()
-    return cheapest_policy(run, run.view)
+    with run:
+        view = indexed(run.view)
+    if run.reason or "max_expansions" in options:
+        return andor.solve(problem, **options)
+    return cheapest_policy(run, view)
 
 
 @pytest.fixture(params=[whole, andor.lao_star], ids=["solve", "lao_star"])
@@ -68,7 +72,7 @@ def test_agrees_with_brute_force(costs):
 
 
 def test_the_methods_for_large_components_agree_with_brute_force(monkeypatch):
-    monkeypatch.setattr(policy_iteration, "_SMALL", 0)
+    monkeypatch.setattr(best, "_SMALL", 0)
     monkeypatch.setattr(markov, "_FIRST_TURN", -10_000)
     for seed in range(150):
         graph = chancy(seed, costs=[0, 0, 1, 3])

@@ -1,7 +1,7 @@
 cimport cython
 
 from andor.kernel cimport buffers
-from andor.kernel.graph.reader cimport Reader, Sink
+from andor.kernel.graph.reader cimport Reader, Sink, is_one, usual_chance
 
 cdef int AND, GOAL
 cdef double INF
@@ -11,7 +11,7 @@ cdef dict NOTHING
 
 cdef class CallbackReader(Reader):
     cdef object callback_view, successors
-    cdef bint bare
+    cdef bint bare, may_loop
 
     cdef int read(self, node) except -1
     cdef snapshot(self, node)
@@ -19,8 +19,17 @@ cdef class CallbackReader(Reader):
     @cython.locals(items=tuple, chances=dict)
     cdef int expand(self, node, int flags, dict attributes, Sink sink) except -1
 
+    cdef int follow_outcomes(self, node, Sink sink) except -1
+
+
+cdef bint _are_usual_outcomes(list outcomes) except -1
+
+@cython.locals(data=dict)
+cdef list _usual_outcomes(dict parts)
+
 
 cdef class ReductionReader(Reader):
+    cdef dict outcomes
     cdef object reduction_view, name, rule
     cdef bint may_loop
 

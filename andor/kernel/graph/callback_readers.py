@@ -5,7 +5,7 @@ from typing import Any
 
 from andor.kernel import buffers
 from andor.kernel.flags import AND, GOAL
-from andor.kernel.graph.reader import NOTHING, Reader, Sink
+from andor.kernel.graph.reader import NOTHING, Reader, Sink, is_one, usual_chance
 from andor.model.attributes import Attributes, Node
 from andor.model.problems import Link, check_iterable
 from andor.model.rules import RuleNode
@@ -23,6 +23,7 @@ class CallbackReader(Reader):
         problem = view.problem
         self.successors: Any = problem.predecessors if backward else problem.successors
         self.bare = problem.kind is None and problem.cost is None and not view.without
+        self.may_loop = view.measure.may_loop
 
     def read(self, node: Node) -> int:
         if not self.bare:
@@ -32,6 +33,8 @@ class CallbackReader(Reader):
 
     def expand(self, node: Node, flags: int, attributes: Attributes, sink: Sink) -> int:
         if flags & AND:
+            if self.may_loop and not self.backward:
+                return self.follow_outcomes(node, sink)
             return Reader.expand(self, node, flags, attributes, sink)
         successors = self.successors(node)
         if type(successors) is not list and type(successors) is not GeneratorType:
@@ -57,8 +60,34 @@ class CallbackReader(Reader):
             self.view.measure.check_links(node, chances, False)
         return count
 
+    def follow_outcomes(self, node: Node, sink: Sink) -> int:
+        """Give the sink the links of a chance."""
+        view = self.callback_view
+        outcomes = []
+        for outcome in check_iterable("successors", node, self.successors(node)):
+            view.budget.check()
+            outcomes.append(outcome)
+        if not _are_usual_outcomes(outcomes):
+            links = view.merged(node, [view.read_successor(node, o, True) for o in outcomes], True)
+            return self.give(view.measure.check_links(node, links, True), sink)
+        for outcome in outcomes:
+            sink.link(outcome.child, outcome.weight, outcome.p)
+        return len(outcomes)
+
     def snapshot(self, node: Node) -> Attributes | None:
         return None
+
+
+def _are_usual_outcomes(outcomes: list[Any]) -> bool:
+    total = 0.0
+    for outcome in outcomes:
+        if type(outcome) is not Link or outcome.label is not None or outcome.count != 1:
+            return False
+        total += usual_chance(outcome.p) if buffers.plain(outcome.weight) <= INF else INF
+    try:
+        return is_one(total) and len({outcome.child for outcome in outcomes}) == len(outcomes)
+    except TypeError:
+        return False
 
 
 class ReductionReader(Reader):
@@ -71,6 +100,7 @@ class ReductionReader(Reader):
         self.may_loop = view.measure.may_loop
         self.name: RuleNode | None = None  # of the rule that a sink was given last
         self.rule: Any = None
+        self.outcomes: dict[RuleNode, list[Any]] = {}  # of the chances that are read but not open
 
     def read(self, node: Node) -> int:
         if type(node) is not RuleNode:
@@ -80,11 +110,14 @@ class ReductionReader(Reader):
             return Reader.read(self, node)
         rule = self.rule
         parts, cost, makes = rule.parts, rule.cost, rule.makes
-        is_list = type(parts) is list or type(parts) is tuple
+        outcomes = _usual_outcomes(parts) if self.may_loop and type(parts) is dict else None
+        is_list = (type(parts) is list or type(parts) is tuple) and not (self.may_loop and parts)
         is_single = type(makes) is int and makes == 1
-        if self.may_loop or not (is_list and is_single and buffers.plain(cost) <= INF):
+        if not ((is_list or outcomes) and is_single and buffers.plain(cost) <= INF):
             self.reduction_view.remember(node, rule)
             return Reader.read(self, node)
+        if outcomes:
+            self.outcomes[node] = outcomes
         self.flags, self.cost = AND if parts else AND | GOAL, cost
         self.attributes = {"parts": tuple(parts)}
         if rule.label is not None:
@@ -100,6 +133,11 @@ class ReductionReader(Reader):
                 sink.link(self.name, 0, None)
         elif "kind" in attributes:  # the view has read it
             return Reader.expand(self, node, flags, attributes, sink)
+        elif self.may_loop and attributes["parts"]:
+            for part, weight, p in self.outcomes[node]:
+                count += 1
+                sink.link(part, weight, p)
+            del self.outcomes[node]
         else:
             for part in attributes["parts"]:
                 if type(part) is RuleNode:
@@ -110,3 +148,18 @@ class ReductionReader(Reader):
 
     def snapshot(self, node: Node) -> Attributes | None:
         return self.view.unlimited().attributes(node)  # which may ask for the rules again
+
+
+def _usual_outcomes(parts: dict[Node, Any]) -> list[Any] | None:
+    """Return the part, weight and p of each outcome of a rule, unless something is unusual."""
+    outcomes, total = [], 0.0
+    for part, given in parts.items():
+        if type(given) is not dict or type(part) is RuleNode or part is None:
+            return None
+        data: Attributes = given
+        p, weight = data.get("p"), data.get("weight", 0)
+        if len(data) != 1 + ("weight" in data) or not buffers.plain(weight) <= INF:
+            return None
+        total += usual_chance(p)
+        outcomes.append((part, weight, p))
+    return outcomes if is_one(total) else None

@@ -1,7 +1,7 @@
 cimport cython
 
 from andor.kernel cimport buffers
-from andor.kernel.graph.reader cimport Reader, Sink
+from andor.kernel.graph.reader cimport Reader, Sink, is_one, usual_chance
 
 cdef int AND, GOAL, TIP, _KIND, _GOAL, _COST, _UNEXPANDED, _PARTS, _MAKES, _LOOKALIKE
 cdef double DOUBLE_LIMIT, INF
@@ -12,6 +12,7 @@ cdef class GraphReader(Reader):
     cdef dict nodes, adjacency
     cdef bint directed, parallel, weighs, usual_name, whole_runs, may_loop, large, bare
     cdef Py_ssize_t reads_left
+    cdef bint reads_and
     cdef object graph_view, weight, without, parts
 
     cdef int expand(self, node, int flags, dict attributes, Sink sink) except -1
@@ -30,6 +31,10 @@ cdef class GraphReader(Reader):
     @cython.final
     @cython.locals(children=dict, is_and=bint, has_chances=bint)
     cdef int expand_given(self, node, int flags, parts, given, Sink sink) except -1
+
+    @cython.final
+    @cython.locals(data=dict, checked=dict)
+    cdef int follow_outcomes(self, node, int flags, dict children, Sink sink) except -1
 
     @cython.final
     @cython.locals(data=dict, others=Py_ssize_t)

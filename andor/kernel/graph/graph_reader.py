@@ -5,7 +5,7 @@ from typing import Any
 
 from andor.kernel import buffers
 from andor.kernel.flags import AND, DOUBLE_LIMIT, GOAL, TIP
-from andor.kernel.graph.reader import NOTHING, Reader, Sink
+from andor.kernel.graph.reader import NOTHING, Reader, Sink, is_one, usual_chance
 from andor.model.attributes import KIND_LOOKALIKES, Attributes, Links, Node, check_parts
 from andor.model.views.graph import GraphView
 from andor.support.numbers import INF
@@ -33,6 +33,7 @@ class GraphReader(Reader):
         self.without = view.without or None
         measure = view.measure
         self.whole_runs, self.may_loop = measure.pays_whole_runs, measure.may_loop
+        self.reads_and = not self.parallel and (self.usual_name or not self.may_loop)
         self.reads_left = len(self.nodes) // 32 + 1  # until a look at all is cheap beside them
         self.large = buffers.compiled() and len(self.nodes) > 1000  # for the processor's cache
         self.parts: Any = None  # of the node read last
@@ -96,11 +97,13 @@ class GraphReader(Reader):
 
     def expand_given(self, node: Node, flags: int, parts: Any, given: Any, sink: Sink) -> int:
         is_and = flags & AND != 0
-        if type(given) is not dict or (is_and and (self.may_loop or self.parallel)):
+        if type(given) is not dict or (is_and and not self.reads_and):
             return Reader.expand(self, node, flags, {"parts": parts}, sink)
         children: Links = given
         if is_and and not flags & GOAL and _may_lack_parts(parts, len(children)):
             check_parts(node, parts, children)
+        if is_and and self.may_loop:
+            return self.follow_outcomes(node, flags, children, sink)
         has_chances = False
         for child, data in children.items():
             if not self.follow_usual(node, child, data, is_and, sink):
@@ -110,6 +113,27 @@ class GraphReader(Reader):
                 has_chances = has_chances or "p" in link
                 sink.link(child, link["weight"], link)
         if has_chances:
+            self.checked_links(node, flags, NOTHING)
+        return len(children)
+
+    def follow_outcomes(self, node: Node, flags: int, children: Links, sink: Sink) -> int:
+        """Give the sink the links of a chance. From the first unusual one on, the view reads."""
+        total, checked = 0.0, None
+        for child, given in children.items():
+            if checked is None and type(given) is dict:
+                data: Attributes = given
+                p, weight = data.get("p"), data.get("weight")
+                if usual_chance(p) > 0 and len(data) == 1 + (weight is not None):
+                    if weight is None:
+                        weight = self.graph_view.weight_of(node, child, data)
+                    sink.link(child, self.checked_weight(node, child, weight), p)
+                    total += usual_chance(p)
+                    continue
+            if checked is None:
+                checked = self.checked_links(node, flags, NOTHING)
+            if child in checked:
+                sink.link(child, checked[child]["weight"], checked[child])
+        if checked is None and not is_one(total):
             self.checked_links(node, flags, NOTHING)
         return len(children)
 

@@ -4,7 +4,7 @@ from andor.kernel cimport buffers
 from andor.kernel.graph.ids cimport Ids
 from andor.kernel.graph.reader cimport attributes_of, detached
 
-cdef int AND, EXACT, FLOAT, FLOAT_FACTOR, GOAL, NO_LINK, RULE, TIP
+cdef int AND, EXACT, FLOAT, FLOAT_FACTOR, GOAL, NO_LINK, RULE, TIP, _OUTCOME
 cdef double DOUBLE_LIMIT, INF
 cdef object RuleNode
 cdef dict NOTHING
@@ -22,6 +22,7 @@ cdef class Index:
     cdef public double least_weight
 
     cdef readonly bint borrows
+    cdef dict labelled
     cdef int node_room, link_room, number_flags
     cdef unsigned char* flags
     cdef double* cost
@@ -39,6 +40,7 @@ cdef class Index:
     cdef double number(self, value) except? -1
     cdef int add_node(self, node, int flags, cost, dict attributes) except -1
     cdef int add_link(self, int parent, int child, weight, factor, extra) except -1
+    cdef int add_outcome(self, int parent, int child, weight, p) except -1
     cdef int set_link(self, int link, int parent, weight, factor, extra) except -1
     cdef int close_links(self, int node, int first) except -1
     cdef void enlist(self, int slot, int link, int parent) noexcept
@@ -46,6 +48,7 @@ cdef class Index:
     cpdef node_cost(self, int node)
     cpdef link_weight(self, int link)
     cpdef bint is_symmetric(self)
+    cpdef bint has_zero_factor(self)
     cdef dict given_attributes(self, int node)
     cdef link_extra(self, int link)
     cpdef bint is_read(self, int node)
@@ -57,6 +60,9 @@ cdef class Index:
     @cython.locals(store=dict)
     cdef int resize(self, int nodes, int links) except -1
 
+    @cython.locals(given=dict)
+    cdef int condense(self, int node) except -1
+
     @cython.locals(scratch=dict)
     cpdef int link_parents(self) except -1
 
@@ -66,5 +72,5 @@ cdef class Index:
     @cython.locals(flags=int, attributes=dict)
     cpdef dict node_attributes(self, int node)
 
-    @cython.locals(attributes=dict)
+    @cython.locals(flags=int, attributes=dict)
     cpdef dict link_attributes(self, int link)

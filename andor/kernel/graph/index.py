@@ -28,6 +28,8 @@ _PICKLED = (
     "has_costs has_parents exact floats negative shrinks least_weight whole_runs"
 )
 _IN_COLUMNS = frozenset(("kind", "goal", "cost"))
+_OF_A_RULE = _IN_COLUMNS | {"parts", "label"}
+_OUTCOME = AND  # as a link's flag: its factor is its p, which ``extras`` does not repeat
 
 
 class Index:
@@ -47,6 +49,7 @@ class Index:
         self.store: Store = {}
         self.attributes: list[Attributes] = []
         self.extras: list[Extra] = []
+        self.labelled: dict[str | None, Attributes] = {}  # what condensed rules share
         self.exact_costs: dict[int, Number] = {}
         self.exact_weights: dict[int, Number] = {}
         self.size = self.link_count = 0
@@ -131,6 +134,12 @@ class Index:
         self.link_count += 1
         return self.set_link(link, parent, weight, factor, extra)
 
+    def add_outcome(self, parent: int, child: int, weight: Number, p: float) -> int:
+        """Append a link that has only a weight and a p, which a double holds."""
+        link = self.add_link(parent, child, weight, p, None)
+        self.link_flags[link] |= _OUTCOME
+        return link
+
     def set_link(self, link: int, parent: int, weight: Number, factor: Number, extra: Extra) -> int:
         self.number_flags = 0
         self.weight[link] = self.number(weight)
@@ -154,6 +163,25 @@ class Index:
         if self.has_parents:
             for link in range(first, self.link_count):
                 self.enlist(link, link, node)
+        return 0
+
+    def condense(self, node: int) -> int:
+        """Let a rule whose parts are just its outcomes share its attributes with others like it."""
+        first, last = self.first[node], self.last[node]
+        if first >= last or not self.link_flags[first] & _OUTCOME:
+            return 0
+        given = self.attributes[node]
+        parts, label = given.get("parts"), given.get("label")
+        if type(parts) is not tuple or len(parts) != last - first:
+            return 0
+        if not _OF_A_RULE.issuperset(given) or ("label" in given and type(label) is not str):
+            return 0
+        for link in range(first, last):
+            if not buffers.same(parts[link - first], self.ids.nodes[self.child[link]]):
+                return 0
+        if label not in self.labelled:
+            self.labelled[label] = {"parts": ...} | ({} if label is None else {"label": label})
+        self.attributes[node] = self.labelled[label]
         return 0
 
     def link_parents(self) -> int:
@@ -202,8 +230,10 @@ class Index:
     def freeze(self) -> None:
         """Become a compact snapshot that owes nothing to the source."""
         for node in range(self.size):
+            self.condense(node)
             given = self.attributes[node]
-            self.attributes[node] = NOTHING if _IN_COLUMNS.issuperset(given) else dict(given)
+            if given.get("parts") is not ...:
+                self.attributes[node] = NOTHING if _IN_COLUMNS.issuperset(given) else dict(given)
         alike: dict[Any, Attributes] = {}  # most links differ only by a label or a count
         for link in range(self.link_count):
             if self.extras[link] is not None and type(self.extras[link]) is not str:
@@ -229,6 +259,9 @@ class Index:
         attributes = dict(self.given_attributes(node))
         attributes["kind"] = "and" if flags & AND else "or"
         attributes["goal"] = flags & GOAL != 0
+        if attributes.get("parts") is ...:
+            names = self.ids.nodes
+            attributes["parts"] = tuple([names[self.child_of(at)] for at in self.links_of(node)])
         if not (self.whole_runs and "makes" in attributes):
             attributes["cost"] = self.node_cost(node)
         return attributes
@@ -251,6 +284,9 @@ class Index:
     def link_attributes(self, link: int) -> Attributes:
         """Return a checked copy of a link's attributes."""
         attributes = attributes_of(self.link_extra(link))
+        flags = self.link_flags[link]
+        if flags & _OUTCOME:
+            attributes["p"] = buffers.typed(self.factor[link], flags & FLOAT_FACTOR != 0)
         attributes["weight"] = self.link_weight(link)
         return attributes
 
@@ -291,6 +327,15 @@ class Index:
                 else:
                     return False
         return True
+
+    def has_zero_factor(self) -> bool:
+        """Say whether some link out of an AND node has the factor 0, as far as a double tells."""
+        for node in range(self.size):
+            if self.flags[node] & AND:
+                for link in range(self.first[node], self.last[node]):
+                    if self.factor[link] == 0:
+                        return True
+        return False
 
     def having(self, flags: int) -> list[int]:
         """Return the nodes that have any of these flags."""

@@ -1,7 +1,7 @@
 """A query on an index, as the kernel's loops and the rest of the library both read it."""
 
 from array import array
-from collections.abc import Collection, Container, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from copy import copy
 from functools import cached_property
 from typing import Any, Self
@@ -28,7 +28,6 @@ class IndexView(View):
     indexer: Indexer | None = None
     spares: list[Any]  # scratch columns that path searches take turns with
     reach: "array[int] | None" = None  # the nodes below the start, in order, if they are known
-    _banned: Container[int] | None = None
 
     def __contains__(self, node: Node) -> bool:
         try:
@@ -49,7 +48,7 @@ class IndexView(View):
     def _attributes(self, node: Node) -> Attributes:
         at = self.id_of(node)
         attributes = self.index.node_attributes(at)
-        if self._banned is not None or self.index.is_read(at):
+        if self.index.is_read(at):
             return attributes
         return attributes | {"unexpanded": True}
 
@@ -58,14 +57,7 @@ class IndexView(View):
         if self.indexer is not None:
             self.indexer.open(self.id_of(node))
         for link in index.links_of(self.id_of(node)):
-            if self._banned is None or link not in self._banned:
-                yield nodes[index.child_of(link)], index.link_attributes(link)
-
-    def without_links(self, banned: Container[int]) -> Self:
-        """Return the whole problem, also what is still unread, less some links."""
-        view = copy(self)
-        view._banned = banned
-        return view
+            yield nodes[index.child_of(link)], index.link_attributes(link)
 
     def under(self, measure: CostMeasure, budget: Budget) -> Self:
         """Return the same nodes and links, to be valued in another way."""

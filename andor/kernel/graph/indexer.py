@@ -61,6 +61,7 @@ class Indexer(Sink):
                 name = index.ids.nodes[node]
                 self.reader.expand(name, index.flags[node], index.attributes[node], self)
             index.close_links(node, self.first)
+            index.condense(node)
         return 0
 
     def open_all(self, past_goals: bool = False, most: int = UNLIMITED) -> bool:
@@ -121,6 +122,9 @@ class Indexer(Sink):
         at = self.id_of(child)
         link = self.earlier_link(at) if self.reader.repeats else NO_LINK
         if link == NO_LINK:
+            if type(extra) is float or type(extra) is int:
+                index.add_outcome(parent, at, weight, extra)
+                return 0
             factor = extra.get(self.factor, 1) if is_and and extra is not None else 1
             index.add_link(parent, at, weight, factor, extra)
         elif is_and:  # a part that its rule lists again

@@ -3,11 +3,14 @@ cimport cython
 from andor.kernel cimport buffers
 
 cdef int AND, GOAL, TIP
+cdef double NAN
 cdef object RuleNode
 
 
 cpdef dict attributes_of(extra)
 cpdef detached(extra)
+cpdef double usual_chance(p) noexcept
+cpdef bint is_one(double total) noexcept
 
 
 cdef class Sink:
@@ -24,6 +27,7 @@ cdef class Reader:
 
     cdef int read(self, node) except -1
     cdef int expand(self, node, int flags, dict attributes, Sink sink) except -1
+    cdef int give(self, dict links, Sink sink) except -1
     cdef dict checked_links(self, node, int flags, dict attributes)
     cpdef bint is_plainly_positive(self) except -1
     cdef snapshot(self, node)

@@ -4,6 +4,7 @@ A quick reader takes only what is in its usual form. It hands anything else to t
 alone knows what that means or how to refuse it.
 """
 
+from math import nan as NAN
 from typing import Any, TypeAlias
 
 from andor.kernel import buffers
@@ -15,6 +16,7 @@ from andor.support.numbers import Number, as_number, not_a_number
 from andor.support.wording import link_name
 
 # A link apart from its weight: nothing, its label, its attributes, or a multigraph's (key, those).
+# Only an index takes an outcome, which may also be just its p.
 Extra: TypeAlias = Any
 
 NOTHING: Attributes = {}
@@ -32,6 +34,17 @@ def attributes_of(extra: Extra) -> Attributes:
 def detached(extra: Extra) -> Extra:
     """Return ``extra`` in a form that later edits to the problem cannot reach."""
     return extra if extra is None or type(extra) is str else attributes_of(extra)
+
+
+def usual_chance(p: Any) -> float:
+    """Return a probability above 0 that a double holds, and anything else as NaN."""
+    number = buffers.plain(p)
+    return number if 0 < number <= 1 else NAN
+
+
+def is_one(total: float) -> bool:
+    """Say whether probabilities surely have the right sum. The view judges the near misses."""
+    return abs(total - 1) < 1e-12
 
 
 class Sink:
@@ -73,7 +86,9 @@ class Reader:
 
     def expand(self, node: Node, flags: int, attributes: Attributes, sink: Sink) -> int:
         """Give a node's links to the sink, and return how many there were."""
-        links = self.checked_links(node, flags, attributes)
+        return self.give(self.checked_links(node, flags, attributes), sink)
+
+    def give(self, links: Links, sink: Sink) -> int:
         for child, link in links.items():
             sink.link(child, link["weight"], link)
         return len(links)

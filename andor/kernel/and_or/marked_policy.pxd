@@ -1,0 +1,63 @@
+cimport cython
+
+from andor.kernel cimport buffers
+from andor.kernel.and_or.process cimport Process
+from andor.kernel.and_or.top_down cimport TopDown
+from andor.kernel.graph.index cimport Index
+from andor.kernel.heap cimport Heap
+from andor.kernel.pacer cimport Pacer
+
+cdef int AND, GOAL, NO_LINK, NO_NODE, TERMINAL, TIP
+cdef double INF
+
+
+@cython.final
+cdef class MarkedPolicy:
+    cdef TopDown graph
+    cdef Index index
+    cdef Pacer pacer
+    cdef Heap heap
+    cdef set banned
+    cdef dict store
+    cdef public list changes
+    cdef readonly int size, inner_size
+    cdef int capacity, stamp
+    cdef double* guess
+    cdef double* excess
+    cdef int* marked
+    cdef int* inner
+    cdef int* path
+    cdef int* cursor
+    cdef int* above
+    cdef int* seen
+
+    cdef int take_in(self, int node) except -1
+    cpdef double guess_of(self, int node) noexcept
+    cpdef bint is_open(self, int node) noexcept
+    cdef bint is_walked(self, int node) noexcept
+    cdef double price(self, int link) except? -1
+    cdef int mark(self, int node, int link) except -1
+    cdef int queue(self, int node, int parent, double excess) except -1
+    cpdef dict route(self, int tip)
+    cpdef int follow(self, Process process) except -1
+
+    @cython.locals(store=dict)
+    cdef int make_room(self) except -1
+
+    @cython.locals(depth=int, child=int)
+    cpdef list walk(self)
+
+    @cython.locals(changed=bint)
+    cpdef bint revise(self) except -1
+
+    @cython.locals(changed=bint, best=int, link=int)
+    cdef bint back_up(self, int node) except -1
+
+    @cython.locals(node=int, fresh=list, newest=set)
+    cpdef int expand(self, list roots, int most, double reach) except -1
+
+    @cython.locals(node=int, opened=list)
+    cdef list open(self, int tip)
+
+    @cython.locals(regret=double)
+    cdef int queue_children(self, int node, double excess) except -1
