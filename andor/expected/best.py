@@ -70,7 +70,7 @@ class Policy:
     def _improve(self, roots: Sequence[int], banned: set[int], check: Check) -> None:
         graph, process = self.graph, self.process
         index, names = graph.index, graph.index.ids.nodes
-        process.search(True)
+        process.keep_to_ways_out()
         nodes = process.nodes()
         listing: Listing = {}
         choices = {}

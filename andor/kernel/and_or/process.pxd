@@ -20,7 +20,6 @@ cdef class Process(WaysOut):
     cdef int node_count
     cdef int* node
     cdef int* state_of
-    cdef int* link
 
     cdef int state_for(self, int node) except -1
     cdef int add_chance(self, int state, int link, double cost, int node) except -1

@@ -37,7 +37,6 @@ class Process(WaysOut):
         WaysOut.__init__(self, nodes, nodes + links, 2 * links, check)
         self.node = buffers.ints(self.store, "node", nodes)
         self.state_of = buffers.ints(self.store, "state_of", nodes)
-        self.link = buffers.ints(self.store, "link", nodes + links)  # that each action takes
         self.chances = 0  # the nodes that are only actions
         self.is_doubtful = False  # it has what sweeps do not see: a gain in place, or a lost chance
         for node in range(nodes):
@@ -54,7 +53,7 @@ class Process(WaysOut):
                 self.check()
             node = self.node[state]
             flags = graph.state[node]
-            self.value[state] = INF
+            self.value[state], self.first_action[state] = INF, self.action_count
             if flags & GOAL:
                 self.value[state] = index.cost[node]
             elif flags & TERMINAL:
@@ -65,8 +64,8 @@ class Process(WaysOut):
                 for link in range(index.first[node], index.last[node]):
                     if index.weight[link] < INF and not (self.banned and link in self.banned):
                         self.add_move(state, link, index.cost[node] + index.weight[link])
+            self.last_action[state] = self.action_count
             state += 1
-            self.first_action[state] = self.action_count
         return 0
 
     def state_for(self, node: int) -> int:
@@ -116,9 +115,9 @@ class Process(WaysOut):
             cost = finite(cost / moves)
             for outcome in range(first, self.outcome_count):
                 self.chance[outcome] /= moves
-        self.has_free |= cost <= 0
-        self.link[self.action_count] = link
-        self.end_action(cost)
+        if cost <= 0 and not self.graph.state[self.node[self.target[first]]] & TERMINAL:
+            self.has_free = True
+        self.end_action(link, cost)
         return 0
 
     def has(self, node: int) -> bool:
@@ -152,7 +151,7 @@ class Process(WaysOut):
         state = self.state_of[node]
         if state >= 0:
             self.value[state] = finite(value)
-            for action in range(self.first_action[state], self.first_action[state + 1]):
+            for action in range(self.first_action[state], self.last_action[state]):
                 if self.link[action] != NO_LINK and self.index.child[self.link[action]] == child:
                     self.choice[state] = action
         return 0
@@ -168,9 +167,9 @@ class Process(WaysOut):
         states, seen = [0], {0}
         for state in states:
             self.check()
-            for action in range(self.first_action[state], self.first_action[state + 1]):
+            for action in range(self.first_action[state], self.last_action[state]):
                 for outcome in range(self.first_outcome[action], self.first_outcome[action + 1]):
-                    if self.cost[action] < INF and self.target[outcome] not in seen:
+                    if self.target[outcome] not in seen:
                         seen.add(self.target[outcome])
                         states.append(self.target[outcome])
         return [self.node[state] for state in states if not self.is_inner(state)]
@@ -211,8 +210,8 @@ class Process(WaysOut):
     def regret(self, state: int, base: float) -> float:
         """Return how much dearer a state's second-best action surely is, or inf if it has none."""
         second = INF
-        for action in range(self.first_action[state], self.first_action[state + 1]):
-            if action != self.choice[state] and self.cost[action] < INF:
+        for action in range(self.first_action[state], self.last_action[state]):
+            if action != self.choice[state]:
                 second = min(second, finite(self.price(action)))
         if second == INF:
             return INF

@@ -10,31 +10,35 @@ cpdef double finite(double value) noexcept
 
 cdef class Sweeper:
     cdef object check
-    cdef dict store
+    cdef dict store, actions
     cdef readonly int size, outcome_count
-    cdef int action_count, ordered
+    cdef int action_count, ordered, settled
     cdef double* value
     cdef double* bound
     cdef int* choice
     cdef int* order
     cdef int* first_action
+    cdef int* last_action
+    cdef int* link
     cdef double* cost
     cdef int* first_outcome
     cdef int* target
     cdef double* chance
 
+    cdef int make_actions(self, int actions, int outcomes) except -1
+    cdef int arrange(self) except -1
     cdef bint is_bounded(self, double side, double slack, double base, int sweeps) except -1
 
     @cython.final
     cdef void add_outcome(self, int target, double chance) noexcept
 
     @cython.final
-    cdef void end_action(self, double cost) noexcept
+    cdef void end_action(self, int link, double cost) noexcept
 
     @cython.final
     cdef double price(self, int action) noexcept
 
-    @cython.locals(changed=bint, best=double, choice=int, action=int)
+    @cython.locals(first_change=int, best=double, choice=int, action=int)
     cpdef bint sweep(self, bint chooses, double tolerance) except -1
 
     @cython.final
@@ -42,4 +46,5 @@ cdef class Sweeper:
     cdef bint widen(self, double side) except -1
 
     @cython.final
+    @cython.locals(total=double, size=double, top=double)
     cdef bint cover(self, int state, int action, double cost) noexcept

@@ -16,32 +16,43 @@ def finite(value: float) -> float:
 
 
 class Sweeper:
-    """State ``s`` has the actions from ``first_action[s]`` up to the next state's first.
+    """State ``s`` has the actions from ``first_action[s]`` up to ``last_action[s]``.
 
-    Each has a ``cost``, and its outcomes likewise, each with a ``target`` and a ``chance``. A state
-    without actions keeps its ``value``. The others are swept in their ``order``.
+    An action has a ``cost``, a ``link`` that it stands for, and outcomes up to the next action's
+    ``first_outcome``, each with a ``target`` and a ``chance``. A state without actions keeps its
+    ``value``. The others are swept in their ``order``.
     """
 
     def __init__(self, states: int, actions: int, outcomes: int, check: Check) -> None:
         self.check = check
-        self.size = self.action_count = self.outcome_count = self.ordered = 0
+        self.size = self.ordered = 0
+        self.settled = 0  # the states, first in the order, that the latest choice left as they were
         self.store: Store = {}
+        self.actions: Store = {}
         self.value = buffers.doubles(self.store, "value", states)
         self.choice = buffers.ints(self.store, "choice", states)
         self.order = buffers.ints(self.store, "order", states)
-        self.first_action = buffers.ints(self.store, "first_action", states + 1)
-        self.cost = buffers.doubles(self.store, "cost", actions)
-        self.first_outcome = buffers.ints(self.store, "first_outcome", actions + 1)
-        self.target = buffers.ints(self.store, "target", outcomes)
-        self.chance = buffers.doubles(self.store, "chance", outcomes)
-        self.first_action[0] = self.first_outcome[0] = 0
+        self.first_action = buffers.ints(self.store, "first_action", states)
+        self.last_action = buffers.ints(self.store, "last_action", states)
+        self.make_actions(actions, outcomes)
+
+    def make_actions(self, actions: int, outcomes: int) -> int:
+        self.action_count = self.outcome_count = 0
+        self.link = buffers.ints(self.actions, "link", actions)
+        self.cost = buffers.doubles(self.actions, "cost", actions)
+        self.first_outcome = buffers.ints(self.actions, "first_outcome", actions + 1)
+        self.target = buffers.ints(self.actions, "target", outcomes)
+        self.chance = buffers.doubles(self.actions, "chance", outcomes)
+        self.first_outcome[0] = 0
+        return 0
 
     def add_outcome(self, target: int, chance: float) -> None:
         self.target[self.outcome_count] = target
         self.chance[self.outcome_count] = chance
         self.outcome_count += 1
 
-    def end_action(self, cost: float) -> None:
+    def end_action(self, link: int, cost: float) -> None:
+        self.link[self.action_count] = link
         self.cost[self.action_count] = cost
         self.action_count += 1
         self.first_outcome[self.action_count] = self.outcome_count
@@ -52,10 +63,33 @@ class Sweeper:
             self.check()
             for target, chance in row.items():
                 self.add_outcome(target, chance)
-            self.end_action(costs[state])
+            self.end_action(state, costs[state])
             self.value[state] = 0
-            self.order[state] = self.choice[state] = state
-            self.size = self.ordered = self.first_action[state + 1] = state + 1
+            self.order[state] = self.choice[state] = self.first_action[state] = state
+            self.size = self.ordered = self.last_action[state] = state + 1
+
+    def arrange(self) -> int:
+        """Lay the actions out in the order of a sweep, less those whose cost is inf."""
+        old, self.actions = self.actions, {}
+        link, cost, first_outcome = self.link, self.cost, self.first_outcome
+        target, chance = self.target, self.chance
+        self.make_actions(self.action_count, self.outcome_count)
+        for place in range(self.ordered):
+            if not place & 1023:
+                self.check()
+            state = self.order[place]
+            first, chosen = self.first_action[state], self.choice[state]
+            self.first_action[state] = self.action_count
+            for action in range(first, self.last_action[state]):
+                if action == chosen:
+                    self.choice[state] = self.action_count
+                if cost[action] < INF:
+                    for outcome in range(first_outcome[action], first_outcome[action + 1]):
+                        self.add_outcome(target[outcome], chance[outcome])
+                    self.end_action(link[action], cost[action])
+            self.last_action[state] = self.action_count
+        old.clear()  # only now, since the columns point into it
+        return 0
 
     def values(self) -> list[float]:
         """Return each state's value."""
@@ -72,14 +106,14 @@ class Sweeper:
 
         Say whether any value changed by more than the relative tolerance.
         """
-        changed = False
-        for place in range(self.ordered):
+        first_change = self.ordered
+        for place in range(0 if chooses else self.settled, self.ordered):
             if not place & 1023:
                 self.check()
             state = self.order[place]
             if chooses:
                 best, choice = INF, self.choice[state]
-                for action in range(self.first_action[state], self.first_action[state + 1]):
+                for action in range(self.first_action[state], self.last_action[state]):
                     price = self.price(action)
                     choice = action if price < best else choice
                     best = min(best, price)
@@ -87,9 +121,12 @@ class Sweeper:
             else:
                 best = self.price(self.choice[state])
             best = finite(best)
-            changed |= abs(best - self.value[state]) > tolerance * abs(best)
+            if place < first_change and abs(best - self.value[state]) > tolerance * abs(best):
+                first_change = place
             self.value[state] = best
-        return changed
+        if chooses:
+            self.settled = first_change
+        return first_change < self.ordered
 
     def is_bounded(self, side: float, slack: float, base: float, sweeps: int) -> bool:
         """Prove that the values are nearly right, from above (``side`` 1) or from below (-1).
@@ -117,16 +154,17 @@ class Sweeper:
                 self.check()
             state = self.order[place]
             first = self.choice[state] if side > 0 else self.first_action[state]
-            last = first + 1 if side > 0 else self.first_action[state + 1]
+            last = first + 1 if side > 0 else self.last_action[state]
             for action in range(first, last):
-                if self.cost[action] < INF:
-                    moved |= self.cover(state, action, side * self.cost[action])
+                moved |= self.cover(state, action, side * self.cost[action])
         return moved
 
     def cover(self, state: int, action: int, cost: float) -> bool:
         """Raise a state's bound to what an action may come to, if it is below that."""
         first, last = self.first_outcome[action], self.first_outcome[action + 1]
-        total, size, top = cost, abs(cost), -INF
+        total = cost
+        size = abs(cost)
+        top = -INF
         for outcome in range(first, last):
             bound = self.bound[self.target[outcome]]
             total += self.chance[outcome] * bound

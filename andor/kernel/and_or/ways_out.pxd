@@ -5,33 +5,36 @@ from andor.kernel.and_or.value_iteration cimport Sweeper, finite
 from andor.kernel.heap cimport Heap
 
 cdef int NO_LINK, NO_NODE, _EVALUATIONS
-cdef double INF, _ACCURACY, _SETTLED
+cdef double INF, _ACCURACY, _PLACED, _SETTLED
 
 
 cdef class WaysOut(Sweeper):
     cdef bint has_free
     cdef Heap heap
-    cdef int* owner
-    cdef double* mass
-    cdef double* paid
+    cdef dict scratch
+    cdef double* tally
     cdef double* key
     cdef int* witness
     cdef int* source
-    cdef int* source_outcome
+    cdef double* source_chance
     cdef int* first_source
 
     cpdef bint iterate(self, int sweeps) except -1
-    cpdef int search(self, bint by_regret) except -1
+    cpdef bint keep_to_ways_out(self) except -1
+    cdef int settle(self, int sweeps) except -1
+    cdef int search(self, bint by_regret) except -1
     cdef double least_value(self) noexcept
     cdef void lift(self) noexcept
-    cdef int spread(self, bint by_regret) except -1
     cdef int shake(self, int state, bint is_lost, list shaken) except -1
     cdef int placed_outcome(self, int action) noexcept
+
+    @cython.locals(placed=int)
+    cdef int spread(self, bint by_regret) except -1
 
     @cython.locals(side=double, scale=double, slack=double, turn=int)
     cpdef bint is_proved(self, int wanted, int sweeps) except -1
 
-    @cython.locals(store=dict)
+    @cython.locals(scratch=dict)
     cdef int link_sources(self) except -1
 
     @cython.locals(state=int, at=int, action=int, shaken=list)
@@ -41,4 +44,4 @@ cdef class WaysOut(Sweeper):
     cdef bint is_inner(self, int state) noexcept
 
     @cython.final
-    cdef int offer(self, int action, int witness, double key) except -1
+    cdef int offer(self, int state, int action, int witness, double key) except -1

@@ -2,6 +2,7 @@
 
 from andor.kernel import buffers
 from andor.kernel.and_or.value_iteration import Sweeper, finite
+from andor.kernel.buffers import Store
 from andor.kernel.flags import NO_LINK, NO_NODE
 from andor.kernel.heap import Heap
 from andor.support.limits import Check
@@ -9,39 +10,61 @@ from andor.support.numbers import INF
 
 _SETTLED = 1e-14  # a relative change so small ends the sweeps
 _ACCURACY = 5e-10  # of each of the two bounds
-_EVALUATIONS = 4  # sweeps that keep the policy, after each that chooses afresh
+_PLACED = -INF  # as a state's key
+_EVALUATIONS = 6  # sweeps that keep the policy, after each that chooses afresh
 
 
 class WaysOut(Sweeper):
     """The states without actions are the ends; those whose value is inf are dead ends.
 
-    A state from which no policy is sure to end gets that value too, and so do the costs of the
-    actions that risk it.
+    A state from which no policy is sure to end becomes one too, and the actions that risk it go.
     """
 
     def __init__(self, states: int, actions: int, outcomes: int, check: Check) -> None:
         Sweeper.__init__(self, states, actions, outcomes, check)
-        self.has_free = False  # some action costs nothing, or less
+        self.has_free = False  # some action that cannot end at once costs nothing, or less
         self.heap = Heap()
+        self.scratch: Store = {}  # for the searches back from the ends
 
     def iterate(self, sweeps: int) -> bool:
-        """Choose a policy that is sure to end, and say whether so many sweeps settled it."""
+        """Find a policy that is sure to end, and say whether so many sweeps settled its values."""
         self.link_sources()
         self.search(False)
         if self.rule_out_lost():
             self.search(False)
-        # From below, values crawl up round every cheap loop, and stay put on a free one.
-        while sweeps > 0 and self.sweep(False, 1e-3):
-            sweeps -= 1
-        if self.has_free:
+        self.scratch.clear()
+        self.arrange()
+        sweeps = self.settle(sweeps)
+        if self.has_free and not self.keep_to_ways_out():
+            # Values that were too low have stayed put on a free loop. From above they cannot.
+            self.settled = 0
+            while sweeps > 0 and self.sweep(False, 1e-4):
+                sweeps -= 1
             self.lift()
+            sweeps = self.settle(sweeps)
+            self.keep_to_ways_out()
+        return sweeps > 0
+
+    def settle(self, sweeps: int) -> int:
+        """Sweep until the values settle, and return how many sweeps are left."""
         while sweeps > 0 and self.sweep(True, _SETTLED):
             sweeps -= 1 + _EVALUATIONS
             for _ in range(_EVALUATIONS):
                 self.sweep(False, 0)
-        if self.has_free:
-            self.search(True)
-        return sweeps > 0
+        return sweeps
+
+    def keep_to_ways_out(self) -> bool:
+        """Choose the best actions that are sure to end, and say whether no others are better."""
+        self.link_sources()
+        self.search(True)
+        self.scratch.clear()
+        base = self.least_value()
+        for place in range(self.ordered):
+            state = self.order[place]
+            regret = self.price(self.choice[state]) - self.value[state]
+            if regret > 100 * _SETTLED * (abs(self.value[state]) - base):
+                return False
+        return True
 
     def is_proved(self, wanted: int, sweeps: int) -> bool:
         """Say whether bounds from both sides prove the values of the first states to 1e-9."""
@@ -62,8 +85,7 @@ class WaysOut(Sweeper):
         return True
 
     def is_inner(self, state: int) -> bool:
-        """Say whether a state has actions, and a way out."""
-        return self.first_action[state] < self.first_action[state + 1] and self.value[state] < INF
+        return self.first_action[state] < self.last_action[state]
 
     def least_value(self) -> float:
         least = 0.0
@@ -79,16 +101,14 @@ class WaysOut(Sweeper):
             self.value[state] += self.value[state] - base
 
     def link_sources(self) -> int:
-        """List, state by state, the actions that may lead there, each with that chance."""
-        store, size = self.store, self.size
-        self.owner = buffers.ints(store, "owner", self.action_count)
-        self.mass = buffers.doubles(store, "mass", self.action_count)
-        self.paid = buffers.doubles(store, "paid", self.action_count)
-        self.key = buffers.doubles(store, "key", size)
-        self.witness = buffers.ints(store, "witness", size)
-        self.source = buffers.ints(store, "source", self.outcome_count)
-        self.source_outcome = buffers.ints(store, "source_outcome", self.outcome_count)
-        self.first_source = first = buffers.ints(store, "first_source", size + 1)
+        """List, state by state, each state and action that may lead there, and with what chance."""
+        scratch, size = self.scratch, self.size
+        self.tally = buffers.doubles(scratch, "tally", 2 * self.action_count)  # cost and chance
+        self.key = buffers.doubles(scratch, "key", size)
+        self.witness = buffers.ints(scratch, "witness", size)
+        self.source = buffers.ints(scratch, "source", 2 * self.outcome_count)
+        self.source_chance = buffers.doubles(scratch, "source_chance", self.outcome_count)
+        self.first_source = first = buffers.ints(scratch, "first_source", size + 1)
         for state in range(size + 1):
             first[state] = 0
         for outcome in range(self.outcome_count):
@@ -98,65 +118,65 @@ class WaysOut(Sweeper):
         for state in range(size):
             if not state & 1023:
                 self.check()
-            for action in range(self.first_action[state], self.first_action[state + 1]):
-                self.owner[action] = state
+            for action in range(self.first_action[state], self.last_action[state]):
                 for outcome in range(self.first_outcome[action], self.first_outcome[action + 1]):
-                    first[self.target[outcome]] -= 1
-                    self.source[first[self.target[outcome]]] = action
-                    self.source_outcome[first[self.target[outcome]]] = outcome
+                    slot = first[self.target[outcome]] - 1
+                    first[self.target[outcome]] = slot
+                    self.source[2 * slot], self.source[2 * slot + 1] = state, action
+                    self.source_chance[slot] = self.chance[outcome]
         return 0
 
     def search(self, by_regret: bool) -> int:
         """Go back from the ends, giving each state an action that may lead to an earlier state.
 
         The cheapest goes first: by how much dearer it is than the state's value; or else by an
-        estimate, which becomes that value, in which its other outcomes mean another try.
+        estimate in which its other outcomes mean another try. That sets the values and the order.
         """
-        self.ordered = 0
         for state in range(self.size):
-            first, last = self.first_action[state], self.first_action[state + 1]
+            first, last = self.first_action[state], self.last_action[state]
             self.key[state] = INF
             self.choice[state] = NO_LINK
             for action in range(first, last):
-                self.mass[action] = 0
-                self.paid[action] = self.cost[action]
-                if by_regret and self.cost[action] < INF:
-                    self.paid[action] = finite(self.price(action) - self.value[state])
+                self.tally[2 * action], self.tally[2 * action + 1] = self.cost[action], 0
+                if by_regret:
+                    self.tally[2 * action] = finite(self.price(action) - self.value[state])
             if first == last and self.value[state] < INF:
                 self.heap.push(-INF, 0, state)
             elif not by_regret:
                 self.value[state] = INF
-        return self.spread(by_regret)
-
-    def spread(self, by_regret: bool) -> int:
-        """Place the states in the heap, and all that may lead to them. Their keys become -inf."""
-        while self.heap.size:
-            state = self.heap.pop()
-            if self.key[state] == -INF:
-                continue
-            if self.choice[state] != NO_LINK:
-                if not self.ordered & 1023:
-                    self.check()
-                self.order[self.ordered] = state
-                self.ordered += 1
-                if not by_regret:
-                    self.value[state] = self.key[state]
-            self.key[state] = -INF
-            for slot in range(self.first_source[state], self.first_source[state + 1]):
-                action = self.source[slot]
-                if self.key[self.owner[action]] == -INF or self.cost[action] == INF:
-                    continue
-                key = self.paid[action]
-                if not by_regret:
-                    chance = self.chance[self.source_outcome[slot]]
-                    self.mass[action] += chance
-                    self.paid[action] += chance * self.value[state]
-                    key = finite(self.paid[action] / self.mass[action])
-                self.offer(action, state, key)
+        placed = self.spread(by_regret)
+        if not by_regret:
+            self.ordered = placed
         return 0
 
-    def offer(self, action: int, witness: int, key: float) -> int:
-        state = self.owner[action]
+    def spread(self, by_regret: bool) -> int:
+        """Place the states in the heap and all that may lead to them, and count the inner ones."""
+        placed = 0
+        while self.heap.size:
+            state = self.heap.pop()
+            if self.key[state] == _PLACED:
+                continue
+            if self.choice[state] != NO_LINK:
+                if not placed & 1023:
+                    self.check()
+                if not by_regret:
+                    self.order[placed] = state
+                    self.value[state] = self.key[state]
+                placed += 1
+            self.key[state] = _PLACED
+            for slot in range(self.first_source[state], self.first_source[state + 1]):
+                owner, action = self.source[2 * slot], self.source[2 * slot + 1]
+                if self.key[owner] == _PLACED or self.tally[2 * action] == INF:
+                    continue
+                key = self.tally[2 * action]
+                if not by_regret:
+                    self.tally[2 * action] += self.source_chance[slot] * self.value[state]
+                    self.tally[2 * action + 1] += self.source_chance[slot]
+                    key = finite(self.tally[2 * action] / self.tally[2 * action + 1])
+                self.offer(owner, action, state, key)
+        return placed
+
+    def offer(self, state: int, action: int, witness: int, key: float) -> int:
         if key < self.key[state]:
             self.key[state], self.choice[state], self.witness[state] = key, action, witness
             self.heap.push(key, 0, state)
@@ -176,11 +196,10 @@ class WaysOut(Sweeper):
                 self.shake(state, at < lost, shaken)
             shaken = shaken[lost:]
             for state in shaken:
-                for action in range(self.first_action[state], self.first_action[state + 1]):
+                for action in range(self.first_action[state], self.last_action[state]):
                     witness = self.placed_outcome(action)
                     if witness != NO_NODE:
-                        self.offer(action, witness, 0)
-            self.ordered = 0
+                        self.offer(state, action, witness, 0)
             self.spread(False)
             shaken = [state for state in shaken if self.key[state] == INF]
         return True
@@ -188,12 +207,14 @@ class WaysOut(Sweeper):
     def shake(self, state: int, is_lost: bool, shaken: list[int]) -> int:
         """Take back the places of the states that leant on one which is lost or in doubt."""
         self.check()
+        if is_lost:
+            self.last_action[state] = self.first_action[state]
+            self.value[state] = INF
         for slot in range(self.first_source[state], self.first_source[state + 1]):
-            action = self.source[slot]
-            owner = self.owner[action]
+            owner, action = self.source[2 * slot], self.source[2 * slot + 1]
             if is_lost:
-                self.cost[action] = INF
-            if self.key[owner] == -INF and self.choice[owner] == action:
+                self.cost[action] = self.tally[2 * action] = INF
+            if self.key[owner] == _PLACED and self.choice[owner] == action:
                 if is_lost or self.witness[owner] == state:
                     self.key[owner] = INF
                     shaken.append(owner)
@@ -202,6 +223,6 @@ class WaysOut(Sweeper):
     def placed_outcome(self, action: int) -> int:
         if self.cost[action] < INF:
             for outcome in range(self.first_outcome[action], self.first_outcome[action + 1]):
-                if self.key[self.target[outcome]] == -INF:
+                if self.key[self.target[outcome]] == _PLACED:
                     return self.target[outcome]
         return NO_NODE
