@@ -51,7 +51,7 @@ class WaysOut(Sweeper):
             sweeps -= 1 + _EVALUATIONS
             for _ in range(_EVALUATIONS):
                 self.sweep(False, 0)
-        return sweeps
+        return max(sweeps, 0)
 
     def keep_to_ways_out(self) -> bool:
         """Choose the best actions that are sure to end, and say whether no others are better."""

@@ -15,7 +15,7 @@ cdef class Indexer(Sink):
     cdef Pacer pacer
     cdef object factor
     cdef dict store
-    cdef int parent, first, listed, room
+    cdef int parent, first, listed, next_rule, room
     cdef int* latest
 
     cdef int id_of(self, node) except -1

@@ -35,6 +35,7 @@ class Indexer(Sink):
         self.factor = view.measure.factor or "count"
         self.parent = NO_NODE  # the node that is being opened
         self.first = 0  # and its first link
+        self.next_rule = 0  # rules mostly come in the order of their ids, and are slow to hash
         self.listed = 0  # the nodes before this one have been opened
         self.store: Store = {}
         self.room = 0
@@ -119,7 +120,11 @@ class Indexer(Sink):
         self.pacer.tick()
         index, parent = self.index, self.parent
         is_and = index.flags[parent] & AND != 0
-        at = self.id_of(child)
+        at = self.next_rule
+        if is_and or at >= index.size or index.ids.nodes[at] is not child:
+            at = self.id_of(child)
+        if index.flags[at] & RULE:
+            self.next_rule = at + 1
         link = self.earlier_link(at) if self.reader.repeats else NO_LINK
         if link == NO_LINK:
             if type(extra) is float or type(extra) is int:
