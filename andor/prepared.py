@@ -10,6 +10,8 @@ from typing import Any, cast
 import attrs
 
 from andor.kernel.and_or.bottom_up import BottomUp
+from andor.kernel.and_or.process import has_cycle
+from andor.kernel.and_or.values import Values
 from andor.kernel.flags import AND, DOUBLE_LIMIT, GOAL
 from andor.kernel.graph.index import Index
 from andor.kernel.graph.index_view import IndexView
@@ -183,7 +185,7 @@ def _frozen(view: View, starts: Iterable[Node] = ()) -> Index:
     roots = chain(view.nodes() if view.listed else [view.start], starts)
     index = Indexer(view).read_all(roots, past_goals=True)
     index.freeze()
-    if index.has_and:
+    if index.has_and and not view.measure.may_loop:  # a policy is found without them
         index.link_parents()
     return index
 
@@ -222,7 +224,9 @@ def prepare(
         kept = _Snapshot(index, view.start, public, h, weight, view.unused_weights())
         if index.has_and and view.start is not None:
             whole = _SnapshotView(kept, index, Query(), budget, [])
-            kept.reach = BottomUp(whole, Pacer(budget, False)).reach()
+            pacer = Pacer(budget, False)
+            if not (stated.measure.may_loop and has_cycle(Values(whole, pacer))):
+                kept.reach = BottomUp(whole, pacer).reach()
         kept.distances = _measure_landmarks(kept, landmarks, budget) if landmarks else None
     except Stop as stop:
         raise limit_error("prepare", stop.reason) from None

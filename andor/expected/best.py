@@ -16,6 +16,7 @@ from andor.support.numbers import INF, to_float
 
 _SMALL = 40  # states; for so few, policy iteration is quick, and right to the last digit
 _SWEEPS = 20_000 if COMPILED else 1_000  # take about as long as policy iteration
+_FEW_SWEEPS = 50  # give it a start
 
 
 class Policy:
@@ -39,9 +40,10 @@ class Policy:
         rough = {tip: finite(to_float(h)) for tip, h in tips.items()}
         self.process = process = Process(graph, roots, rough, banned, check)
         self.tips = {t: h for t, h in tips.items() if process.has(t) and graph.state_of(t) & TIP}
-        sweeps = min(_SWEEPS, 20 * process.size)
+        is_large = process.size > _SMALL
+        sweeps = _SWEEPS if is_large else _FEW_SWEEPS
         is_settled = process.iterate(sweeps) and not process.is_doubtful
-        may_round = may_round and process.size > _SMALL
+        may_round = may_round and is_large
         if not (is_settled and may_round and process.is_proved(len(roots), sweeps // 10)):
             self._improve(roots, banned, check)
 

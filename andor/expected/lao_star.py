@@ -70,7 +70,9 @@ class Search(Policies):
                     return
                 tips = marked.walk()
                 if self.estimate == -INF:  # a tip without an h may hide any gain
-                    tips += [t for t in self.tips() if t not in self.estimates and marked.is_open(t)]
+                    tips += [
+                        t for t in self.tips() if t not in self.estimates and marked.is_open(t)
+                    ]
                 if not tips:
                     if self.passes_closed_tips or not self._met_closed_tip(marked):
                         return

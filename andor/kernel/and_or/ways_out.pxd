@@ -4,7 +4,7 @@ from andor.kernel cimport buffers
 from andor.kernel.and_or.value_iteration cimport Sweeper, finite
 from andor.kernel.heap cimport Heap
 
-cdef int NO_LINK, NO_NODE, _EVALUATIONS
+cdef int NO_LINK, NO_NODE, _EVALUATIONS, _FIRST_BATCH
 cdef double INF, _ACCURACY, _PLACED, _SETTLED
 
 
@@ -19,17 +19,19 @@ cdef class WaysOut(Sweeper):
     cdef double* source_chance
     cdef int* first_source
 
-    cpdef bint iterate(self, int sweeps) except -1
-    cpdef bint keep_to_ways_out(self) except -1
-    cdef int settle(self, int sweeps) except -1
+    cpdef double keep_to_ways_out(self) except -1
+    cdef bint settle(self, int sweeps) except -1
     cdef int search(self, bint by_regret) except -1
     cdef double least_value(self) noexcept
-    cdef void lift(self) noexcept
+    cdef void lift(self, double least, double times) noexcept
     cdef int shake(self, int state, bint is_lost, list shaken) except -1
     cdef int placed_outcome(self, int action) noexcept
 
     @cython.locals(placed=int)
     cdef int spread(self, bint by_regret) except -1
+
+    @cython.locals(batch=int, regret=double, is_settled=bint, is_lifted=bint)
+    cpdef bint iterate(self, int sweeps) except -1
 
     @cython.locals(side=double, scale=double, slack=double, turn=int)
     cpdef bint is_proved(self, int wanted, int sweeps) except -1

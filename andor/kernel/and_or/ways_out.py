@@ -10,6 +10,7 @@ from andor.support.numbers import INF
 
 _SETTLED = 1e-14  # a relative change so small ends the sweeps
 _ACCURACY = 5e-10  # of each of the two bounds
+_FIRST_BATCH = 400  # of sweeps, after which a loop is suspected
 _PLACED = -INF  # as a state's key
 _EVALUATIONS = 6  # sweeps that keep the policy, after each that chooses afresh
 
@@ -34,37 +35,41 @@ class WaysOut(Sweeper):
             self.search(False)
         self.scratch.clear()
         self.arrange()
-        sweeps = self.settle(sweeps)
-        if self.has_free and not self.keep_to_ways_out():
-            # Values that were too low have stayed put on a free loop. From above they cannot.
-            self.settled = 0
-            while sweeps > 0 and self.sweep(False, 1e-4):
-                sweeps -= 1
-            self.lift()
-            sweeps = self.settle(sweeps)
-            self.keep_to_ways_out()
-        return sweeps > 0
+        batch, regret, is_lifted = _FIRST_BATCH, 0.0, False
+        while sweeps > 0:
+            if regret:
+                self.lift(regret, 1)
+                is_lifted = True
+            elif batch >= sweeps and batch > _FIRST_BATCH and not is_lifted:
+                self.lift(0, 1e9)  # a last try: a way that hardly ever ends may still look cheap
+            is_settled = self.settle(min(batch, sweeps))
+            regret = self.keep_to_ways_out() if self.has_free or not is_settled else 0
+            if is_settled and not regret:
+                return True
+            sweeps -= batch
+            batch *= 2
+        return False
 
-    def settle(self, sweeps: int) -> int:
-        """Sweep until the values settle, and return how many sweeps are left."""
+    def settle(self, sweeps: int) -> bool:
+        """Say whether the values settle within so many sweeps."""
         while sweeps > 0 and self.sweep(True, _SETTLED):
             sweeps -= 1 + _EVALUATIONS
             for _ in range(_EVALUATIONS):
                 self.sweep(False, 0)
-        return max(sweeps, 0)
+        return sweeps > 0
 
-    def keep_to_ways_out(self) -> bool:
-        """Choose the best actions that are sure to end, and say whether no others are better."""
+    def keep_to_ways_out(self) -> float:
+        """Choose the best actions that are sure to end. Return the most that a loop would save."""
         self.link_sources()
         self.search(True)
-        self.scratch.clear()
-        base = self.least_value()
+        base, most = self.least_value(), 0.0
         for place in range(self.ordered):
             state = self.order[place]
-            regret = self.price(self.choice[state]) - self.value[state]
+            regret = self.tally[2 * self.choice[state]]
             if regret > 100 * _SETTLED * (abs(self.value[state]) - base):
-                return False
-        return True
+                most = max(most, regret)
+        self.scratch.clear()
+        return most
 
     def is_proved(self, wanted: int, sweeps: int) -> bool:
         """Say whether bounds from both sides prove the values of the first states to 1e-9."""
@@ -93,12 +98,13 @@ class WaysOut(Sweeper):
             least = min(least, self.value[state])
         return least
 
-    def lift(self) -> None:
-        """Put rough values safely above the true ones."""
-        base = self.least_value()
+    def lift(self, least: float, times: float) -> None:
+        """Raise the values. From below they crawl on a cheap loop, and stay put on a free one."""
+        base, rise = self.least_value(), least
         for place in range(self.ordered):
-            state = self.order[place]
-            self.value[state] += self.value[state] - base
+            rise = max(rise, self.value[self.order[place]] - base)
+        for place in range(self.ordered):
+            self.value[self.order[place]] = finite(self.value[self.order[place]] + times * rise)
 
     def link_sources(self) -> int:
         """List, state by state, each state and action that may lead there, and with what chance."""
@@ -129,17 +135,20 @@ class WaysOut(Sweeper):
     def search(self, by_regret: bool) -> int:
         """Go back from the ends, giving each state an action that may lead to an earlier state.
 
-        The cheapest goes first: by how much dearer it is than the state's value; or else by an
+        The cheapest goes first: by how much dearer it is than the state's best; or else by an
         estimate in which its other outcomes mean another try. That sets the values and the order.
         """
         for state in range(self.size):
             first, last = self.first_action[state], self.last_action[state]
             self.key[state] = INF
             self.choice[state] = NO_LINK
+            least = INF
             for action in range(first, last):
-                self.tally[2 * action], self.tally[2 * action + 1] = self.cost[action], 0
-                if by_regret:
-                    self.tally[2 * action] = finite(self.price(action) - self.value[state])
+                cost = finite(self.price(action)) if by_regret else self.cost[action]
+                self.tally[2 * action], self.tally[2 * action + 1] = cost, 0
+                least = min(least, cost)
+            for action in range(first, last if by_regret else first):
+                self.tally[2 * action] -= least
             if first == last and self.value[state] < INF:
                 self.heap.push(-INF, 0, state)
             elif not by_regret:
