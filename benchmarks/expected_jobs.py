@@ -207,7 +207,7 @@ def their_lao_star(world, h):
     step = skdecide.Value(cost=1)
     with ILAOstar(Domain, lambda _, state: skdecide.Value(cost=h[state]), epsilon=1e-9) as solver:
         solver.solve()
-        return [solver.get_utility(world.start)]
+        return [solver.get_utility(world.start).cost]
 
 
 def lao_star():

@@ -20,8 +20,8 @@ from andor.support.errors import ProblemError
 from andor.support.numbers import INF
 from andor.support.wording import quote
 
-_VISITS_PER_EXPANSION = 24  # a longer pass expands below its tips too, or depth would be quadratic
-_IDLE_PASSES = 10  # over the whole graph, without a tip, that cost about one solution of it
+_VISITS_PER_EXPANSION = 400  # a longer pass expands below its tips too, or depth is quadratic
+_IDLE_PASSES = 3  # over the whole graph, without a tip, that cost about one solution of it
 _GROWTH = 4  # of the graph between its solutions, which alone see that a loop is hopeless
 
 
