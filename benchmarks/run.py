@@ -5,6 +5,7 @@ Install the peers with the `benchmark` extra, and run it while the machine is ot
 
 import sys
 
+import expected_jobs
 import path_jobs
 import process_jobs
 import reduction_jobs
@@ -22,6 +23,10 @@ JOBS = {
         path_jobs.prepared,
         reduction_jobs.egraphs,
         reduction_jobs.ao_star,
+        expected_jobs.expected_cost,
+        expected_jobs.expected_footprint,
+        expected_jobs.next_best_policies,
+        expected_jobs.lao_star,
         shared_cost.shared_cost,
         path_jobs.ten_nodes,
         process_jobs.uncompiled,

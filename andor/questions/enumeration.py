@@ -5,11 +5,11 @@ from contextlib import suppress
 from functools import partial
 from heapq import heappop, heappush
 from itertools import count
+from math import isclose
 from pkgutil import resolve_name
 from typing import Any, Unpack
 
-import networkx as nx
-
+from andor.expected.solve import best_without, reaches_cycle
 from andor.kernel.and_or.bottom_up import BottomUp
 from andor.kernel.and_or.top_down import TopDown
 from andor.kernel.flags import NO_NODE
@@ -30,7 +30,7 @@ from andor.results.run import Options, Run
 from andor.support.errors import ProblemError
 from andor.support.lazy import forced
 from andor.support.limits import Stop
-from andor.support.numbers import INF, add, dearer, multiply, subtract
+from andor.support.numbers import INF, add, dearer, multiply, subtract, to_float
 
 
 def solutions(
@@ -81,7 +81,8 @@ class _Enumeration:
             view.index.freeze()  # the user's graph may change between two solutions
         self.values = new_values(view)
         self.estimates: dict[int, Any] = {}
-        self.loops = False  # some part had a cycle that a policy may go round
+        # Whether some part has a cycle that a policy may go round.
+        self.loops = view.measure.may_loop and view.listed and reaches_cycle(view)
         self.queue: list[tuple[Any, bool, int, Any]] = []
         self.solved_costs: list[Any] = []  # a heap, of the solutions in the queue
         self.serials = count()
@@ -166,24 +167,22 @@ class _Enumeration:
         return self.offer(result, list(zip(split(banned, choices), bounds, strict=True)))
 
     def solve_policy(self, banned: set[int]) -> None:
-        from andor.expected.lao_star import run_lao_star
-        from andor.expected.solve import cheapest_policy
-
-        view, index = self.view.without_links(banned), self.view.index
-        result = (cheapest_policy if view.listed else run_lao_star)(self.run, view)
+        policies = best_without(self.run, self.view, banned, self.estimates)
         if self.run.reason is not None:
             raise Stop(self.run.reason)
+        result = policies.result()
         if result.reason == "unexpanded":
             self.push(result.lower_bound, None)
-        elif result.solution is not None:
-            choices = [
-                (view.id_of(node), link)
-                for node in nx.bfs_tree(result.solution, result.start)  # top down
-                if node in result.choices
-                for link in index.links_of(view.id_of(node))
-                if index.child_of(link) == view.id_of(result.choices[node])
-            ]
-            self.offer(result, [(part, result.cost) for part in split(banned, choices)])
+        elif result.solved:
+            # Countless policies tie, as they differ only where they hardly ever go.
+            if type(result.cost) is float and isclose(
+                result.cost, to_float(self.reached), rel_tol=1e-12
+            ):
+                result.cost = result.value = float(self.reached)
+            departures = policies.departures()
+            parts = split(banned, [(node, link) for node, link, _ in departures])
+            ranked = sorted(zip(parts, departures, strict=True), key=lambda pair: pair[1][2])
+            self.offer(result, [(part, add(result.cost, more)) for part, (*_, more) in ranked])
 
     def push(self, bound: Any, part: Part | None) -> None:
         """Queue a part; None for one that open tips leave undecided."""
