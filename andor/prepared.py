@@ -10,6 +10,8 @@ from typing import Any, cast
 import attrs
 
 from andor.kernel.and_or.bottom_up import BottomUp
+from andor.kernel.and_or.process import has_cycle
+from andor.kernel.and_or.values import Values
 from andor.kernel.flags import AND, DOUBLE_LIMIT, GOAL
 from andor.kernel.graph.index import Index
 from andor.kernel.graph.index_view import IndexView
@@ -120,14 +122,23 @@ class Prepared(Snapshot):
 
     def _index_for(self, measure: CostMeasure) -> Index:
         index = self._kept.index
-        by_count = measure.factor in (None, "count") or not (index.has_and or index.extras)
-        reading = (by_count or measure.factor, measure.pays_whole_runs and self._has_makes)
+        factor = measure.factor or "count"
+        fits = factor == self._factor or not (index.has_and or (index.extras and factor != "count"))
+        reading = (fits or factor, measure.pays_whole_runs and self._has_makes)
         if reading == (True, False):
             return index
         if reading not in self._indexes:
             query = Query(h=no_estimate, measure=measure)
             self._indexes[reading] = _frozen(_SnapshotView(self._kept, index, query, Budget(), []))
         return self._indexes[reading]
+
+    @cached_property
+    def _factor(self) -> str | None:
+        """The link attribute by which the kept index can be used as it is."""
+        stated = self._kept.measure
+        if stated is None or not measure_of(stated).may_loop:
+            return "count"
+        return None if self._kept.index.has_zero_factor() else "p"
 
     @cached_property
     def _has_makes(self) -> bool:
@@ -155,6 +166,8 @@ class _AsGiven(Sum):
 
     def __init__(self, stated: CostMeasure) -> None:
         self._stated = stated
+        if stated.may_loop:
+            self.may_loop, self.factor = True, "p"
 
     @property
     def public(self) -> Any:
@@ -174,7 +187,7 @@ def _frozen(view: View, starts: Iterable[Node] = ()) -> Index:
     roots = chain(view.nodes() if view.listed else [view.start], starts)
     index = Indexer(view).read_all(roots, past_goals=True)
     index.freeze()
-    if index.has_and:
+    if index.has_and and not view.measure.may_loop:  # a policy is found without them
         index.link_parents()
     return index
 
@@ -214,7 +227,9 @@ def prepare(
         kept.presentation = view.presentation
         if index.has_and and view.start is not None:
             whole = _SnapshotView(kept, index, Query(), budget, [])
-            kept.reach = BottomUp(whole, Pacer(budget, False)).reach()
+            pacer = Pacer(budget, False)
+            if not (stated.measure.may_loop and has_cycle(Values(whole, pacer))):
+                kept.reach = BottomUp(whole, pacer).reach()
         kept.distances = _measure_landmarks(kept, landmarks, budget) if landmarks else None
     except Stop as stop:
         raise limit_error("prepare", stop.reason) from None

@@ -6,6 +6,7 @@ Install the peers with the `benchmark` extra, and run it while the machine is ot
 import sys
 
 import anytime_jobs
+import expected_jobs
 import path_jobs
 import process_jobs
 import reduction_jobs
@@ -26,6 +27,10 @@ JOBS = {
         reduction_jobs.ao_star,
         anytime_jobs.anytime_routes,
         anytime_jobs.anytime_overhead,
+        expected_jobs.expected_cost,
+        expected_jobs.expected_footprint,
+        expected_jobs.next_best_policies,
+        expected_jobs.lao_star,
         shared_cost.shared_cost,
         risk_jobs.fault_trees,
         path_jobs.ten_nodes,

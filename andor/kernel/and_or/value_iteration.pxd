@@ -1,7 +1,50 @@
 cimport cython
 
-cdef class Sweeper:
-    cdef readonly object states, action_ends, outcome_ends, costs, targets, chances
+from andor.kernel cimport buffers
 
-    @cython.locals(states="long long[::1]", action_ends="long long[::1]", outcome_ends="long long[::1]", targets="long long[::1]", costs="double[::1]", chances="double[::1]")
-    cpdef bint sweep(self, double[::1] values, double tolerance)
+cdef double EPSILON, INF, _STRIDE
+
+
+cpdef double finite(double value) noexcept
+
+
+cdef class Sweeper:
+    cdef object check
+    cdef dict store, actions
+    cdef readonly int size, outcome_count
+    cdef int action_count, ordered, settled
+    cdef double* value
+    cdef double* bound
+    cdef int* choice
+    cdef int* order
+    cdef int* first_action
+    cdef int* last_action
+    cdef int* link
+    cdef double* cost
+    cdef int* first_outcome
+    cdef int* target
+    cdef double* chance
+
+    cdef int make_actions(self, int actions, int outcomes) except -1
+    cdef int arrange(self) except -1
+    cdef bint is_bounded(self, double side, double slack, double base, int sweeps) except -1
+
+    @cython.final
+    cdef void add_outcome(self, int target, double chance) noexcept
+
+    @cython.final
+    cdef void end_action(self, int link, double cost) noexcept
+
+    @cython.final
+    cdef double price(self, int action) noexcept
+
+    @cython.locals(first_change=int, best=double, choice=int, action=int)
+    cpdef bint sweep(self, bint chooses, double tolerance) except -1
+
+    @cython.final
+    @cython.locals(moved=bint, first=int, last=int)
+    cdef bint widen(self, double side) except -1
+
+    @cython.final
+    @cython.locals(total=double, size=double, top=double)
+    cdef bint cover(self, int state, int action, double cost) noexcept

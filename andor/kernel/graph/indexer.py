@@ -35,6 +35,7 @@ class Indexer(Sink):
         self.factor = view.measure.factor or "count"
         self.parent = NO_NODE  # the node that is being opened
         self.first = 0  # and its first link
+        self.next_rule = 0  # rules mostly come in the order of their ids, and are slow to hash
         self.listed = 0  # the nodes before this one have been opened
         self.store: Store = {}
         self.room = 0
@@ -61,6 +62,7 @@ class Indexer(Sink):
                 name = index.ids.nodes[node]
                 self.reader.expand(name, index.flags[node], index.attributes[node], self)
             index.close_links(node, self.first)
+            index.condense(node)
         return 0
 
     def open_all(self, past_goals: bool = False, most: int = UNLIMITED) -> bool:
@@ -118,9 +120,16 @@ class Indexer(Sink):
         self.pacer.tick()
         index, parent = self.index, self.parent
         is_and = index.flags[parent] & AND != 0
-        at = self.id_of(child)
+        at = self.next_rule
+        if is_and or at >= index.size or index.ids.nodes[at] is not child:
+            at = self.id_of(child)
+        if index.flags[at] & RULE:
+            self.next_rule = at + 1
         link = self.earlier_link(at) if self.reader.repeats else NO_LINK
         if link == NO_LINK:
+            if type(extra) is float or type(extra) is int:
+                index.add_outcome(parent, at, weight, extra)
+                return 0
             factor = extra.get(self.factor, 1) if is_and and extra is not None else 1
             index.add_link(parent, at, weight, factor, extra)
         elif is_and:  # a part that its rule lists again
