@@ -216,7 +216,8 @@ def solutions(case, form, problem, query):
     if form not in UNLISTED or is_read_whole or is_guided:
         costs = [cost for cost, _ in affordable(case, case.plans)]
         assert all(map(same, [each.cost for each in series], costs)), "it is out of order"
-        assert last is not None or len(series) == len(costs), "it misses a solution"
+        is_whole = last is None or last.reason == "unexpanded"
+        assert not is_whole or len(series) == len(costs), "it misses a solution"
     return False
 
 

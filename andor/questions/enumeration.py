@@ -21,6 +21,7 @@ from andor.model.measures import MeasureLike
 from andor.model.query import Goal
 from andor.model.views.forms import AnyProblem
 from andor.model.views.view import View
+from andor.questions.open_tips import past_open_tips
 from andor.questions.partition import Part, split
 from andor.reduction.ao_star import search
 from andor.reduction.bottom_up import MayLoop, best_base, new_values, refuse_loops
@@ -58,8 +59,16 @@ def solutions(
     run = Run("solutions", problem, start, goal, options, measure)
     if run.is_observed:
         raise ProblemError("solutions has no steps to trace; trace solve instead")
+
+    def without(tips: list[Node]) -> Iterator[Result]:
+        query, rest = run.view.query, options.copy()
+        rest["without"] = [*run.view.without, *tips]
+        if run.overtime.deadline < INF:
+            rest["time_limit"] = run.overtime.remaining()
+        return solutions(problem, start, query.goal, measure=measure, **rest) if tips else iter(())
+
     series: Iterator[Result] = resolve_name(run.view.measure.enumerator)(run, run.view)
-    return series
+    return past_open_tips(run, series, without) if run.view.listed else series
 
 
 def cheapest_first(run: Run, view: View) -> Iterator[Result]:

@@ -8,7 +8,7 @@ from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import count
+from itertools import count, islice
 
 import networkx as nx
 import pytest
@@ -225,10 +225,22 @@ def test_an_endless_answer_meets_the_limit():
 
 def test_progress_has_the_best_cost():
     seen = []
-    search = anytime(Kitchen(1).problem())
-    cost = search.run(on_solution=bool).cost
-    search.run(progress=lambda stats: seen.append(stats.best_cost) or True)
-    assert search.result.cost == seen[0] <= cost
+    endless = Reduction(0, lambda n: [Rule([n + 1]), *[Rule(cost=7)] * (n == 0)])
+    result = anytime(endless).run(progress=lambda stats: seen.append(stats.best_cost) or seen[-1])
+    assert (result.reason, result.cost, seen[-1]) == ("progress", 7, 7)
+
+
+def test_the_solutions_that_were_paid_for_are_listed_without_a_call():
+    kitchen = Kitchen(1)
+    result = anytime(kitchen.problem()).run(60)
+    calls, paid = kitchen.calls, result.explored.copy()
+    for _, attributes in paid.nodes(data=True):
+        attributes.pop("unexpanded", None)  # which leaves a dead end
+    listed = list(islice(andor.solutions(result.explored), 20))
+    assert [each.cost for each in listed] == [
+        each.cost for each in islice(andor.solutions(paid), 20)
+    ]
+    assert (listed[0].cost, listed[0].optimal, kitchen.calls) == (result.cost, False, calls)
 
 
 def test_the_command_line_prints_each_improvement(tmp_path, capsys):
