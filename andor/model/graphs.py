@@ -1,18 +1,19 @@
 """networkx digraphs with builders. They hold no state outside their attributes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import networkx as nx
 
 from andor.model.attributes import Attributes, Links, Node, read_kind, read_link
+from andor.model.coupling import COUPLING, is_plain_price
 from andor.model.listings import Listing
 from andor.model.notebook import Pictured
 from andor.model.rules import Children, Rule, RuleNode, and_links, given_links, or_link, rule_entry
 from andor.support.collector import collection_paused
 from andor.support.errors import ProblemError, check_hashable
 from andor.support.numbers import Number, check_number
-from andor.support.wording import quote
+from andor.support.wording import quote, suggest
 
 if TYPE_CHECKING:
     Graph: TypeAlias = nx.Graph[Any]
@@ -20,15 +21,19 @@ if TYPE_CHECKING:
 else:
     Graph, DiGraph = nx.Graph, nx.DiGraph
 
+_BEYOND_A_PRICE = COUPLING | {"label", "makes"}
+
 
 class _ProblemGraph(DiGraph, Pictured):
     _node: dict[Node, Attributes]
     _succ: dict[Node, Links]
     _pred: dict[Node, Links]
+    __networkx_cache__: dict[str, Any]
+    frozen = False  # networkx sets it on a view, and on a graph that it freezes
 
     def _attributes(self, node: Node) -> Attributes:
         check_hashable(node)
-        if node not in self._node:
+        if node not in self._node or self.frozen:  # then add_node refuses
             self.add_node(node)
         return self._node[node]
 
@@ -125,6 +130,19 @@ class AndOrGraph(_ProblemGraph):
             )
         super().add_goal(node, cost)
 
+    def set_price(self, item: Node, cost: Number) -> None:
+        """Replace the plain prices of ``item``, or give it one. Packs and least orders stay."""
+        check_hashable(item)
+        cost = check_number(cost, f"node {quote(item)}: cost")
+        if item not in self._node:
+            raise ProblemError(f"item {quote(item)} is not in the graph{suggest(item, self._node)}")
+        if self._node[item].get("goal") or not self._succ[item]:
+            self._node[item].update(goal=True, cost=cost)
+            return
+        rules = filter(_is_rule_of(item), self._succ[item])
+        self.remove_nodes_from([rule for rule in rules if is_plain_price(self._node[rule])])
+        self.add_rule(item, cost=cost)
+
     def add_rule(
         self,
         problem: Node,
@@ -132,29 +150,46 @@ class AndOrGraph(_ProblemGraph):
         cost: Number = 0,
         label: Any = None,
         makes: Number = 1,
+        also: Children | None = None,
+        tools: Iterable[Node] | None = None,
+        min_runs: Number | None = None,
+        max_runs: Number | None = None,
     ) -> RuleNode:
         """Add one way to solve ``problem``, and return the AND node that stands for it.
 
         ``parts`` is as for :meth:`add_and`. A rule that ``makes`` several has its cost and counts
-        divided by that number, exactly.
+        divided by that number, exactly. The rest is for :func:`plan`, as in :class:`Rule`.
         """
-        attributes, links = rule_entry(problem, Rule(parts, cost, label, makes))
+        given = Rule(parts, cost, label, makes, also, tools, min_runs, max_runs)
+        attributes, links = rule_entry(problem, given)
         self._make_choice(problem, has_options=True)
-        own = filter(_is_rule_of(problem), reversed(self._succ[problem]))
-        rule = RuleNode(problem, next((each.index + 1 for each in own), 0))
-        while rule in self._node:
-            rule = RuleNode(problem, rule.index + 1)
+        nodes, successors, predecessors = self._node, self._succ, self._pred
+        options, index = successors[problem], 0
+        for option in reversed(options):
+            if isinstance(option, RuleNode) and option.problem == problem:
+                index = option.index + 1
+                break
         if links:
             del attributes["goal"]
-        self.add_node(rule, **attributes)
-        self.add_edge(problem, rule, weight=0)
-        self.add_edges_from([(rule, part, link) for part, link in links.items()])
+        while nodes.setdefault(rule := RuleNode(problem, index), attributes) is not attributes:
+            index += 1
+        # networkx's own methods take several times as long.
+        options[rule] = link = {"weight": 0}
+        successors[rule], predecessors[rule] = links, {problem: link}
+        for part, link in links.items():
+            if part not in nodes:
+                nodes[part], successors[part], predecessors[part] = {}, {}, {}
+            predecessors[part][rule] = link
+        for item in attributes.get("also", ()):  # no link leads a search from it to this rule
+            self._attributes(item)["by_product"] = True
+        self.__networkx_cache__.clear()
         return rule
 
     def _make_choice(self, node: Node, has_options: bool) -> None:
         """Make ``node`` an OR node, whose price, if it had one, is one option among others."""
         attributes = self._attributes(node)
-        if self._succ[node] and read_kind(node, attributes.get("kind")) == "and":
+        kind = attributes.get("kind")
+        if kind != "or" and self._succ[node] and read_kind(node, kind) == "and":
             raise _one_way_only(node)
         attributes["kind"] = "or"
         if has_options and attributes.pop("goal", False):
@@ -163,7 +198,8 @@ class AndOrGraph(_ProblemGraph):
     def _is_price(self, node: Node) -> bool:
         if not isinstance(node, RuleNode):
             return False
-        return self._node[node].get("parts") == () and "label" not in self._node[node]
+        attributes = self._node[node]
+        return attributes.get("parts") == () and _BEYOND_A_PRICE.isdisjoint(attributes)
 
 
 def _is_rule_of(problem: Node) -> Callable[[Node], bool]:

@@ -6,8 +6,9 @@ from typing import Any, TypeAlias
 import attrs
 
 from andor.model.attributes import Attributes, Links, Node, read_link, refuse_lookalike
+from andor.model.coupling import read_coupling
 from andor.support.errors import ProblemError, check_hashable
-from andor.support.numbers import Number, as_number, check_positive, divide, not_a_number
+from andor.support.numbers import INF, Number, as_number, check_positive, divide, not_a_number
 from andor.support.wording import link_name, quote
 
 Children: TypeAlias = Iterable[Node] | Mapping[Node, Any]
@@ -33,12 +34,23 @@ class Rule:
 
     ``parts`` is a list, or a mapping from part to a count or to link attributes. A rule without
     parts solves the problem outright. ``makes`` divides the cost and the counts.
+
+    The rest is for :func:`plan`. One run ``also`` gives by-products, and needs one of each of its
+    ``tools`` at hand. A rule that is used runs from ``min_runs`` to ``max_runs`` times.
     """
 
     parts: Children = ()
     cost: Number = 0
     label: Any = None
     makes: Number = 1
+    also: Children | None = None
+    tools: Iterable[Node] | None = None
+    min_runs: Number | None = None
+    max_runs: Number | None = None
+
+    def may_couple(self) -> bool:
+        """Say whether any of the fields for :func:`plan` is given."""
+        return not (self.also is self.tools is None and self.min_runs is self.max_runs is None)
 
 
 def given_links(parent: Node, children: Children, number: str) -> list[tuple[Node, Attributes]]:
@@ -90,8 +102,17 @@ def count_under_or(node: Node, child: Node) -> ProblemError:
 
 def and_links(node: Node, children: Children) -> tuple[tuple[Node, ...], Links]:
     """Return an AND node's children in order, and its links, on which repeats are counts."""
-    pairs = given_links(node, children, "count")
     links: Links = {}
+    if type(children) is dict:  # the usual counts, which need none of the checks below
+        for child, count in children.items():
+            kind = type(count)
+            if child is None or (kind is not int and kind is not float) or not 0 < count < INF:
+                links = {}
+                break
+            links[child] = {"count": count, "weight": 0}
+        else:
+            return tuple(children), links
+    pairs = given_links(node, children, "count")
     for child, given in pairs:
         if child in links:
             links[child]["count"] = links[child].get("count", 1) + 1
@@ -108,13 +129,22 @@ def rule_entry(problem: Node, rule: Rule) -> tuple[Attributes, Links]:
     if cost is None:
         raise not_a_number(rule.cost, f"a rule for {quote(problem)}: cost")
     parts, links = and_links(problem, rule.parts)
-    attributes = {"kind": "and", "goal": not parts, "cost": cost, "parts": parts}
+    attributes: Attributes = {"kind": "and", "goal": not parts, "cost": cost, "parts": parts}
     if rule.label is not None:
         attributes["label"] = rule.label
     if rule.makes != 1:
-        makes = attributes["makes"] = check_positive(rule.makes, f"{quote(problem)}: makes")
+        makes = rule.makes
+        if type(makes) is not int or makes < 1:
+            makes = check_positive(makes, f"{quote(problem)}: makes")
+        attributes["makes"] = makes
         attributes["cost"] = divide(cost, makes)
         for part, link in links.items():
-            count = divide(link.get("count", 1), makes)
-            link["count"] = check_positive(count, f"{link_name(problem, part)}: count")
+            count = link["count"] = divide(link.get("count", 1), makes)
+            if not count:  # too small for a float
+                check_positive(count, f"{link_name(problem, part)}: count")
+    if rule.may_couple():
+        attributes |= read_coupling(problem, attrs.asdict(rule, recurse=False))
+        for tool in attributes.get("tools", ()):
+            links.setdefault(tool, {"weight": 0, "label": "tool", "tool": True})
+            attributes["goal"] = False
     return attributes, links
