@@ -1,0 +1,1 @@
+"""Filling an order: whole runs, stock, by-products and tools."""

@@ -1,0 +1,114 @@
+"""HiGHS on one program in doubles, within a budget."""
+
+import threading
+from typing import Any
+
+import attrs
+
+from andor.support.limits import GRACE_SECONDS, Budget, Stop
+from andor.support.numbers import INF
+
+_OPTIONS = {
+    "output_flag": False,
+    "threads": 1,
+    "mip_rel_gap": 0.0,
+    "mip_heuristic_run_feasibility_jump": False,
+}
+_POLL_SECONDS = 0.02
+
+
+@attrs.define
+class Doubles:
+    """Minimise ``costs`` within the columns' bounds, with each row at least its ``floors``."""
+
+    costs: list[float]
+    lows: list[float]
+    highs: list[float]
+    whole: list[bool]
+    floors: list[float] = attrs.Factory(list)
+    starts: list[int] = attrs.Factory(list)
+    columns: list[int] = attrs.Factory(list)
+    entries: list[float] = attrs.Factory(list)
+
+
+@attrs.define
+class Answer:
+    """The best ``values`` found, and a ``bound`` on the cost, which is infinite if there are none.
+
+    Without whole columns, ``basic`` lists the columns that follow from the ``tight`` rows.
+    """
+
+    bound: float = 0.0
+    values: list[float] | None = None
+    is_final: bool = False
+    stop: Stop | None = None
+    basic: list[int] = attrs.Factory(list)
+    tight: list[int] = attrs.Factory(list)
+
+
+def minimise(program: Doubles, budget: Budget) -> Answer:
+    """Solve a program none of whose costs is negative."""
+    import highspy  # only now, as many orders need no solver
+    import numpy as np
+
+    statuses = highspy.HighsModelStatus
+    solver: Any = highspy.Highs()  # type: ignore[no-untyped-call]
+    for name, value in (_OPTIONS | {"time_limit": budget.remaining()}).items():
+        solver.setOptionValue(name, value)
+    rows = len(program.floors)
+    reals = program.costs, program.lows, program.highs, program.floors, [INF] * rows
+    solver.passModel(
+        *(len(program.costs), rows, len(program.entries)),
+        *(int(highspy.MatrixFormat.kRowwise), int(highspy.ObjSense.kMinimize), 0.0),
+        *(np.array(each, float) for each in reals),
+        *(np.array(each, np.int32) for each in (program.starts, program.columns)),
+        np.array(program.entries, float),
+        np.array(program.whole, np.int32),
+    )
+    answer = Answer()
+    if not _run(solver, budget, answer):
+        return answer
+    status, info = solver.getModelStatus(), solver.getInfo()
+    if status in (statuses.kInfeasible, statuses.kUnboundedOrInfeasible):
+        return Answer(INF, None, True)
+    if status == statuses.kTimeLimit:
+        answer.stop = Stop("time_limit")
+    if info.primal_solution_status == int(highspy.SolutionStatus.kSolutionStatusFeasible):
+        answer.values = list(solver.getSolution().col_value)
+    if status == statuses.kOptimal and answer.values is not None:
+        answer.bound, answer.is_final = info.objective_function_value, True
+    elif answer.stop and any(program.whole) and 0 < info.mip_dual_bound < INF:
+        answer.bound = info.mip_dual_bound
+    if answer.is_final and not any(program.whole):
+        basis, basic = solver.getBasis(), highspy.HighsBasisStatus.kBasic
+        answer.basic = [at for at, each in enumerate(basis.col_status) if each == basic]
+        answer.tight = [at for at, each in enumerate(basis.row_status) if each != basic]
+    return answer
+
+
+def _run(solver: Any, budget: Budget, answer: Answer) -> bool:
+    """Solve in a thread, so that this one sees the limits and Ctrl-C. Say whether it ended."""
+    ended, unwanted = threading.Event(), threading.Event()
+
+    def work() -> None:
+        try:
+            solver.run()
+        finally:
+            ended.set()
+
+    def ask(event: Any) -> None:
+        if unwanted.is_set():
+            event.interrupt()
+
+    solver.cbMipInterrupt.subscribe(ask)
+    solver.cbSimplexInterrupt.subscribe(ask)
+    threading.Thread(target=work, daemon=True).start()
+    try:
+        while not ended.wait(_POLL_SECONDS):
+            budget.check()
+    except Stop as stop:
+        answer.stop = stop
+    finally:
+        unwanted.set()
+        ended.wait(4 * GRACE_SECONDS)
+    return ended.is_set()
