@@ -84,7 +84,7 @@ def _leanest(search: Search, work: Work) -> Work:
         return work  # trimming has seen to it
     twins = {way: attrs.evolve(way, cost=1, most=runs) for way, runs in totals.items()}
     fewer = Search(order.having(twins.values()), [(twins[w], n) for w, n in work], budget)
-    fewer.run(_MOST_CASES)
+    fewer.run(2 * _FEW_CASES)
     originals = {twin: way for way, twin in twins.items()}
     return [(originals[twin], runs) for twin, runs in fewer.best or ()]
 
@@ -92,7 +92,7 @@ def _leanest(search: Search, work: Work) -> Work:
 def shortage(order: Order, budget: Budget) -> Amounts:
     """Return more stock with which an unfillable order could be filled: raw items, if they do."""
     with suppress(Stop):
-        raw = [i for i, ways in order.makers.items() if not any(way.needs for way in ways)]
+        raw = [i for i, ways in order.makers.items() if not any(map(_is_ample, ways))]
         if short := _least_supply(order, raw, budget):
             return short
         seeds = [item for stage in order.stages(budget) for item in stage.loop]
@@ -100,6 +100,11 @@ def shortage(order: Order, budget: Budget) -> Amounts:
         if short := _least_supply(order, [*raw, *seeds, *capped], budget):
             return short
     return {item: order.lack(item) for item in order.want if order.lack(item) > 0}
+
+
+def _is_ample(way: Way) -> bool:
+    """Say whether a way is short only if something else is."""
+    return bool(way.needs) or way.most == INF
 
 
 def _least_supply(order: Order, items: list[Node], budget: Budget) -> Amounts:

@@ -3,7 +3,8 @@
 The first program only balances what is made with what is used. Where its optimum is no plan, it is
 split into cases that leave that optimum out and keep every plan. For a loop that comes to a halt
 after some runs, either its ways run no more than that, or there is a first run beyond: a *turn*.
-The runs before a turn get columns of their own, and must leave enough at hand for it.
+The runs before a turn get columns of their own, and must leave enough at hand for it. A halt
+in working back from the end is split in the same way.
 """
 
 from collections.abc import Iterator
@@ -16,7 +17,7 @@ import attrs
 from andor.model.attributes import Node
 from andor.planning.orders import Amounts, Exact, Order, Stage, Way, Work, cost_of
 from andor.planning.programs import LARGEST_FACTOR, Column, Program
-from andor.planning.sequence import carry_out, trimmed
+from andor.planning.sequence import Halt, in_turns, trimmed
 from andor.support.limits import Budget
 from andor.support.numbers import INF
 
@@ -183,46 +184,50 @@ class Search:
         turns = case.turns.get(stage) or list(ends)
         for place, (last, following) in enumerate(pairwise(turns), 1):
             if last.way is not None:
-                carry_out({last.way: 1}, held, work, self.budget)
+                work.append((last.way, 1))
+                last.way.run(1, held)
             done = {way: values[at] + (way is last.way) for way, at in last.before.items()}
             due = {way: values[at] - done.get(way, 0) for way, at in following.before.items()}
-            left = {way: runs for way, runs in due.items() if runs}
-            carry_out(left, held, work, self.budget)
-            if left:
-                halt = {way: due[way] - runs for way, runs in left.items()}
-                return self._beyond(case, stage, turns, place, halt)
+            found = in_turns({way: runs for way, runs in due.items() if runs}, held, self.budget)
+            if isinstance(found, Halt):
+                return self._beyond(case, stage, turns, place, found)
+            work += found
+            for way, runs in due.items():
+                way.run(runs, held)
         return None
 
     def _beyond(
-        self, case: _Case, stage: Stage, turns: list[_Turn], place: int, halt: dict[Way, Exact]
+        self, case: _Case, stage: Stage, turns: list[_Turn], place: int, halt: Halt
     ) -> Iterator[_Case]:
-        """Yield the cases for ways that halted after so many runs, before turn number ``place``."""
+        """Yield the cases for a halt before turn number ``place``."""
         last, following = turns[place - 1 : place + 1]
-
-        def since(way: Way, at: int, program: Program, sign: int, runs: Exact) -> None:
-            """Require at least (1) or at most (-1) some runs between the last turn and a column."""
-            earlier = [(last.before[way], -sign)] if last.before else []
-            program.require([(at, sign), *earlier], sign * (runs + (way is last.way)))
-
         program = case.program.copy()
-        for way, runs in halt.items():
-            since(way, following.before[way], program, -1, runs)
+        for way, runs in halt.runs.items():
+            _between(program, way, last, following, 0, runs)
         yield _Case(program, case.turns | {stage: turns})
-        for first in halt:
+        for first in halt.runs:
             program = case.program.copy()
-            before = {way: program.add(Column()) for way in stage.ways}
-            for way, at in before.items():
-                since(way, at, program, 1, halt[way] if way is first else 0)
-                if way in halt:
-                    since(way, at, program, -1, halt[way])
-                program.require([(following.before[way], 1), (at, -1)], int(way is first))
+            turn = _Turn(first, before := {way: program.add(Column()) for way in stage.ways})
+            spans = (last, turn), (turn, following)
+            near, far = reversed(spans) if halt.is_backward else spans
+            for way in stage.ways:
+                most: Any = halt.runs.get(way, INF)
+                _between(program, way, *near, most if way is first else 0, most)
+                _between(program, way, *far, 0, INF)
             for item in stage.loop:
                 gains = [(before[way], way.gain(item)) for way in stage.ways]
                 makers = [way for way in self.order.makers[item] if way not in before]
                 gains += [(self._runs[way], way.gives[item]) for way in makers]
                 program.require(gains, first.needs.get(item, 0) - self.order.stock.get(item, 0))
-            longer = [*turns[:place], _Turn(first, before), *turns[place:]]
-            yield _Case(program, case.turns | {stage: longer})
+            yield _Case(program, case.turns | {stage: [*turns[:place], turn, *turns[place:]]})
+
+
+def _between(program: Program, way: Way, one: _Turn, other: _Turn, least: Exact, most: Any) -> None:
+    """Bound a way's runs after one turn and before another."""
+    terms = [(other.before[way], 1), *([(one.before[way], -1)] if one.before else [])]
+    program.require(terms, least + (way is one.way))
+    if most != INF:
+        program.require([(at, -sign) for at, sign in terms], -most - (way is one.way))
 
 
 def _cases(case: _Case, *programs: Program) -> Iterator[_Case]:
