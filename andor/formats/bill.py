@@ -3,12 +3,15 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any, TypeAlias
+from collections.abc import Iterator, Set
+from typing import Any
 
 import attrs
 
+from andor.formats.columns import TOTALS
 from andor.formats.files import at
+from andor.formats.numerals import number_in
+from andor.formats.offers import OF_A_RECIPE, Offers, Row
 from andor.model.attributes import Node
 from andor.model.graphs import AndOrGraph
 from andor.support.errors import ProblemError, check_hashable
@@ -20,12 +23,10 @@ from andor.support.numbers import (
     check_positive,
     divide,
     multiply,
+    snapped,
 )
 from andor.support.wording import quote
 
-Row: TypeAlias = dict[str, Any]  # the cells that are not blank, by column
-
-_TOTALS = ("total", "totals", "subtotal", "grand total", "sum")
 _PIECES = ("ea", "each", "pc", "pcs", "piece", "pieces", "unit", "units")
 
 
@@ -34,47 +35,46 @@ def bill_of(table: dict[str, Row]) -> AndOrGraph:
     recipes: dict[tuple[Node, Any], _Recipe] = {}
     uses: Counter[Node] = Counter()
     units: dict[Node, tuple[str, str]] = {}
-    prices = []
-    for place, row in _without_remarks(table):
+    rows = dict(_without_remarks(table))
+    offers = Offers(rows)
+    for place, row in rows.items():
         with at(place):
             _check_row(row)
             _take_unit(units, row, place)
+            offers.take(row, place)
             if "part" in row:
                 label = row.get("recipe")
                 key = row["item"], label.casefold() if isinstance(label, str) else label
-                recipes.setdefault(key, _Recipe(row["item"], label)).take(row, place, uses)
-                uses[row["part"]] += 1
-            else:
-                prices.append((place, row))
+                if key not in recipes:
+                    recipes[key] = _Recipe(row["item"], label)
+                recipes[key].take(row, place, uses)
     graph = AndOrGraph()
     for recipe in recipes.values():
-        cost, makes = recipe.number("cost", 0), recipe.number("makes", 1)
-        graph.add_rule(recipe.item, recipe.parts(uses[recipe.item]), cost, recipe.label, makes)
-    tops = [item for item in graph if not graph.pred[item]]
-    _check_shape(table, tops)
-    has_costs = any("cost" in row for row in table.values())
-    labelled = {(recipe.item, recipe.label) for recipe in recipes.values()}
-    offers: dict[Node, list[Number]] = {}
-    for place, row in prices:
-        with at(place):
-            if "recipe" in row and (row["item"], row["recipe"]) in labelled:
-                raise ProblemError(
-                    f"a row without a part is a price, but {quote(row['recipe'])} is a recipe with "
-                    "parts; put its cost on one of their rows, or leave the recipe blank"
-                )
-            cost, makes = _price(graph, row, has_costs)
-            if "recipe" in row:
-                graph.add_rule(row["item"], (), cost, row["recipe"], makes)
-            else:
-                offers.setdefault(row["item"], []).append(divide(cost, makes))
-    for item, each in offers.items():
-        graph.add_goal(item, min(each))  # once, as it looks through the item's rules
+        parts, given = recipe.parts(uses[recipe.item]), recipe.given
+        with at(recipe.place):
+            options = {OF_A_RECIPE[column]: value for column, (value, _) in given.items()}
+            graph.add_rule(recipe.item, parts, label=recipe.label, **options)
+    named = {row["part"] for row in rows.values() if "part" in row}
+    tops = [item for item in _tops(graph) if item not in named]
+    _check_alternatives(rows)
+    offers.add_to(graph, {(recipe.item, recipe.label) for recipe in recipes.values()})
     if not graph:
         raise ProblemError("the table has no rows")
-    _check_spellings(graph, table)
-    if len(tops := tops or [item for item in graph if not graph.pred[item]]) == 1:
+    _check_spellings(graph, rows, named)
+    if len(tops := tops or _tops(graph)) == 1:
         graph.graph["start"] = tops[0]
     return graph
+
+
+def _tops(graph: AndOrGraph) -> list[Node]:
+    tops = (item for item, parents in graph._pred.items() if not parents)
+    return [item for item in tops if "by_product" not in graph._node[item]]
+
+
+def is_remark(name: Node, columns: Set[str]) -> bool:
+    """Say whether a row with a name and some other columns is a total, or a mere note."""
+    is_bare = columns <= {"unit", "currency"}  # these may be filled down
+    return is_bare or str(name).lower().rstrip(":") in TOTALS
 
 
 def _without_remarks(table: dict[str, Row]) -> Iterator[tuple[str, Row]]:
@@ -83,34 +83,35 @@ def _without_remarks(table: dict[str, Row]) -> Iterator[tuple[str, Row]]:
     named = {str(row.get(column)) for row in rows for column in ("item", "part")}
     for place, row in table.items():
         item = str(row.get("item", ""))
-        bare = row.keys() <= {"item", "unit", "currency"}  # the last two may be filled down
-        if item in named or not (bare or item.lower().rstrip(":") in _TOTALS):
+        if item in named or not is_remark(item, row.keys() - {"item"}):
             yield place, row
 
 
 def _check_row(row: Row) -> None:
-    """Refuse the cells that cannot be applied, and put the others under one name each."""
+    """Refuse the cells that cannot be applied, and put the others in one form each."""
     if "item" not in row:
         raise ProblemError("the item is blank; name it on every row")
     for column in row.keys() & {"item", "part", "recipe", "alternative"}:
         check_hashable(row[column], column)
-    if row.get("stock", 0) != 0:
-        raise ProblemError("stock is not applied; remove the column, to price from scratch")
-    least = check_number(row.get("min order", 0), "min order")
-    if least > max(1, check_positive(row.get("pack", 1), "pack")):
-        raise ProblemError(
-            f"a min order of {least} is not applied; clear it, if you will order as many anyway"
-        )
-    if "part" in row and ("price" in row or row.pop("pack", 1) != 1):
-        raise ProblemError(
-            f"put the price and the pack of {quote(row['part'])} on a row of their own, with it as "
-            "the item and no part; or, for the recipe's own, did you mean 'cost' or 'makes'?"
-        )
     if "part" not in row and row.get("scrap", 0) != 0:
         raise ProblemError(f"put the scrap on the rows that have {quote(row['item'])} as a part")
-    for column, same in ("recipe", "alternative"), ("cost", "price"), ("makes", "pack"):
-        if same in row and row.setdefault(column, row[same]) != row[same]:
-            raise ProblemError(f"the {column} and the {same} differ; give one of them")
+    if "alternative" in row and row.setdefault("recipe", row["alternative"]) != row["alternative"]:
+        raise ProblemError("the recipe and the alternative differ; give one of them")
+    if "tools" in row and not isinstance(row["tools"], (list, tuple, set)):
+        row["tools"] = _listed(row["tools"])
+    if "also" in row and not isinstance(row["also"], (list, tuple, dict)):
+        entries, row["also"] = _listed(row["also"]), {}
+        for entry in entries:
+            name, colon, amount = str(entry).rpartition(":")
+            item = name.strip() if colon else entry
+            if not colon and re.match(r"[\d.,/]+ ", amount):
+                raise ProblemError(f"write the by-product {quote(entry)} as 'name: amount'")
+            more = number_in(amount, f"the amount of {quote(item)}", None) if colon else 1
+            row["also"][item] = add(row["also"].get(item, 0), more)
+
+
+def _listed(cell: Any) -> list[Node]:
+    return list(filter(None, map(str.strip, cell.split(";")))) if isinstance(cell, str) else [cell]
 
 
 def _take_unit(units: dict[Node, tuple[str, str]], row: Row, place: str) -> None:
@@ -131,7 +132,8 @@ def _take_unit(units: dict[Node, tuple[str, str]], row: Row, place: str) -> None
 class _Recipe:
     item: Node
     label: Any
-    given: dict[str, tuple[Number, str]] = attrs.Factory(dict)  # cost and makes, with their places
+    place: str = ""  # of its last row
+    given: dict[str, tuple[Any, str]] = attrs.Factory(dict)  # its own columns, with their places
     # The parts, quantities and places of its rows, by how many uses of the item came before them.
     listings: dict[int, list[tuple[Node, Number, str]]] = attrs.Factory(dict)
 
@@ -141,25 +143,26 @@ class _Recipe:
                 f"{quote(self.item)} has the recipes {quote(self.label)} and "
                 f"{quote(row['recipe'])}; spell them alike, or tell them apart by more than case"
             )
-        quantity = check_positive(row.get("quantity", 1), "quantity")
-        if scrap := check_at_least(row.get("scrap", 0), 0, "scrap"):
-            quantity = divide(multiply(quantity, add(100, scrap)), 100)
-        self.listings.setdefault(uses[self.item], []).append((row["part"], quantity, place))
-        for column, check in ("cost", check_number), ("makes", check_positive):
-            if column in row:
-                value, first = self.given.setdefault(column, (check(row[column], column), place))
-                if value != row[column]:
-                    raise ProblemError(
-                        f"this recipe for {quote(self.item)} has {column} {row[column]} here "
-                        f"and {value} on {first}; give it once, and a part's price on its own row"
-                    )
-
-    def number(self, column: str, missing: int) -> Number:
-        return self.given[column][0] if column in self.given else missing
+        self.place, quantity = place, row.get("quantity", 1)
+        if quantity != 0:
+            quantity = check_positive(quantity, "quantity")
+            if scrap := check_at_least(row.get("scrap", 0), 0, "scrap"):
+                quantity = snapped(divide(multiply(quantity, add(100, scrap)), 100))
+            self.listings.setdefault(uses[self.item], []).append((row["part"], quantity, place))
+            uses[row["part"]] += 1
+        for column in filter(row.__contains__, OF_A_RECIPE):
+            if check := {"cost": check_number, "makes": check_positive}.get(column):
+                row[column] = check(row[column], column)
+            value, first = self.given.setdefault(column, (row[column], place))
+            if value != row[column]:
+                raise ProblemError(
+                    f"this recipe for {quote(self.item)} has {column} {row[column]} here "
+                    f"and {value} on {first}; give it once, and a part's price under 'price'"
+                )
 
     def parts(self, uses: int) -> dict[Node, Number]:
         """Add up the rows. Those that are listed again under each use of the item count once."""
-        listings = list(self.listings.values())
+        listings = list(self.listings.values()) or [[]]
         first, *others = [Counter(row[:2] for row in rows) for rows in listings]
         again = 0 < len(others) < uses and all(other == first for other in others)
         # Sorted by item, the rows under each use look like parts that are listed several times.
@@ -173,17 +176,13 @@ class _Recipe:
                         f"{place}: {quote(self.item)} lists {quote(part)} again, which may be "
                         "more of it or the same under another use; list it once, with its quantity"
                     )
-                parts[part] = add(parts.get(part, 0), quantity)
+                parts[part] = snapped(add(parts[part], quantity)) if part in parts else quantity
         return parts
 
 
-def _check_shape(table: dict[str, Row], tops: list[Node]) -> None:
-    """Refuse a table whose items or alternatives mean something other than ours."""
+def _check_alternatives(table: dict[str, Row]) -> None:
+    """Refuse a table whose alternatives mean something other than ours."""
     rows = {place: row for place, row in table.items() if "part" in row}
-    if 1 < len(tops) == len(rows) and all(str(top) == str(n) for n, top in enumerate(tops, 1)):
-        raise ProblemError(
-            "the column 'item' numbers the rows; name in it what each part goes into"
-        )
     varied = {row["item"] for row in rows.values() if "alternative" in row}
     names = {row["item"] for row in table.values() if isinstance(row.get("item"), str)}
     own = {(row["item"], row.get("recipe"), row["part"]) for row in rows.values()}
@@ -198,31 +197,21 @@ def _check_shape(table: dict[str, Row], tops: list[Node]) -> None:
             )
 
 
-def _check_spellings(graph: AndOrGraph, table: dict[str, Row]) -> None:
+def _check_spellings(graph: AndOrGraph, table: dict[str, Row], parts: Set[Node]) -> None:
     """Refuse two spellings of a name if one is unused or has no rows: those would be lost."""
-    items = {row["item"] for row in table.values() if "item" in row}
+    items = {row["item"] for row in table.values()}
+    items |= {row["part"] for row in table.values() if "part" in row and "price" in row}
     spellings: dict[str, list[Node]] = {}
     for node in graph:
         if isinstance(node, (str, int)):
             spellings.setdefault(" ".join(str(node).casefold().split()), []).append(node)
     for names in spellings.values():
         for name in reversed(names) if len(names) > 1 and items.intersection(names) else ():
-            if not graph.pred[name] or name not in items:
+            if not (graph.pred[name] or name in parts) or name not in items:
                 column, fault = ("item", "uses") if name in items else ("part", "makes or prices")
-                place = next(place for place, row in table.items() if row.get(column) == name)
+                places = (place for place, row in table.items() if row.get(column) == name)
+                place = next(places, "among the tools and by-products")
                 other = next(other for other in names if other != name)
                 raise ProblemError(
                     f"{place}: nothing {fault} {quote(name)}; did you mean {quote(other)}?"
                 )
-
-
-def _price(graph: AndOrGraph, row: Row, has_costs: bool) -> tuple[Number, Number]:
-    """Return the cost of a row without a part, and how many it buys."""
-    item = row["item"]
-    if row.get("quantity", 1) not in (0, 1):
-        raise ProblemError(
-            f"{quote(item)} has a quantity but no part; for the price of several, use makes"
-        )
-    if "cost" not in row and (has_costs or graph.succ.get(item)):
-        raise ProblemError(f"{quote(item)} has neither a part nor a cost; if it is free, write 0")
-    return check_number(row.get("cost", 0), "cost"), check_positive(row.get("makes", 1), "makes")

@@ -3,7 +3,7 @@
 import gzip
 import os
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
@@ -31,6 +31,12 @@ class Source:
     data: bytes
     encoding: str | None
     weight: str | None
+    # For a table:
+    name: str = "assembly"  # of the whole, where the rows name no parent
+    renamed: Mapping[str, str | None] = attrs.Factory(dict)
+    sheet: str | None = None
+    on_skip: Callable[[str], object] | None = None
+    max_bytes: int = MAX_BYTES
 
     def text(self) -> str:
         """Return the content as text."""
@@ -66,6 +72,11 @@ def at(place: object) -> Iterator[None]:
 def extension_of(path: PathLike) -> str:
     """Return the extension in lower case, looking past ``.gz``."""
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+
+
+def stem_of(path: PathLike) -> str:
+    """Return a file's name without its extension and ``.gz``."""
+    return Path(Path(path).stem if _is_packed(path) else path).stem
 
 
 def check_extension(path: PathLike, known: Collection[str]) -> str:

@@ -1,5 +1,8 @@
 """Reading a problem from a file."""
 
+from collections.abc import Callable
+
+from andor.formats.columns import Columns, renamings
 from andor.formats.files import (
     MAX_BYTES,
     PathLike,
@@ -8,10 +11,11 @@ from andor.formats.files import (
     check_extension,
     check_path,
     read_bytes,
+    stem_of,
     too_deep,
 )
 from andor.formats.numerals import number_in
-from andor.formats.registry import FORMATS, module_for
+from andor.formats.registry import FORMATS, TABLES, module_for
 from andor.model.exploration import check_graph
 from andor.model.graphs import Graph
 from andor.model.measures import MeasureLike, measure_of
@@ -33,6 +37,9 @@ def load(
     measure: MeasureLike | None = None,
     encoding: str | None = None,
     max_bytes: int = MAX_BYTES,
+    columns: Columns | None = None,
+    sheet: str | None = None,
+    on_skip: Callable[[str], object] | None = None,
 ) -> Graph:
     """Read a graph from a file, in the format that its extension names. It may be gzipped.
 
@@ -40,6 +47,9 @@ def load(
     ``measure`` replaces the file's own. The file's ``h`` goes with the weights or the measure that
     it was for. Text is UTF-8 unless ``encoding`` or an XML declaration says otherwise. Anything
     wrong with the file is a :class:`ProblemError` that names the place.
+
+    For a table, ``columns`` and ``on_skip`` are as in :func:`from_table`, and ``sheet`` names one
+    of a workbook's.
     """
     check_path(
         path,
@@ -49,12 +59,17 @@ def load(
     max_bytes = check_whole(max_bytes, 0, "max_bytes")
     measure = None if measure is None else measure_of(measure).public
     with at(path), collection_paused:
-        module = module_for(check_extension(path, FORMATS))
+        module = module_for(extension := check_extension(path, FORMATS))
+        if columns and extension not in TABLES:
+            raise ProblemError(f"only a table has columns: {', '.join(TABLES)}")
+        if sheet is not None and extension != ".xlsx":
+            raise ProblemError("only an .xlsx workbook has sheets")
         data = read_bytes(path, max_bytes)
         if not data or data.isspace():
             raise ProblemError("the file is empty")
+        for_tables = stem_of(path), renamings(columns), sheet, on_skip, max_bytes
         try:
-            graph, needs_check = module.read(Source(data, encoding, weight))
+            graph, needs_check = module.read(Source(data, encoding, weight, *for_tables))
         except RecursionError:
             raise too_deep() from None
         if measure is not None or weight != "weight":

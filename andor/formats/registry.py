@@ -12,9 +12,12 @@ FORMATS = {
     ".json": "node_link",
     ".graphml": "graphml",
     ".csv": "table",
+    ".tsv": "table",
+    ".xlsx": "workbook",
     ".gr": "dimacs",
     ".xml": "open_psa",
 }
+TABLES = (".csv", ".tsv", ".xlsx")  # their modules have ``grid_in(source)`` too
 
 
 def module_for(extension: str) -> ModuleType:

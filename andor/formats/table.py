@@ -1,36 +1,43 @@
 """Spreadsheets and lists of dicts, as rows of names and numbers for a bill of materials."""
 
-import csv
-import io
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import chain, islice
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any
 
-from andor.formats.bill import Row, bill_of
+from andor.formats.bill import bill_of
+from andor.formats.columns import Columns, Roles, check_renamings, headings_of, renamings
 from andor.formats.files import Source, at
-from andor.formats.headings import MONEY, NUMBERS, REQUIRED, Heading, check_headings, heading_of
+from andor.formats.grids import UNCALCULATED, Grid, Percentage, grid_in
+from andor.formats.headings import MONEY, NUMBERS, Heading, check_headings
+from andor.formats.lists import with_parents
 from andor.formats.names import tidy
 from andor.formats.numerals import number_in, readings
+from andor.formats.offers import Row
 from andor.model.graphs import AndOrGraph
+from andor.support.collector import collection_paused
 from andor.support.errors import ProblemError
 from andor.support.numbers import check_number
-from andor.support.wording import quote, some
+from andor.support.wording import quote
 
 _PANDAS_BLANKS = ("nan", "<NA>", "NaT")
-_DELIMITERS = ",;\t|"
-_MOST_TITLE_LINES = 100
 _GAPS = re.compile("[ \u00a0]{2,}|\u00a0")  # in a cell, these look like one space
 _CURRENCY_CODES = {"€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR"}
 
 
-def from_table(rows: Iterable[Mapping[Any, Any]]) -> AndOrGraph:
+def from_table(
+    rows: Iterable[Mapping[Any, Any]],
+    *,
+    columns: Columns | None = None,
+    on_skip: Callable[[str], object] | None = None,
+) -> AndOrGraph:
     """Build a bill of materials from dicts, a DataFrame or its records.
 
-    The columns are item, part and quantity, and optionally recipe, cost, makes, pack, scrap, unit
-    and currency. The rows of one item and recipe form one rule, whose cost is given once. A row
-    without a part is a price. The start is the item that is part of nothing, if there is just one.
+    The main columns are item, part, quantity and price. The rows of one item and recipe form one
+    rule. A row without a part is a price. The start is the item that is part of nothing, if there
+    is just one. ``columns`` maps our names to the table's, and "ignore" to those to pass over.
+    ``on_skip`` is told each other heading that is not read.
 
     >>> import andor
     >>> rows = [{"item": "cart", "part": "wheel", "quantity": 4}, {"item": "wheel", "cost": 6}]
@@ -45,15 +52,10 @@ def from_table(rows: Iterable[Mapping[Any, Any]]) -> AndOrGraph:
     for number, record in enumerate(records, 1):
         if not isinstance(record, Mapping):
             raise ProblemError(f"row {number} must be a dict of cells, not {quote(record)}")
-    keys = dict.fromkeys(key for record in records for key in record)
-    headings = {key: heading_of(key) for key in keys}
-    check_headings(list(headings.values()))
-    table = {
-        f"row {number}": _row(f"row {number}", ((headings[k], cell) for k, cell in record.items()))
-        for number, record in enumerate(records, 1)
-    }
-    _read_numbers(table, headings.values(), ".")
-    return bill_of(table)
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    cells = [(f"row {n}", tuple(map(record.get, keys))) for n, record in enumerate(records, 1)]
+    source = Source(b"", None, None, renamed=renamings(columns), on_skip=on_skip)
+    return bill_from(Grid("the header", keys, cells), source, is_file=False)
 
 
 def _as_dict(record: Any) -> Any:
@@ -64,84 +66,80 @@ def _as_dict(record: Any) -> Any:
 
 def read(source: Source) -> tuple[AndOrGraph, bool]:
     """Build a bill of materials from a spreadsheet's text."""
-    lines = list(io.StringIO(source.text(), newline=None))
-    first, delimiter = _find_header(lines)
-    records = _records(lines, first, delimiter)
-    place, header = next(records)
-    headings = list(map(heading_of, header))
-    with at(place):
+    return bill_from(grid_in(source), source), False
+
+
+@collection_paused
+def bill_from(grid: Grid, source: Source, is_file: bool = True) -> AndOrGraph:
+    """Build a bill of materials from a table's cells."""
+    headings = headings_of(grid.header, source.renamed)
+    records = {
+        place: list(map(cleaned, cells))
+        for place, cells in grid.records
+        if cells != grid.header  # repeated on each page of a report
+    }
+    if not any(cell is not None for cells in records.values() for cell in cells):
+        raise ProblemError("the table has no rows")
+    by_column = [column[1:] for column in zip_longest(headings, *records.values())]
+    with at(grid.place):
+        check_renamings(headings, source.renamed)
+        headings = Roles(headings, by_column).headings
         check_headings(headings)
-        columns = [heading.column for heading in headings]
-        if missing := [name for name in REQUIRED if name not in columns]:
-            raise ProblemError(f"the header has no column {missing[0]!r}")
-    table = {}
-    for place, cells in records:
-        if "".join(cells[len(header) :]).strip():
-            raise ProblemError(
-                f"{place} has more cells than the header; put quotes around one that has "
-                f"{quote(delimiter)} in it"
-            )
-        if cells != header:  # repeated on each page of a report
-            table[place] = _row(place, zip(headings, cells, strict=False))
-    _read_numbers(table, headings, "," if delimiter == ";" else ".")
-    return bill_of(table), False
+        columns = {heading.column for heading in headings}
+        for name in ("part", "quantity") if is_file else () if "item" in columns else ("part",):
+            if name not in columns:
+                message = f"the header has no column {name!r}; rename one, or say which it is"
+                raise ProblemError(message, advice=("columns", {name: "..."}))
+    table = rows_of(records, headings, grid.mark)
+    for heading, cells in zip(headings, by_column, strict=False):
+        if source.on_skip and not (heading.column or heading.is_decided):
+            if any(cell is not None for cell in cells):
+                source.on_skip(heading.text)
+    return bill_of(table if "item" in columns else with_parents(table, source.name))
 
 
-def _records(lines: list[str], skipped: int, delimiter: str) -> Iterator[tuple[str, list[str]]]:
-    # The reader is lenient about spaces around quotes, and so about a quote left open, which
-    # would swallow the rest of the file. An added last row shows whether one did.
-    rest = chain(islice(lines, skipped, None), ["\n", ""])
-    reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True)
-    line = skipped + 1
-    try:
-        for cells in reader:
-            if cells and skipped + reader.line_num > len(lines):
-                raise ProblemError(f"line {line} opens a quote that is never closed")
-            yield f"line {line}", cells
-            line = skipped + reader.line_num + 1
-    except csv.Error as error:
-        raise ProblemError(f"line {line}: {error}; is a quote left open?") from None
+def rows_of(
+    records: Mapping[str, Sequence[Any]], headings: Sequence[Heading], mark: str
+) -> dict[str, Row]:
+    """Return rows of cleaned cells under our names, with their numbers read."""
+    table = {
+        place: _row(place, zip(headings, cells, strict=False)) for place, cells in records.items()
+    }
+    _read_numbers(table, headings, mark)
+    return table
 
 
-def _find_header(lines: list[str]) -> tuple[int, str]:
-    """Return the first line that is most like a header, and its delimiter."""
-    best, most = None, 0
-    for number, line in enumerate(lines[:_MOST_TITLE_LINES]):
-        for delimiter in _DELIMITERS:
-            try:
-                _, cells = next(_records(lines, number, delimiter))
-            except ProblemError:  # a title may leave a quote open
-                cells = line.split(delimiter)
-            named = len({heading_of(cell).words for cell in cells}.intersection(REQUIRED))
-            if named == len(REQUIRED):
-                return number, delimiter
-            if named > most:
-                best, most = (number, delimiter), named
-    if best is None:
-        raise ProblemError(
-            f"none of the first {_MOST_TITLE_LINES} lines is a header that names the columns "
-            + some(REQUIRED, 3, quote)
-        )
-    return best
+def cleaned(cell: Any) -> Any:
+    """Return a cell without its stray spaces; None if it is blank."""
+    if isinstance(cell, str):
+        return _GAPS.sub(" ", tidy(cell)) or None
+    return None if cell is None or (type(cell) is not int and str(cell) in _PANDAS_BLANKS) else cell
 
 
 def _row(place: str, cells: Iterable[tuple[Heading, Any]]) -> Row:
     row: Row = {}
     unit = None
     for heading, cell in cells:
-        if isinstance(cell, str):
-            cell = _GAPS.sub(" ", tidy(cell)) or None
-        if cell is None or (not isinstance(cell, str) and str(cell) in _PANDAS_BLANKS):
+        if cell is None:
             continue
         if (column := heading.column) is not None:
-            if row.setdefault(column, cell := _whole(cell)) is not cell:
+            if cell is UNCALCULATED:
+                raise ProblemError(
+                    f"{place}: the {column} is a formula whose value is not in the file; "
+                    "open the workbook in a spreadsheet program, and save it"
+                )
+            if type(cell) is Percentage and column != "scrap":
+                cell = f"{cell:g}%"
+            cell = cell if type(cell) is Percentage else _whole(cell)
+            if row.setdefault(column, cell) is not cell:
                 raise ProblemError(f"{place} has the column {column!r} twice")
             if column == "quantity" and heading.note.isalpha() and len(heading.note) <= 3:
                 unit = heading.note  # as in "Quantity (mm)"
         elif heading.bears:
             raise ProblemError(
                 f"{place}: the column {quote(heading.text)} may change the answer, and is not "
-                "read; work it into the other columns, or remove it"
+                "read; work it into the other columns, or ignore it",
+                advice=("columns", {"ignore": heading.text}),
             )
     return {"unit": unit} | row if unit and "part" in row else row
 
@@ -154,10 +152,14 @@ def _whole(cell: Any) -> Any:
 def _read_numbers(table: dict[str, Row], headings: Collection[Heading], usual_mark: str) -> None:
     """Turn the text in the number columns into numbers, by the decimal mark that the table uses."""
     _take_currency(table, headings)
-    bare_scraps = {place for place, row in table.items() if "%" not in str(row.get("scrap", "%"))}
-    for row in table.values():
-        if isinstance(row.get("scrap"), str):
-            row["scrap"] = row["scrap"].removesuffix("%")
+    bare_scraps = set()
+    for place, row in table.items():
+        if type(scrap := row.get("scrap")) is Percentage:
+            row["scrap"] = _whole(float(scrap))
+        elif isinstance(scrap, str) and scrap.endswith("%"):
+            row["scrap"] = scrap.removesuffix("%")
+        elif scrap is not None:
+            bare_scraps.add(place)
     texts = [
         (place, row, column)
         for place, row in table.items()

@@ -9,11 +9,11 @@ from andor.formats.names import known_keys, tidy
 from andor.formats.numerals import number_in
 from andor.model.graphs import AndOrGraph
 from andor.support.errors import ProblemError
-from andor.support.numbers import number_text
+from andor.support.numbers import check_at_least, number_text
 from andor.support.wording import quote, suggest
 
-_SECTIONS = ("start", "measure", "goals", "rules", "or", "and", "h")
-_RULE_KEYS = ("solves", "needs", "cost", "label", "makes")
+_SECTIONS = ("start", "measure", "goals", "stock", "rules", "or", "and", "h")
+_RULE_KEYS = ("solves", "needs", "cost", "label", "makes", "also", "tools", "min_runs", "max_runs")
 _LINK_KEYS = ("weight", "label", "count", "p")
 # tomllib takes quadratic time over the parts of one dotted key.
 _LONG_KEY = re.compile(
@@ -38,10 +38,13 @@ def read(source: Source) -> tuple[AndOrGraph, bool]:
     _add_goals(graph, sections.get("goals", []))
     if not graph:
         raise ProblemError("the file has no rules, goals, [or] or [and]")
-    for node, h in _table(sections.get("h", {}), "[h]").items():
-        if node not in graph:
-            raise ProblemError(f"[h]: {quote(node)} is not in the graph{suggest(node, graph)}")
-        graph.nodes[node]["h"] = _number(h, f"[h] {quote(node)}")
+    for key in "h", "stock":
+        for node, value in _table(sections.get(key, {}), f"[{key}]").items():
+            place = f"[{key}] {quote(node)}"
+            if node not in graph:
+                raise ProblemError(f"{place} is not in the graph{suggest(node, graph)}")
+            number = _number(value, place)
+            graph.nodes[node][key] = number if key == "h" else check_at_least(number, 0, place)
     if "start" in sections:
         graph.graph["start"] = _name(sections["start"], "start")
     if "measure" in sections:
@@ -82,7 +85,16 @@ def _add_rule(graph: AndOrGraph, table: Any) -> None:
         _number(rule.get("cost", 0), "cost"),
         _name(rule["label"], "label") if rule.get("label", "") != "" else None,
         _number(rule.get("makes", 1), "makes"),
+        also=_by_products(rule["also"]) if "also" in rule else None,
+        tools=_names(rule["tools"], "a tool") if "tools" in rule else None,
+        **{key: _number(rule[key], key) for key in ("min_runs", "max_runs") if key in rule},
     )
+
+
+def _by_products(also: Any) -> list[str] | dict[str, Any]:
+    if not isinstance(also, dict):
+        return _names(also, "a by-product")
+    return {item: _number(n, f"also {quote(item)}") for item, n in _table(also, "also").items()}
 
 
 def _add_goals(graph: AndOrGraph, goals: Any) -> None:

@@ -80,7 +80,10 @@ def test_rows_become_rules_and_prices(read):
             "6,\n", "6,,6,W,0\n"
         ),
         CLEAN.replace("makes\n", "makes,Discount,Unit\n") + ",,,,,,,kg\n",
-        CLEAN + "wheel,,,,14,2\nplank,,,,1,\n",
+        CLEAN + "wheel,,,,7,\nplank,,,,1,\n",
+        CLEAN.replace("item,part,quantity", "Assembly,Ingredient,Qty"),
+        CLEAN.replace("item,part,quantity", "Parent Part No.,Item,Qty per"),
+        CLEAN.replace("makes\n", "makes,Material,Product\n").replace("6,\n", "6,,oak,toy\n"),
         CLEAN + "Total,,1508,,12.75,\nPrices as of May\n",
     ],
 )
@@ -92,8 +95,7 @@ def test_a_table_as_people_save_it(read, text):
     ("text", "message"),
     [
         (CLEAN.replace("quantity", "quantty"), "line 1: unknown column 'quantty'; did you mean"),
-        (CLEAN.replace("quantity", "Qty"), "did you mean 'quantity'"),
-        (CLEAN.replace("cost", "unit price"), "did you mean 'cost'"),
+        (CLEAN.replace("cost", "unit price"), "line 5: 'plank' has price 1 here and 3 on line 4"),
         (CLEAN.replace("makes", "cost"), "line 5 has the column 'cost' twice"),
         (CLEAN.replace("makes", '"makes'), "line 1 opens a quote"),
         (CLEAN.replace("makes", "Yield (%)"), "'Yield (%)' cannot be a percentage"),
@@ -101,7 +103,6 @@ def test_a_table_as_people_save_it(read, text):
         (CLEAN.replace("cost", "Cost (EUR/kg)"), "is not applied"),
         (CLEAN.replace("recipe", "Recipe name"), "did you mean 'recipe'"),
         (CLEAN.replace("wheel,plank", "wheel,Plank"), "line 5: nothing makes or prices 'Plank'"),
-        ("item,part,quantity\n1,hull,1\n2,oar,2\n", "'item' numbers the rows"),
         (CLEAN.replace("part", "x"), "no column 'part'"),
         (CLEAN.partition("\n")[2], "is a header"),
         (CLEAN.partition("\n")[0], "no rows"),
@@ -166,13 +167,12 @@ def test_columns_that_are_applied(read, text, cost):
         (shelf("scrap", "-5"), "scrap must be a number of at least 0"),
         (shelf("scrap", "", "5"), "put the scrap on the rows that have 'screw' as a part"),
         (shelf("scrap (pcs)", "2"), "is not applied"),
-        (shelf("pack", "25"), "put the price and the pack of 'screw'"),
-        (shelf("price", "2"), "put the price and the pack of 'screw'"),
+        (shelf("pack", "25"), "put the pack and the min order of 'screw' beside its price"),
         (shelf("price", "", "2"), "the cost and the price differ"),
         (shelf("pack,makes", ",", "2,3"), "the makes and the pack differ"),
-        (shelf("MOQ", "", "100"), "a min order of 100 is not applied"),
-        (shelf("Min. order", "100"), "a min order of 100 is not applied"),
-        (shelf("stock", "", "3"), "stock is not applied"),
+        (shelf("Min. order", "100"), "put the pack and the min order of 'screw' beside its price"),
+        (shelf("stock", "2", "3"), "'screw' has stock 3 here and 2 on"),
+        (shelf("also", "2 offcut"), "write the by-product '2 offcut' as 'name: amount'"),
         (shelf("unit", "g", "kg"), "'screw' is in 'kg' here and in 'g' on"),
         (shelf("unit", "", "kg").replace("quantity", "quantity (g)"), "in 'kg' here and in 'g'"),
         (shelf("unit", "", "box of 25"), "has a number"),
@@ -183,7 +183,7 @@ def test_columns_that_are_applied(read, text, cost):
         (shelf("alternative", "nail") + "nail,,,1,\n", "an alternative is a whole recipe"),
         *(
             (shelf(heading, "", "2"), f"the column {heading!r} may change the answer")
-            for heading in ("Qty on hand", "Setup cost", "Discount %", "Variant ID", "WasteFactor")
+            for heading in ("Qty on order", "Setup cost", "Discount %", "Variant ID", "WasteFactor")
         ),
     ],
 )
@@ -256,7 +256,6 @@ def test_dicts_keep_their_values():
     for table, message in [
         ([{"item": "a", "prat": "b"}], "did you mean 'part'"),
         ([{"item": "a", "part": ["b"]}], r"row 1: part \['b'\] is not hashable"),
-        ([{"item": "a", "component": "b", "cost": 1}], "did you mean 'part'"),
         ([{"item": "a", "part": 7}, {"item": "7", "cost": 1}], "nothing uses '7'"),
         ([namedtuple("Row", ["item", "scrap %"], rename=True)("a", 5)], "'_1' may change"),
         ([("a", "b", 1)], "row 1 must be a dict"),
