@@ -35,3 +35,20 @@ def gearbox(mould_price: Any = 10, kit_price: Any = 15) -> andor.AndOrGraph:
     graph.add_goal("mould", cost=mould_price)
     graph.add_goal("kit", cost=kit_price)
     return graph
+
+
+def dairy() -> andor.AndOrGraph:
+    """Return a dairy for :func:`andor.plan`, with batches, packs, a by-product, a tool and a loop.
+
+    Yoghurt is made from a little yoghurt, so the first must be bought.
+    """
+    graph = andor.AndOrGraph(start="hamper")
+    graph.add_rule("hamper", {"butter": 1, "scone": 4, "yoghurt": 2}, cost=1, label="pack")
+    graph.add_rule("butter", {"milk": 5}, 1, "beat", 2, also={"buttermilk": 3}, tools=["churn"])
+    graph.add_rule("scone", {"flour": 1, "buttermilk": 2}, cost=2, label="bake", makes=12)
+    graph.add_rule("yoghurt", {"yoghurt": 1, "milk": 2}, label="culture", makes=6)
+    graph.add_rule("flour", cost=6, label="sack", makes=5)
+    prices = {"milk": 1, "butter": 7, "buttermilk": 2, "yoghurt": 2, "churn": 12, "flour": 4}
+    for item, price in prices.items():
+        graph.add_goal(item, price)
+    return graph

@@ -1,0 +1,53 @@
+"""A table of items and amounts, such as a stock list."""
+
+from typing import Any
+
+import attrs
+
+from andor.formats.columns import headings_of
+from andor.formats.files import PathLike, Source, at, check_extension, read_bytes
+from andor.formats.headings import Heading
+from andor.formats.lists import is_note
+from andor.formats.registry import TABLES, module_for
+from andor.formats.table import cleaned, rows_of
+from andor.support.errors import ProblemError
+from andor.support.numbers import add, check_at_least, snapped
+
+
+def read_amounts(path: PathLike, encoding: str | None = None) -> dict[Any, Any]:
+    """Return each item's amount. The rows of one item add up, as from several shelves."""
+    amounts: dict[Any, Any] = {}
+    with at(path):
+        module = module_for(check_extension(path, TABLES))
+        grid = module.grid_in(Source(read_bytes(path), encoding, None))
+        given = headings_of(grid.header, {})
+        chosen = {_best(given, "part", "item"): "part", _best(given, "stock", "quantity"): "stock"}
+        headings = [
+            attrs.evolve(each, column=chosen.get(place), bears=False)
+            for place, each in enumerate(given)
+        ]
+        records = {place: list(map(cleaned, cells)) for place, cells in grid.records}
+        for place, row in rows_of(records, headings, grid.mark).items():
+            if "stock" in row and not ("part" in row and is_note(row)):
+                if "part" not in row:
+                    raise ProblemError(f"{place}: the item is blank; name it, or label it Total")
+                amount = check_at_least(row["stock"], 0, f"{place}: the amount")
+                amounts[row["part"]] = snapped(add(amounts.get(row["part"], 0), amount))
+    return amounts
+
+
+def _best(headings: list[Heading], first: str, second: str) -> int:
+    """Return the place of a column by either of two names, or else of a stand-in for one."""
+    for column in first, second:
+        for place, heading in enumerate(headings):
+            if heading.column == column:
+                return place
+    ranks = [
+        (rank, place)
+        for place, heading in enumerate(headings)
+        for column in {first, second} - {"stock"}
+        if (rank := heading.rank_as(column)) is not None
+    ]
+    if not ranks:
+        raise ProblemError(f"the header has no column {first!r} or {second!r}")
+    return min(ranks)[1]
