@@ -65,8 +65,8 @@ def minimise(program: Doubles, budget: Budget) -> Answer:
         np.array(program.entries, float),
         np.array(program.whole, np.int32),
     )
-    answer = Answer()
-    if not _run(solver, budget, answer):
+    answer, has_ended = _run(solver, budget)
+    if not has_ended:
         return answer
     status, info = solver.getModelStatus(), solver.getInfo()
     if status in (statuses.kInfeasible, statuses.kUnboundedOrInfeasible):
@@ -77,8 +77,6 @@ def minimise(program: Doubles, budget: Budget) -> Answer:
         answer.values = list(solver.getSolution().col_value)
     if status == statuses.kOptimal and answer.values is not None:
         answer.bound, answer.is_final = info.objective_function_value, True
-    elif answer.stop and any(program.whole) and 0 < info.mip_dual_bound < INF:
-        answer.bound = info.mip_dual_bound
     if answer.is_final and not any(program.whole):
         basis, basic = solver.getBasis(), highspy.HighsBasisStatus.kBasic
         answer.basic = [at for at, each in enumerate(basis.col_status) if each == basic]
@@ -86,9 +84,12 @@ def minimise(program: Doubles, budget: Budget) -> Answer:
     return answer
 
 
-def _run(solver: Any, budget: Budget, answer: Answer) -> bool:
-    """Solve in a thread, so that this one sees the limits and Ctrl-C. Say whether it ended."""
-    ended, unwanted = threading.Event(), threading.Event()
+def _run(solver: Any, budget: Budget) -> tuple[Answer, bool]:
+    """Solve in a thread, so that this one sees the limits and Ctrl-C.
+
+    Return what the solver has told so far, and whether it has ended: it can be slow to stop.
+    """
+    ended, unwanted, told = threading.Event(), threading.Event(), Answer()
 
     def work() -> None:
         try:
@@ -100,15 +101,24 @@ def _run(solver: Any, budget: Budget, answer: Answer) -> bool:
         if unwanted.is_set():
             event.interrupt()
 
-    solver.cbMipInterrupt.subscribe(ask)
+    def note_bound(event: Any) -> None:
+        if told.bound < (bound := event.data_out.mip_dual_bound) < INF:
+            told.bound = bound
+        ask(event)
+
+    def note_values(event: Any) -> None:
+        told.values = list(map(float, event.data_out.mip_solution))
+
     solver.cbSimplexInterrupt.subscribe(ask)
-    threading.Thread(target=work, daemon=True).start()
+    solver.cbMipInterrupt.subscribe(note_bound)
+    solver.cbMipImprovingSolution.subscribe(note_values)
+    threading.Thread(target=work).start()  # no daemon, which would abort the process at its exit
     try:
         while not ended.wait(_POLL_SECONDS):
             budget.check()
     except Stop as stop:
-        answer.stop = stop
+        told.stop = stop
     finally:
         unwanted.set()
-        ended.wait(4 * GRACE_SECONDS)
-    return ended.is_set()
+        has_ended = ended.wait(GRACE_SECONDS)
+    return attrs.evolve(told), has_ended

@@ -102,7 +102,7 @@ class Program:
             return Solution(INF, None, True)
         if any(row.floor > 0 and not row.terms for row in self.rows):
             return Solution(INF, None, True)
-        unit, _ = self.cost_unit()
+        unit, is_exact = self.cost_unit()
         doubles = self._doubles(unit, budget)
         highs = [high for high in doubles.highs if high != INF]
         largest = max(map(abs, [*doubles.entries, *doubles.floors, *doubles.lows, *highs, 1]))
@@ -115,7 +115,9 @@ class Program:
         if answer.bound == INF:
             return Solution(INF, None, True) if is_trusted else solution
         if is_trusted:
-            solution.bound = Fraction(max(answer.bound - slack, 0)) * unit
+            least = max(answer.bound - slack, 0)
+            is_whole = is_exact and all(each.whole or not each.cost for each in self.columns)
+            solution.bound = (math.ceil(least) if is_whole else math.floor(least)) * unit
         if answer.values is None:
             return solution
         values = self._exact(answer, doubles)
