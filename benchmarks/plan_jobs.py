@@ -1,10 +1,11 @@
 """Filling orders, beside the integer program that a user would write; and building large graphs."""
 
 import sys
+from functools import partial
 from pathlib import Path
 
 import networkx as nx
-from harness import DATA, at_least, at_most, race, ratio, timed
+from harness import DATA, at_least, at_most, duration, race, ratio, timed
 
 import andor
 
@@ -37,16 +38,16 @@ def balance(rules):
 def orders():
     rules, given = factories.minecraft(DATA)
     graph, cheapest = factories.graph_of(rules), balance(rules)
-    races = [
-        race(
-            f"order {number}",
-            {
-                "andor": lambda o=order: [andor.plan(graph, o["want"], stock=o["stock"]).cost],
-                "milp": lambda o=order: [cheapest(o["want"], o["stock"])],
-            },
-        )
-        for number, order in enumerate(given, 1)
-    ]
+    andor.plan(graph, given[0]["want"])  # loads HiGHS
+    races = []
+    for number, order in enumerate(given, 1):  # once each, as the peer takes half a minute
+        want, stock = order["want"], order["stock"]
+        ours, found = timed(partial(andor.plan, graph, want, stock=stock))
+        theirs, cost = timed(partial(cheapest, want, stock))
+        if not found.optimal or found.cost != round(cost):
+            sys.exit(f"order {number}: andor gives {found!r}, but milp gives {cost}")
+        print(f"  order {number}: andor {duration(ours)}, milp {duration(theirs)}", flush=True)
+        races.append({"andor": ours, "milp": theirs})
     return [at_least("`plan`, 40 Minecraft orders: SciPy's `milp`", ratio(races, "milp"), 3)]
 
 

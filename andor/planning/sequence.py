@@ -22,7 +22,8 @@ def in_turns(due: Runs, held: Amounts, budget: Budget) -> Work | Halt:
     """Find an order for some runs that balance, or else the earliest halt of a few attempts.
 
     A loop may lack something to start from, or something to end with. The second shows best in
-    working back from the end, with each way giving what it takes.
+    working back from the end, with each way giving what it takes. On a tie the start comes first,
+    since a free way can add last runs without end.
     """
     halts = []
     for is_backward in False, True:
@@ -38,7 +39,7 @@ def in_turns(due: Runs, held: Amounts, budget: Budget) -> Work | Halt:
             if not left:
                 return [(ways[twin], runs) for twin, runs in work[:: -1 if is_backward else 1]]
             halts.append(Halt({ways[w]: due[ways[w]] - n for w, n in left.items()}, is_backward))
-    return min(halts, key=lambda halt: (sum(halt.runs.values()), len(halt.runs)))
+    return min(halts, key=lambda halt: (sum(halt.runs.values()), halt.is_backward))
 
 
 def _attempt(left: Runs, held: Amounts, is_careful: bool, budget: Budget) -> Work:

@@ -42,6 +42,10 @@ def test_random_orders_replay_and_agree_with_brute_force(seeds):
     assert sum(map(is_proved, seeds)) >= 0.95 * len(seeds)
 
 
+def test_a_loop_that_can_neither_start_nor_end_is_split_at_its_start():
+    assert all(map(is_proved, [2030, 2083]))
+
+
 @pytest.mark.parametrize("seed", range(4, 12))
 def test_every_form_gives_the_same_plan(seed, tmp_path):
     rules, want, stock = random_order(seed)
