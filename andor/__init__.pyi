@@ -24,6 +24,7 @@ from .paths.blind import (
 )
 from .paths.cost_bounded import branch_and_bound as branch_and_bound, ida_star as ida_star
 from .paths.near_optimal import beam as beam, dynamic_astar as dynamic_astar, focal as focal
+from .planning.plan import plan as plan
 from .prepared import Prepared as Prepared, prepare as prepare
 from .questions.counting import count_solutions as count_solutions
 from .questions.enumeration import solutions as solutions
@@ -34,6 +35,7 @@ from .reduction.gbf_star import gbf_star as gbf_star
 from .reduction.proof_number import proof_number as proof_number
 from .reduction.solve import solve as solve
 from .results.bases import Base as Base, Path as Path
+from .results.plans import Plan as Plan, PlanStep as PlanStep
 from .results.result import Result as Result
 from .results.trace import Step as Step, Trace as Trace
 from .results.trees import Occurrence as Occurrence, TraversalTree as TraversalTree

@@ -22,6 +22,7 @@ from andor.kernel.paths.path_table import REOPEN
 from andor.kernel.paths.ranking import Ranking
 from andor.kernel.paths.search import and_node_error
 from andor.model.attributes import Attributes, Links, Node
+from andor.model.coupling import COUPLING
 from andor.model.exploration import Exploration
 from andor.model.measures import MeasureLike, measure_of
 from andor.model.measures.base import CostMeasure
@@ -62,6 +63,7 @@ class _Snapshot:
     unused_weights: list[str] | None
     reach: "array[int] | None" = None
     distances: _Distances | None = None
+    coupled: bool = False  # it has by-products, tools or run limits
 
 
 class _SnapshotView(IndexView):
@@ -76,6 +78,15 @@ class _SnapshotView(IndexView):
             self.reach = kept.reach
         if kept.distances is not None and query.h is None and self.measure.is_numeric:
             self.h, self.h_is_proved = self._landmark_estimate, True
+
+    def nodes_with(self, keys: frozenset[str]) -> list[Node]:
+        pairs = zip(self.nodes(), self.index.attributes, strict=False)
+        return [node for node, given in pairs if not keys.isdisjoint(given)]
+
+    def guard(self, roots: Iterable[Node]) -> None:
+        if self._kept.coupled:  # at once, as the kernel reads no attributes of an index
+            self.guarded = roots
+            self._check_coupling()
 
     def _own_goals(self) -> Set[Node]:
         return {self.index.ids.nodes[goal] for goal in self.index.having(GOAL)}
@@ -198,17 +209,19 @@ def prepare(
     58
     """
     landmarks = check_whole(landmarks, 0, "landmarks")
-    stated = view_of(problem, Query(measure=measure), needs_start=False)
+    stated = view_of(problem, Query(measure=measure), needs_start=False, coupled=True)
     if stated.listed and max_memory is None:
         max_memory = UNLIMITED
     budget = Budget(time_limit, max_memory=max_memory)
-    view = view_of(problem, Query(weight=weight, measure=_AsGiven(stated.measure)), budget, False)
+    query = Query(weight=weight, measure=_AsGiven(stated.measure))
+    view = view_of(problem, query, budget, needs_start=False, coupled=True)
     h: Heuristic | None = None if view.h == "h" or view.h_is_proved else view.h
     h = no_estimate if view.own_h_misleads else dict(h) if isinstance(h, Mapping) else h
     public = None if stated.measure is UNSTATED else stated.measure.public
     try:
         index = _frozen(view, starts)
         kept = _Snapshot(index, view.start, public, h, weight, view.unused_weights())
+        kept.coupled = not all(map(COUPLING.isdisjoint, index.attributes))
         if index.has_and and view.start is not None:
             whole = _SnapshotView(kept, index, Query(), budget, [])
             kept.reach = BottomUp(whole, Pacer(budget, False)).reach()

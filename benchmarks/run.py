@@ -6,6 +6,7 @@ Install the peers with the `benchmark` extra, and run it while the machine is ot
 import sys
 
 import path_jobs
+import plan_jobs
 import process_jobs
 import reduction_jobs
 import shared_cost
@@ -23,6 +24,8 @@ JOBS = {
         reduction_jobs.egraphs,
         reduction_jobs.ao_star,
         shared_cost.shared_cost,
+        plan_jobs.orders,
+        plan_jobs.large_bills,
         path_jobs.ten_nodes,
         process_jobs.uncompiled,
         process_jobs.start_up,

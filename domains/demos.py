@@ -61,6 +61,15 @@ def _cart() -> Shown:
     return f"{story}\n\n{result}", result
 
 
+def _plan() -> Shown:
+    story = (
+        "Fill 9 hampers, with 10 milk in stock. Butter may be bought, or made in a churn, which\n"
+        "leaves buttermilk for the scones. Yoghurt needs some yoghurt to start from."
+    )
+    plan = andor.plan(bill_of_materials.dairy(), {"hamper": 9}, stock={"milk": 10})
+    return f"{story}\n\n{plan}", plan
+
+
 def _hanoi() -> Shown:
     result = andor.solve(hanoi.towers(3))
     moves = ", ".join(f"{source} to {target}" for source, target in hanoi.moves(result))
@@ -198,6 +207,7 @@ DEMOS = {
     "cart": Demo(
         "A bill of materials: make or buy the parts of a cart", _cart, domain="bill_of_materials"
     ),
+    "plan": Demo("An order in whole batches, with stock, a by-product and a tool", _plan),
     "hanoi": Demo("Towers of Hanoi, by problem reduction", _hanoi),
     "route": Demo("A* on a road map", _route, {"show": "tree"}, "route_map"),
     "grid": Demo("A path through a warehouse, with the searches compared", _grid),

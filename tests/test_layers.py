@@ -21,6 +21,7 @@ ALLOWED = {
     "reduction": BASE | {"kernel", "paths"},
     "shared": BASE | {"kernel", "reduction"},
     "questions": BASE | {"kernel", "reduction", "expected"},
+    "planning": BASE,
     "prepared": BASE | {"kernel"},
     "horizon": {"support", "model"},
     "verify": BASE,

@@ -27,7 +27,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status, message = BAD_INPUT, error.cause
         if error.advice is not None:
             name, value = error.advice
-            message += f"; pass --{name.replace('_', '-')} {quote(value)}"
+            values = map("=".join, value.items()) if isinstance(value, dict) else [value]
+            message += "; pass" + "".join(f" --{name.replace('_', '-')} {quote(v)}" for v in values)
     except BrokenPipeError:
         # Else Python's own flush at exit would fail too, and say so.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 import andor
-from andor.cli import pictures, questions, solving
+from andor.cli import pictures, planning, questions, solving
 from andor.cli.options import Asked
 from andor.cli.terminal import BAD_INPUT, YES, say
 from andor.support.errors import ProblemError
@@ -14,6 +14,7 @@ from andor.support.wording import quote, suggest
 
 _COMMANDS: dict[str, Callable[..., int]] = {
     "solve": solving.solve,
+    "plan": planning.plan,
     "check": questions.check,
     "draw": pictures.draw,
     "compare": solving.compare,

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from andor.cli.options import Asked
+from andor.cli.tables import load_file
 from andor.comparison import Search
-from andor.formats import load
 from andor.formats.files import at, check_extension, decode, extension_of, read_bytes
 from andor.formats.loading import EXTENSIONS
 from andor.formats.moving_ai import Scenario, read_scenarios
@@ -54,20 +54,21 @@ def read_question(asked: Asked, needs_start: bool = True) -> Question:
         return _grid_question(asked, extension, needs_start)
     refuse(asked, "moves", "is for a grid")
     weight = None if asked.weight.lower() == "none" else asked.weight
-    graph = load(asked.file, weight=weight, measure=asked.measure, encoding=asked.encoding)
+    options = {"measure": asked.measure, "encoding": asked.encoding, "sheet": asked.sheet}
+    graph = load_file(asked.file, asked.columns, weight=weight, **options)
     names = Names(graph)
     arguments: dict[str, Any] = {}
     with at(asked.file):
         if asked.start is not None:
-            graph.graph["start"] = _node(names, asked.start, "start")
+            graph.graph["start"] = find_node(names, asked.start, "start")
         if needs_start and graph.graph.get("start") is None:
             raise ProblemError(f"there is no start; pass --start{_likely_starts(graph)}")
         if asked.goal:
-            arguments["goal"] = [_node(names, text, "goal") for text in asked.goal]
+            arguments["goal"] = [find_node(names, text, "goal") for text in asked.goal]
         elif needs_start and extension == ".gr":
             raise ProblemError("a DIMACS file has no goal; pass --goal")
         if asked.without:
-            arguments["without"] = [_node(names, text, "--without") for text in asked.without]
+            arguments["without"] = [find_node(names, text, "--without") for text in asked.without]
     return Question(graph, arguments)
 
 
@@ -78,7 +79,7 @@ def refuse(asked: Asked, names: str, why: str) -> None:
             raise ProblemError(f"--{name} {why}")
 
 
-def _node(names: Names, text: str, role: str) -> Node:
+def find_node(names: Names, text: str, role: str) -> Node:
     """Read a node as JSON, so that 7 is a number and '"7"' a string, or else as its text."""
     with suppress(ValueError, TypeError, RecursionError):
         node = as_node(json.loads(text))
@@ -101,7 +102,7 @@ def _likely_starts(graph: Any) -> str:
 def _grid_question(asked: Asked, extension: str, needs_start: bool) -> Question:
     from andor.domains import grid
 
-    refuse(asked, "weight", "is not for a grid")
+    refuse(asked, "weight columns sheet", "is not for a grid")
     if asked.goal and len(asked.goal) > 1:
         raise ProblemError("a grid has one goal")
     if extension == ".scen":

@@ -63,6 +63,11 @@ class Asked:
         float | None, option("SECONDS", "Stop the search after this long.", type=float)
     ] = attrs.field(default=None)
     encoding: Annotated[str | None, option("NAME", "The file's encoding, if not UTF-8.")] = None
+    columns: Annotated[
+        list[str] | None,
+        option("OURS=HEADING", "What a table's column is, or ignore. Repeatable.", action="append"),
+    ] = None
+    sheet: Annotated[str | None, option("NAME", "The sheet of a workbook.")] = None
     moves: Annotated[int | None, option("4|8", "On a grid, the moves from a cell.", type=int)] = (
         None
     )

@@ -16,6 +16,7 @@ from andor.drawing.replay import replay_of
 from andor.drawing.scene import Scene, Style, check_style
 from andor.drawing.stepper import stepper_page
 from andor.drawing.subjects import subject_of
+from andor.results.plans import Plan
 from andor.results.result import Result
 from andor.results.trace import BaseStep, Step, Trace
 from andor.support.errors import ProblemError
@@ -136,6 +137,9 @@ def format_of(path: PathLike) -> str:
 
 
 def _scene_of(thing: object, style: Style) -> Scene:
+    if isinstance(thing, Plan):
+        own: Style = {"labels": "label", "title": thing.headline()}
+        thing, style = thing.as_graph(), own | style
     if isinstance(thing, BaseStep) and not thing.trace.explored():
         thing = thing.base  # seen from on_step, before the run has listed what it explored
     if isinstance(thing, Step):

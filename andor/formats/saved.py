@@ -12,12 +12,13 @@ from andor.formats.files import at
 from andor.formats.numerals import number_in
 from andor.formats.values import decode, encode, parse_json
 from andor.model.attributes import Attributes, Node
+from andor.model.coupling import COUPLING
 from andor.model.graphs import Graph, StateSpaceGraph
 from andor.support.errors import ProblemError, check_hashable
 from andor.support.numbers import to_float
 from andor.support.wording import link_name, quote
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # adds by-products, tools and run limits, which an older release would ignore
 
 VERSION, CLASS, NODE, EXACT = "andor_version", "andor_class", "andor_node", "andor_exact"
 _RESERVED = frozenset({VERSION, CLASS, NODE, EXACT, "id", "source", "target", "key"})
@@ -30,7 +31,8 @@ def document_of(graph: Graph, text_only: bool) -> Document:
     """Turn a graph into records. With ``text_only``, ids are strings and nothing is nested."""
     ids, stored = _ids(graph, text_only)
     with at("the graph"):
-        attributes = {VERSION: FORMAT_VERSION} | _record(graph.graph, text_only)
+        is_plain = all(COUPLING.isdisjoint(given) for _, given in graph.nodes(data=True))
+        attributes = {VERSION: 1 if is_plain else FORMAT_VERSION} | _record(graph.graph, text_only)
     if isinstance(graph, StateSpaceGraph) or graph.is_multigraph():
         attributes[CLASS] = "multigraph" if graph.is_multigraph() else "state space"
     document = Document(graph.is_directed(), graph.is_multigraph(), attributes, [], [])
@@ -143,10 +145,10 @@ def graph_from(document: Document, weight: str | None, text_only: bool) -> tuple
 def _restore(document: Document, text_only: bool) -> bool:
     """Put back what :func:`document_of` set aside. Return False if it did not make the document."""
     version = document.attributes.pop(VERSION, None)
-    if version not in (None, FORMAT_VERSION, str(FORMAT_VERSION)):
+    if version not in (None, 1, "1", FORMAT_VERSION, str(FORMAT_VERSION)):
         raise ProblemError(
             f"the file has format version {quote(version)}, and this release reads "
-            f"version {FORMAT_VERSION}; upgrade andor"
+            f"up to version {FORMAT_VERSION}; upgrade andor"
         )
     graph_class = document.attributes.pop(CLASS, None)
     document.multigraph |= graph_class == "multigraph"

@@ -132,7 +132,8 @@ def explore(
     ([0, 1, 2], True)
     """
     most = UNLIMITED if max_nodes is None else check_whole(max_nodes, 0, "max_nodes")
-    view = view_of(problem, Query(start, goal, h, weight, (), measure), Budget(max_nodes=most))
+    query = Query(start, goal, h, weight, (), measure)
+    view = view_of(problem, query, Budget(max_nodes=most), coupled=True)
     exploration = Exploration(view, [view.start], informed=True)
     with suppress(Stop):
         exploration.expand_all()
@@ -142,7 +143,7 @@ def explore(
 
 def check_graph(graph: Graph) -> None:
     """Refuse a graph with a bad attribute, or with a near miss that would change the problem."""
-    view = view_of(graph, needs_start=False)
+    view = view_of(graph, needs_start=False, coupled=True)
     for node in view.nodes():
         attributes = view.attributes(node)
         view.estimate(node, attributes)

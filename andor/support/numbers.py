@@ -120,6 +120,10 @@ def divide(a: Number, b: Number) -> Number:
     """Return ``a / b``, exactly unless one of them is a float."""
     if b == 1 or a in (INF, -INF):
         return a
+    if type(a) is int and type(b) is int:
+        return Fraction(a, b) if a % b else a // b
+    if type(a) is float and type(b) is int and 0 < b < 2**53:
+        return a / b
     ratio = Fraction(a) / Fraction(b)
     if isinstance(a, float) or isinstance(b, float):
         return ratio if math.isinf(to_float(ratio)) else float(ratio)

@@ -12,6 +12,7 @@ from andor.model.listings import Listing
 from andor.model.views.forms import AnyProblem
 from andor.model.views.view import View
 from andor.results.bases import Base, Path
+from andor.results.plans import Plan
 from andor.results.result import Result
 from andor.results.verdicts import Verdict
 from andor.support.errors import ProblemError, check_hashable
@@ -23,6 +24,7 @@ from andor.verify.costs import Costs
 from andor.verify.counterexamples import path_of, shown_in_time, solution_text
 from andor.verify.measures import costing_of
 from andor.verify.options import Options, most_nodes, open_view
+from andor.verify.plans import optimal_plan
 from andor.verify.reports import counted, undecided, violated, within_limits
 from andor.verify.space import Space
 from andor.verify.tolerance import differ, dust_of
@@ -97,12 +99,14 @@ def solution_base(problem: AnyProblem, candidate: Candidate, **options: Unpack[O
 
 
 @within_limits
-def optimal(problem: AnyProblem, result: Candidate, **options: Unpack[Options]) -> Verdict:
+def optimal(problem: AnyProblem, result: Candidate | Plan, **options: Unpack[Options]) -> Verdict:
     """Check that a result holds a valid solution, at the stated cost, and that none is cheaper.
 
     A path or a solution graph will do for a result. An unsolvable result, or None, holds if there
-    is no solution. The counterexample shows a cheapest one.
+    is no solution. The counterexample shows a cheapest one. A :class:`Plan` is replayed.
     """
+    if isinstance(result, Plan):
+        return optimal_plan(problem, result, options)
     view = _view_for(problem, result, options)
     verdict, cost = validity(view, result)
     if not verdict:

@@ -7,6 +7,7 @@ from andor.domains.demos import DEMOS
 # Something that each demo prints, and something that its picture says.
 EXPECTED = {
     "cart": ("12 x plank", "cost 33"),
+    "plan": ("cost 63, optimal", "by-product 15"),
     "hanoi": ("18,446,744,073,709,551,615 moves", "2 discs A→B"),
     "route": ("cost 121, optimal", "Larkfield"),
     "grid": ("stopped (width)", "astar: cost 14"),

@@ -148,8 +148,8 @@ def test_an_edit_by_another_program_counts(tmp_path, extension):
 def test_a_later_version_is_refused(tmp_path, extension):
     path = tmp_path / f"a{extension}"
     andor.save(nx.DiGraph(), path)
-    path.write_text(path.read_text().replace('version": 1', 'version": 2').replace(">1<", ">2<"))
-    with pytest.raises(ProblemError, match="format version 2"):
+    path.write_text(path.read_text().replace('version": 1', 'version": 3').replace(">1<", ">3<"))
+    with pytest.raises(ProblemError, match="format version 3"):
         andor.load(path)
 
 

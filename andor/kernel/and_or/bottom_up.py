@@ -346,7 +346,8 @@ class BottomUp(Values):
                 names = [index.ids.nodes[each] for each in cycle[-1:] + cycle[:-1]]
                 raise ProblemError(
                     f"each turn round the cycle {cycle_name(names)} lowers the cost, as negative "
-                    "costs or counts below 1 can; remove a link of it, or pass without=[...]"
+                    "costs or counts below 1 can; remove a link of it, pass without=[...], "
+                    "or use plan, which runs a loop as often as an order needs"
                 )
         return 0
 

@@ -81,7 +81,7 @@ class ReductionReader(Reader):
         rule = self.rule
         parts, cost, makes = rule.parts, rule.cost, rule.makes
         is_list = type(parts) is list or type(parts) is tuple
-        is_single = type(makes) is int and makes == 1
+        is_single = type(makes) is int and makes == 1 and not rule.may_couple()
         if self.may_loop or not (is_list and is_single and buffers.plain(cost) <= INF):
             self.reduction_view.remember(node, rule)
             return Reader.read(self, node)

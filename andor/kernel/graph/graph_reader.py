@@ -7,12 +7,14 @@ from andor.kernel import buffers
 from andor.kernel.flags import AND, DOUBLE_LIMIT, GOAL, TIP
 from andor.kernel.graph.reader import NOTHING, Reader, Sink
 from andor.model.attributes import KIND_LOOKALIKES, Attributes, Links, Node, check_parts
+from andor.model.coupling import COUPLING
 from andor.model.views.graph import GraphView
 from andor.support.numbers import INF
 
-_KIND, _GOAL, _COST, _UNEXPANDED, _PARTS, _MAKES, _LOOKALIKE = range(7)
+_KIND, _GOAL, _COST, _UNEXPANDED, _PARTS, _MAKES, _LOOKALIKE, _COUPLING = range(8)
 _ROLES = {"kind": _KIND, "goal": _GOAL, "cost": _COST, "unexpanded": _UNEXPANDED, "makes": _MAKES}
 _ROLES |= {"parts": _PARTS} | dict.fromkeys(KIND_LOOKALIKES, _LOOKALIKE)
+_ROLES |= dict.fromkeys(COUPLING, _COUPLING)
 _WEIGHT = itemgetter("weight")
 
 
@@ -80,6 +82,8 @@ class GraphReader(Reader):
             elif role == _LOOKALIKE:
                 if isinstance(value, str) and "and" in value.lower():
                     return False
+            elif role == _COUPLING:
+                return False
             elif value is True:
                 self.flags |= GOAL if role == _GOAL else TIP
             elif value is not False:

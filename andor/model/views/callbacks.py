@@ -6,6 +6,7 @@ from typing import Any
 import attrs
 
 from andor.model.attributes import Attributes, Links, Node, read_kind, read_link, read_node
+from andor.model.coupling import refuse_coupling
 from andor.model.problems import Problem, Reduction, check_iterable, unpack_successor
 from andor.model.query import Query
 from andor.model.rules import Rule, RuleNode, count_under_or, rule_entry
@@ -94,12 +95,16 @@ class ReductionView(View):
 
     def rules(self, problem: Node) -> Iterator[Rule]:
         """Yield the rules of a problem."""
-        for rule in check_iterable("rules", problem, self.reduction.rules(problem)):
+        rules = check_iterable("rules", problem, self.reduction.rules(problem))
+        for index, rule in enumerate(rules):
             if not isinstance(rule, Rule):
                 raise ProblemError(f"rules({quote(problem)}) must yield Rule, not {quote(rule)}")
             self.budget.check()
             if type(rule.parts) not in _FINITE and isinstance(rule.parts, Iterator):
                 rule = attrs.evolve(rule, parts=list(self._within_limits(rule.parts)))
+            if self.guarded is not None and rule.may_couple():
+                if (name := RuleNode(problem, index)) not in self.without:
+                    refuse_coupling(name, rule_entry(problem, attrs.evolve(rule, parts=()))[0])
             yield rule
 
     def _within_limits(self, parts: Iterator[Node]) -> Iterator[Node]:

@@ -31,8 +31,9 @@ def view_of(
     query: Query | None = None,
     budget: Budget | None = None,
     needs_start: bool = True,
+    coupled: bool = False,
 ) -> View:
-    """Apply a query to any form of problem."""
+    """Apply a query to any form of problem. Only if ``coupled`` may it have what is for plan."""
     query = query or Query()
     budget = budget or Budget()
     view: View
@@ -51,4 +52,6 @@ def view_of(
         )
     if needs_start and view.start is None:
         raise ProblemError("the problem has no start; pass start=..., or set graph.graph['start']")
+    if not coupled:
+        view.guard([view.start] if needs_start else view.nodes())
     return view

@@ -35,6 +35,9 @@ class GraphView(View):
     def nodes(self) -> Iterable[Node]:
         return self.graph._node  # type: ignore[no-any-return]
 
+    def nodes_with(self, keys: frozenset[str]) -> list[Node]:
+        return [node for node, given in self.graph._node.items() if not keys.isdisjoint(given)]
+
     def _own_goals(self) -> Set[Node]:
         return {node for node, attributes in self.graph._node.items() if attributes.get("goal")}
 

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any, Self
 
 from andor.model.attributes import Attributes, Links, Node
+from andor.model.coupling import COUPLING, refuse_coupling
 from andor.model.measures import measure_of
 from andor.model.measures.base import CostMeasure
 from andor.model.measures.built_in import UNSTATED
@@ -34,6 +35,7 @@ class View:
     without: frozenset[Node] = frozenset()
     h: Heuristic = "h"
     h_is_proved = False  # the library made it, and it is admissible
+    guarded: Iterable[Node] | None = None  # the nodes that may reach nothing that is for plan
 
     def __init__(self, query: Query, budget: Budget, start: Node, measure: Any, h: Any) -> None:
         self.query = query
@@ -62,6 +64,26 @@ class View:
     def nodes(self) -> Iterable[Node]:
         """Return every node of a listed problem."""
         return ()
+
+    def nodes_with(self, keys: frozenset[str]) -> list[Node]:
+        """Return the nodes of a listed problem that have any of some attributes."""
+        return []
+
+    def guard(self, roots: Iterable[Node]) -> None:
+        """Refuse by-products, tools and run limits, once one is read, if ``roots`` reach any."""
+        self.guarded = roots
+
+    def _check_coupling(self) -> None:
+        view = copy(self)
+        view.guarded = None
+        seen = set(queue := list(self.guarded or ()))
+        for node in queue:
+            self.budget.check()
+            refuse_coupling(node, attributes := view.attributes(node))
+            if attributes["cost"] != INF:
+                queue += (new := [n for n in view.links(node, attributes) if n not in seen])
+                seen.update(new)
+        self.guarded = None
 
     def has_at_most(self, most: int) -> bool:
         """Say whether a listed problem is that small, without counting all of a large one."""
@@ -95,6 +117,8 @@ class View:
     def attributes(self, node: Node) -> Attributes:
         """Return a node's attributes; kind, goal and cost are always among them."""
         attributes = self._attributes(node)
+        if self.guarded is not None and self.listed and not COUPLING.isdisjoint(attributes):
+            self._check_coupling()
         if self.is_goal is not None:
             attributes["goal"] = bool(self.is_goal(node))
         if self.without and node in self.without:
