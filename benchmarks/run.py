@@ -8,6 +8,7 @@ import sys
 import anytime_jobs
 import expected_jobs
 import path_jobs
+import plan_jobs
 import process_jobs
 import reduction_jobs
 import risk_jobs
@@ -33,6 +34,8 @@ JOBS = {
         expected_jobs.lao_star,
         shared_cost.shared_cost,
         risk_jobs.fault_trees,
+        plan_jobs.orders,
+        plan_jobs.large_bills,
         path_jobs.ten_nodes,
         process_jobs.uncompiled,
         process_jobs.start_up,

@@ -23,6 +23,7 @@ ALLOWED = {
     "improving": BASE | {"kernel", "reduction"},
     "risk": BASE | {"kernel"},
     "questions": BASE | {"kernel", "reduction", "expected", "risk"},
+    "planning": BASE,
     "prepared": BASE | {"kernel"},
     "horizon": {"support", "model"},
     "verify": BASE,

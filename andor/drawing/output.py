@@ -19,6 +19,7 @@ from andor.drawing.stepper import stepper_page
 from andor.drawing.subjects import Subject, subject_of
 from andor.drawing.svg import centred
 from andor.drawing.tikz import tikz_of, without_backslashes
+from andor.results.plans import Plan
 from andor.results.result import Result
 from andor.results.trace import BaseStep, Step, Trace
 from andor.support.errors import ProblemError
@@ -74,6 +75,7 @@ def to_graphviz(thing: object, **style: Unpack[Style]) -> graphviz.Digraph:
     """
     check_style(style)
     _check_math(style, "dot")
+    thing, style = _as_drawn(thing, style)
     return thing if isinstance(thing, graphviz.Digraph) else _plain(thing, style)
 
 
@@ -95,7 +97,7 @@ def draw(
     """Write a picture as .svg, .png, .pdf, .tex or .dot, or a trace as an .html page.
 
     A thing is a graph, problem, result, solution base, traversal tree, trace, step, explanation,
-    verdict or ``graphviz.Digraph``. Without a path, return what a notebook shows.
+    verdict, plan or ``graphviz.Digraph``. Without a path, return what a notebook shows.
 
     ``show`` is "graph", "solution" or "tree": a result within what was explored, alone, or as its
     traversal tree. ``within`` is the graph to mark it in instead. ``labels`` names the nodes: a
@@ -114,6 +116,7 @@ def draw(
     """
     check_style(style)
     budget = Budget(time_limit)
+    thing, style = _as_drawn(thing, style)
     if path is not None:
         replace_file(path, _content(thing, format_of(path), style, budget))
         return None
@@ -141,6 +144,14 @@ def format_of(path: PathLike) -> str:
             + suggest(extension, _EXTENSIONS)
         )
     return "dot" if extension == ".gv" else extension[1:]
+
+
+def _as_drawn(thing: object, style: Style) -> tuple[object, Style]:
+    """A plan is drawn as the graph of its totals."""
+    if not isinstance(thing, Plan):
+        return thing, style
+    own: Style = {"labels": "label", "title": thing.headline()}
+    return thing.as_graph(), own | style
 
 
 def _still(thing: object, style: Style) -> Scene | Subject:

@@ -113,7 +113,7 @@ class ReductionReader(Reader):
         parts, cost, makes = rule.parts, rule.cost, rule.makes
         outcomes = _usual_outcomes(parts) if self.may_loop and type(parts) is dict else None
         is_list = (type(parts) is list or type(parts) is tuple) and not (self.may_loop and parts)
-        is_single = type(makes) is int and makes == 1
+        is_single = type(makes) is int and makes == 1 and not rule.may_couple()
         if not ((is_list or outcomes) and is_single and buffers.plain(cost) <= INF):
             self.reduction_view.remember(node, rule)
             return Reader.read(self, node)

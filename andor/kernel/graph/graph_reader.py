@@ -7,12 +7,14 @@ from andor.kernel import buffers
 from andor.kernel.flags import AND, DOUBLE_LIMIT, GOAL, TIP
 from andor.kernel.graph.reader import NOTHING, Reader, Sink, is_one, usual_chance
 from andor.model.attributes import KIND_LOOKALIKES, Attributes, Links, Node, check_parts
+from andor.model.coupling import COUPLING
 from andor.model.views.graph import GraphView
 from andor.support.numbers import INF
 
-_KIND, _GOAL, _COST, _UNEXPANDED, _PARTS, _MAKES, _LOOKALIKE, _CONNECTIVE = range(8)
+_KIND, _GOAL, _COST, _UNEXPANDED, _PARTS, _MAKES, _LOOKALIKE, _UNUSUAL = range(8)
 _ROLES = {"kind": _KIND, "goal": _GOAL, "cost": _COST, "unexpanded": _UNEXPANDED, "makes": _MAKES}
-_ROLES |= {"parts": _PARTS, "connective": _CONNECTIVE} | dict.fromkeys(KIND_LOOKALIKES, _LOOKALIKE)
+_ROLES |= {"parts": _PARTS} | dict.fromkeys(KIND_LOOKALIKES, _LOOKALIKE)
+_ROLES |= dict.fromkeys([*COUPLING, "connective"], _UNUSUAL)
 _WEIGHT = itemgetter("weight")
 
 
@@ -78,7 +80,7 @@ class GraphReader(Reader):
             elif role == _MAKES:
                 if self.whole_runs:
                     return False
-            elif role == _CONNECTIVE:
+            elif role == _UNUSUAL:
                 return False
             elif role == _LOOKALIKE:
                 if isinstance(value, str) and "and" in value.lower():
