@@ -5,6 +5,7 @@ All costs here are integers.
 """
 
 from collections.abc import Iterator
+from functools import partial
 from heapq import heapify, heappop, heappush
 from typing import TypeAlias
 
@@ -24,6 +25,11 @@ class Option:
     item: int
     cost: int
     needs: set[int]
+
+    @property
+    def is_free_need(self) -> bool:
+        """Whether it comes with one other item, as an element comes with a set that covers it."""
+        return not self.cost and len(self.needs) == 1
 
 
 Core: TypeAlias = dict[int, list[Option]]
@@ -80,17 +86,15 @@ def attainable(core: Core, budget: Budget) -> Core:
     return {item: [o for o in core[item] if o.needs <= items] for item in budget.paced(items)}
 
 
+def needs_of(core: Core, item: int) -> Iterator[int]:
+    """Yield what each option of an item needs."""
+    return (need for option in core[item] for need in option.needs)
+
+
 def component_of(core: Core, budget: Budget) -> dict[int, int]:
     """Name the strongly connected component of each item that the root reaches, needs first."""
-
-    def below(item: int) -> Iterator[int]:
-        return (need for option in core[item] for need in option.needs)
-
-    return {
-        item: component[0]
-        for component in components([ROOT], below, budget.check)
-        for item in component
-    }
+    found = components([ROOT], partial(needs_of, core), budget.check)
+    return {item: component[0] for component in found for item in component}
 
 
 def rewarding(core: Core, budget: Budget) -> set[int]:

@@ -1,19 +1,30 @@
 """The independent parts of a core, each improved from above and bounded from below."""
 
 from collections.abc import Callable, Iterator
-from itertools import accumulate
+from functools import cached_property
+from itertools import accumulate, chain, count
 from statistics import median_low
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from andor.kernel.and_or.annealing import Annealer
-from andor.shared.core import ROOT, Core, Option, Plan, cost_of, floor_of, used_by
+from andor.shared.core import ROOT, Core, Option, Plan, component_of, cost_of, floor_of, used_by
+from andor.shared.frontiers import Frontiers
 from andor.shared.prover import Prover
 from andor.support.limits import Budget
+
+if TYPE_CHECKING:
+    from andor.shared.branching import Brancher
 
 _HOT, _COLD = 1.0, 0.05  # temperatures, as shares of a typical cost
 _SMALL = 100  # items
 _FIRST_WORK = 100  # annealing steps for each option, in the first round
 _FIRST_QUESTIONS = 20
+_FIRST_SWEEP = 40  # steps for each option
+_MOST_SWEEP_EFFORT = 8  # it keeps all that it has seen
+_MOST_SWEPT = 5000  # items
+_FIRST_BRANCHES = 2000
+_BRANCHES_IN_A_ROUND = 100
+_EFFORT_BEFORE_BRANCHING = 4
 _ANNEALED_BITS = 60  # costs are cut to this size, which a float can hold
 
 
@@ -53,39 +64,86 @@ class Subproblem:
         self.cost = cost_of(self.plan)
         self._floor = floor_of(core, budget)
         self._prover: Prover | None = None
+        self._frontiers: Frontiers | None = None
+        self._brancher: Brancher | None = None
 
     @property
     def bound(self) -> Any:
         """What no plan costs less than."""
-        return self._floor if self._prover is None else min(self._prover.bound, self.cost)
+        methods = self._prover, self._frontiers, self._brancher
+        return min(max([self._floor, *[method.bound for method in methods if method]]), self.cost)
 
     def steps(self, slack: Callable[[int], int]) -> Iterator[bool]:
         """Work until the bound is within ``slack(cost)``. Yield often: True ends a round."""
+        for ends_round in self._work(slack):
+            if self.bound >= self.cost - slack(self.cost):
+                break
+            yield ends_round
+        self._floor = self.bound
+        self._prover = self._frontiers = self._brancher = None
+
+    def _work(self, slack: Callable[[int], int]) -> Iterator[bool]:
+        """Let the methods take turns of growing effort, without end."""
+        is_large = len(self.core) > _SMALL
+        if is_large and self._is_cover():
+            yield from self._branch(slack, 1)
         self._prover = prover = Prover(self.core, self.budget)
-
-        def done() -> bool:
-            return bool(prover.bound >= self.cost - slack(self.cost))
-
         # A plan comes first, should time be short; but a small part is often proved in less.
-        if len(self.core) > _SMALL:
+        if is_large:
             self._anneal(prover.encoding.component, 1)
             yield True
         prover.find_cuts(self.cost)
-        effort = 1
-        while not done():
+        yield False
+        for effort in (2**power for power in count()):
             self._anneal(prover.encoding.component, 2 * effort)
             yield False
             for _ in range(_FIRST_QUESTIONS * effort):
-                if done():
-                    break
                 self._offer(prover.advance(self.cost))
                 yield False
                 if prover.stalled:
                     prover.patience *= 2
                     break
-            effort *= 2
-            yield not done()
-        self._floor, self._prover = self.bound, None
+            self._sweep(effort)
+            yield True
+            if effort >= _EFFORT_BEFORE_BRANCHING or self._brancher is not None:
+                yield from self._branch(slack, effort)
+
+    def _is_cover(self) -> bool:
+        """Say whether most options are those of required items, and come with one other item."""
+        required = [option for item in self.core[ROOT][0].needs for option in self.core[item]]
+        covering = sum([option.is_free_need for option in required])
+        return 2 * covering > sum(map(len, self.core.values()))
+
+    def _branch(self, slack: Callable[[int], int], effort: int) -> Iterator[bool]:
+        """Branch and bound, if that applies, and for as long as its bound is the better."""
+        if self._brancher is None:
+            if not self._is_plain:
+                return
+            from andor.shared.branching import Brancher
+
+            self._brancher = Brancher(self.core, self.cost, self.budget)
+            self._offer(self._brancher.advance(self.cost - slack(self.cost)))
+            yield False
+        brancher = self._brancher
+        for number in range(1, 1 + _FIRST_BRANCHES * effort):
+            if not brancher.is_open or brancher.bound < self.bound:
+                return
+            self._offer(brancher.advance(self.cost - slack(self.cost)))
+            yield number % _BRANCHES_IN_A_ROUND == 0
+
+    def _sweep(self, effort: int) -> None:
+        if len(self.core) <= _MOST_SWEPT and effort <= _MOST_SWEEP_EFFORT and self._is_plain:
+            self._frontiers = self._frontiers or Frontiers(self.core, self.cost, self.budget)
+            options = sum(map(len, self.core.values()))
+            self._offer(self._frontiers.advance(_FIRST_SWEEP * effort * options))
+
+    @cached_property
+    def _is_plain(self) -> bool:
+        """Whether there is no negative cost and no cycle."""
+        core, component = self.core, component_of(self.core, self.budget)
+        every = self.budget.paced(chain.from_iterable(core.values()))
+        is_acyclic = len(set(component.values())) == len(core)
+        return is_acyclic and all(o.cost >= 0 and o.item not in o.needs for o in every)
 
     def _offer(self, plan: Plan | None) -> None:
         if plan is not None and cost_of(plan) < self.cost:

@@ -373,7 +373,7 @@ def test_real_egraphs(data):
         assert bound - 1e-6 <= result.cost <= best + 0.005 * abs(best), row["file"]
         assert result.lower_bound <= best + 1e-6, row["file"]
         proved += result.optimal
-    assert proved >= 30
+    assert proved >= 33
 
 
 @pytest.mark.slow
