@@ -18,9 +18,8 @@ from andor.support.wording import quote, suggest
 _TYPE_NAMES = {bool: "boolean", int: "long", float: "double", str: "string"}
 _NUMBER_TYPES = {"int": int, "integer": int, "long": int, "float": float, "double": float}
 # An XML parser would turn raw tabs and line ends into others, or into spaces.
-_ESCAPES = str.maketrans(
-    {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"} | {c: f"&#{ord(c)};" for c in "\t\n\r"}
-)
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
+_ESCAPES |= {character: f"&#{ord(character)};" for character in "\t\n\r"}
 
 
 @attrs.frozen
@@ -122,18 +121,19 @@ def write(graph: Graph) -> str:
     document = document_of(graph, text_only=True)
     keys: dict[tuple[str, str, type], int] = {}
 
-    def data(scope: str, record: Attributes) -> str:
-        return "".join(
-            f'<data key="d{keys.setdefault((scope, name, type(value)), len(keys))}">'
-            f"{_text(value)}</data>"
-            for name, value in record.items()
-        )
+    def datum(scope: str, name: str, value: Any) -> str:
+        number = keys.setdefault((scope, name, type(value)), len(keys))
+        return f'<data key="d{number}">{_text(value)}</data>'
 
+    def data(scope: str, record: Attributes) -> str:
+        return "".join([datum(scope, name, value) for name, value in record.items()])
+
+    ids = {node: _text(node) for node, _ in document.nodes}
     body = [data("graph", document.attributes)]
-    body += [f'<node id="{_text(n)}">{data("node", record)}</node>' for n, record in document.nodes]
+    body += [f'<node id="{ids[n]}">{data("node", record)}</node>' for n, record in document.nodes]
     for parent, child, key, record in document.links:
         content = data("edge", record if key is None else record | {"key": key})
-        body.append(f'<edge source="{_text(parent)}" target="{_text(child)}">{content}</edge>')
+        body.append(f'<edge source="{ids[parent]}" target="{ids[child]}">{content}</edge>')
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
@@ -151,4 +151,10 @@ def write(graph: Graph) -> str:
 
 
 def _text(value: Any) -> str:
-    return value.translate(_ESCAPES) if type(value) is str else repr(value).lower()
+    if type(value) is not str:
+        return repr(value).lower()
+    if value.isalnum():
+        return value
+    for character, escape in _ESCAPES.items():  # far quicker than str.translate
+        value = value.replace(character, escape)
+    return value

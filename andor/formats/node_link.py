@@ -55,7 +55,8 @@ def _document(sections: dict[str, Any]) -> Document:
         key: sections[key] for key in ("start", "measure") if key in sections
     } | attributes
     records = sections["nodes"]
-    keys = {key.strip().lower() for record in records if type(record) is dict for key in record}
+    spelt = {key for record in records if type(record) is dict for key in record}
+    keys = {key.strip().lower() for key in spelt}
     # Where the file does not say, networkx takes it to be undirected. An AND-OR graph never is.
     directed = _flag(sections, "directed", "kind" in keys)
     multigraph = _flag(sections, "multigraph", False)

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -13,6 +14,7 @@ from andor.formats.numerals import number_in
 from andor.formats.values import decode, encode, parse_json
 from andor.model.attributes import Attributes, Node
 from andor.model.graphs import Graph, StateSpaceGraph
+from andor.model.rules import RuleNode
 from andor.support.errors import ProblemError, check_hashable
 from andor.support.numbers import to_float
 from andor.support.wording import link_name, quote
@@ -42,18 +44,21 @@ def document_of(graph: Graph, text_only: bool) -> Document:
         if node in stored:
             record[NODE] = _nested(stored[node], text_only)
         document.nodes.append((ids[node], record))
-    edges: Any = graph.edges
-    for parent, child, *key, given in edges(
-        data=True, **{"keys": True} if document.multigraph else {}
-    ):
+    for parent, child, key, given in _links(graph):
         try:
-            if key and not _is_plain(key[0]):
-                raise ProblemError(f"its key {quote(key[0])} must be a string or a number")
+            if key is not None and not _is_plain(key):
+                raise ProblemError(f"its key {quote(key)} must be a string or a number")
             record = _record(given, text_only)
         except ProblemError as error:
             raise ProblemError(f"{link_name(parent, child)}: {error}") from None
-        document.links.append((ids[parent], ids[child], key[0] if key else None, record))
+        document.links.append((ids[parent], ids[child], key, record))
     return document
+
+
+def _links(graph: Any) -> Iterable[tuple[Node, Node, Any, Attributes]]:
+    if graph.is_multigraph():
+        return graph.edges(data=True, keys=True)  # type: ignore[no-any-return]
+    return ((parent, child, None, given) for parent, child, given in graph.edges(data=True))
 
 
 def _is_plain(value: Any) -> bool:
@@ -66,6 +71,13 @@ def _is_plain(value: Any) -> bool:
     return kind is bool or (kind is float and math.isfinite(value))
 
 
+def _is_simple(node: Node) -> bool:
+    """Say whether a node is made of plain values, in tuples and rules."""
+    if type(node) is RuleNode:
+        return type(node.index) is int and _is_simple(node.problem)
+    return all(map(_is_simple, node)) if type(node) is tuple else _is_plain(node)
+
+
 def _ids(graph: Graph, text_only: bool) -> tuple[dict[Node, Any], dict[Node, Any]]:
     """Give each node an id: itself where networkx reads that back, else a unique string.
 
@@ -73,20 +85,21 @@ def _ids(graph: Graph, text_only: bool) -> tuple[dict[Node, Any], dict[Node, Any
     """
     ids, stored = {}, {}
     for node in graph:
-        members = node if type(node) is tuple else [node]
-        if (type(node) is str or not text_only) and all(map(_is_plain, members)):
-            ids[node] = node
+        if type(node) is str or not text_only:
+            if all(map(_is_plain, node)) if type(node) is tuple else _is_plain(node):
+                ids[node] = node
     taken = set(ids)
     for number, node in enumerate(graph):
         if node not in ids:
             try:
                 stored[node] = data = encode(node)
-                if decode(data) != node:
+                is_simple = _is_simple(node)
+                if not is_simple and decode(data) != node:
                     raise ProblemError(f"{quote(node)} cannot be stored: it would not load equal")
             except ProblemError as error:
                 raise ProblemError(f"node {number + 1} of the graph: {error}") from None
             # A set's own text changes from process to process, and a huge integer has none.
-            text = json.dumps(data)
+            text = "" if is_simple else json.dumps(data)
             name = text if _UNPRINTABLE_TYPES.search(text) else _NOT_IN_XML.sub("?", str(node))
             while name in taken:
                 name += f" ({number})"
@@ -98,7 +111,7 @@ def _ids(graph: Graph, text_only: bool) -> tuple[dict[Node, Any], dict[Node, Any
 def _record(attributes: Attributes, text_only: bool) -> Attributes:
     record, exact = {}, {}
     for name, value in attributes.items():
-        if not (type(name) is str and _is_plain(name)):
+        if not (type(name) is str and (name.isprintable() or _is_plain(name))):
             raise ProblemError(f"the name of an attribute must be text, not {quote(name)}")
         if name not in _RESERVED and _is_plain(value):
             record[name] = value
@@ -107,8 +120,9 @@ def _record(attributes: Attributes, text_only: bool) -> Attributes:
             exact[name] = encode(value)
         except ProblemError as error:
             raise ProblemError(f"attribute {quote(name)}: {error}") from None
-        if name not in _RESERVED and (plain := _stand_in(decode(exact[name]))) is not None:
-            record[name] = plain
+        if name not in _RESERVED and type(value) is not tuple:
+            if (plain := _stand_in(decode(exact[name]))) is not None:
+                record[name] = plain
     if exact:
         record[EXACT] = _nested(exact, text_only)
     return record

@@ -14,6 +14,7 @@ from andor.support.wording import quote
 
 MAX_EXPONENT = 100_000  # of a Decimal: an exact sum has that many digits
 _FILE_LEVELS = 10  # of the nesting limit, what a file keeps for its own structure
+_SCALARS = frozenset({str, int, float})
 _LONG_INT = 10**600  # no setting of Python's limit on digits refuses a shorter one
 
 
@@ -23,6 +24,8 @@ def encode(value: Any, depth: int = _FILE_LEVELS) -> Any:
         return value
     if depth >= MAX_NESTING:
         raise too_deep()
+    if type(value) is int and abs(value) < _LONG_INT:
+        return value
     if isinstance(value, tuple):
         return [encode(each, depth + 1) for each in value]
     if isinstance(value, RuleNode):
@@ -77,7 +80,7 @@ def decode(data: Any, depth: int = 0) -> Any:
     if depth > MAX_NESTING:
         raise too_deep()
     if kind is list:
-        return tuple([decode(each, depth + 1) for each in data])
+        return tuple([v if type(v) in _SCALARS else decode(v, depth + 1) for v in data])
     try:
         ((name, content),) = data.items()
         return _BUILDERS[name](decode(content, depth))
