@@ -1,21 +1,13 @@
 """Solved-labeling: which nodes are solved, which cannot be, and which are still open."""
 
 from collections.abc import Iterable
-from contextlib import nullcontext, suppress
 from typing import Literal, TypeAlias
 
-import networkx as nx
-
 from andor.model.attributes import Node
-from andor.model.exploration import Exploration
 from andor.model.listings import Listing, is_available, is_tip, usable_children
-from andor.model.measures import MeasureLike
-from andor.model.query import Goal, Query, Weight
 from andor.model.retries import sure_to_end
-from andor.model.views.forms import AnyProblem, view_of
-from andor.support.collector import collection_paused
 from andor.support.lazy import nothing
-from andor.support.limits import Check, Stop
+from andor.support.limits import Check
 
 Label: TypeAlias = Literal["solved", "unsolvable", "open"]
 
@@ -89,32 +81,3 @@ def label_listing(
         node: "solved" if node in solved else "open" if node in hopeful else "unsolvable"
         for node in listing
     }
-
-
-def solved_labeling(
-    graph: AnyProblem,
-    *,
-    goal: Goal = None,
-    weight: Weight = "weight",
-    without: Iterable[Node] = (),
-    measure: MeasureLike | None = None,
-) -> dict[Node, Label]:
-    """Label every node "solved", "unsolvable" or, in a partly explored graph, "open".
-
-    A problem given by callbacks is listed from its start. Under expected cost, retries count.
-
-    >>> import andor
-    >>> graph = andor.AndOrGraph()
-    >>> graph.add_or("hen", ["egg"])
-    >>> graph.add_or("egg", ["hen"])
-    >>> andor.solved_labeling(graph)
-    {'hen': 'unsolvable', 'egg': 'unsolvable'}
-    """
-    # Any start will do for a graph, whose own may have been left out of a subgraph.
-    start = next(iter(graph), None) if isinstance(graph, nx.Graph) else None
-    view = view_of(graph, Query(start, goal, None, weight, without, measure), needs_start=False)
-    with collection_paused if view.listed else nullcontext():  # callbacks may leave garbage
-        exploration = Exploration(view, view.nodes() if view.listed else [view.start])
-        with suppress(Stop):  # what outgrows the memory stays open
-            exploration.expand_all()
-        return label_listing(exploration.listing, view.measure.may_loop)

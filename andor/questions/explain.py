@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import partial
 
+from andor.kernel.and_or.labels import Labels
+from andor.kernel.graph.index_view import indexed
 from andor.model.attributes import Attributes, Links, Node
 from andor.model.exploration import Exploration
 from andor.model.labeling import solved_nodes
@@ -63,17 +65,10 @@ def explain(
 
 def _explain(view: View, new_budget: partial[Budget]) -> Explanation:
     check, retries = view.budget.check, view.measure.may_loop
-    # An infinite space may be solvable, so callbacks are listed a piece at a time.
-    graph = Exploration(view, [view.start])
-    max_nodes, whole = UNLIMITED if view.listed else _FIRST_LISTING, False
-    while not whole:
-        listing = graph.expand_all(most=max_nodes)
-        whole = len(listing) < max_nodes
-        solved = solved_nodes(listing, retries, check)
-        if view.start in solved:
-            nothing_needed = partial(iter, [frozenset[Node]()])
-            return Explanation(view.start, "solved", Fixes(nothing_needed), nothing_needed)
-        max_nodes *= 8
+    listing, solved = _listed(view)
+    if view.start in solved:
+        nothing_needed = partial(iter, [frozenset[Node]()])
+        return Explanation(view.start, "solved", Fixes(nothing_needed), nothing_needed)
 
     needs, parents = _unsolved_part(listing, view.start, solved, check)
     budget = view.budget
@@ -111,6 +106,21 @@ def _explain(view: View, new_budget: partial[Budget]) -> Explanation:
         part,
         parents,
     )
+
+
+def _listed(view: View) -> tuple[Listing, set[Node]]:
+    """List the problem, or enough to solve its start, and return that with the solved nodes."""
+    if view.listed and not view.measure.may_loop:
+        return Labels(indexed(view)).unsolved_part()
+    # An infinite space may be solvable, so callbacks are listed a piece at a time.
+    graph = Exploration(view, [view.start])
+    max_nodes = UNLIMITED if view.listed else _FIRST_LISTING
+    while True:
+        listing = graph.expand_all(most=max_nodes)
+        solved = solved_nodes(listing, view.measure.may_loop, view.budget.check)
+        if view.start in solved or len(listing) < max_nodes:
+            return listing, solved
+        max_nodes *= 8
 
 
 def _fixes(circuit: Circuit, new_budget: partial[Budget], patience: int) -> Sets:
