@@ -270,6 +270,27 @@ def test_ao_star_on_deep_shared_cyclic_graphs(measure):
         assert andor.ao_star(graph, measure=measure, h=h).cost == true[0]
 
 
+def test_a_negative_cost_out_of_reach_costs_ao_star_nothing():
+    graph = layered(0, 60)
+    graph.add_rule(0, cost=20)
+    before = andor.ao_star(graph)
+    graph.add_or("elsewhere", {0: -1})
+    after = andor.ao_star(graph)
+    assert (after.cost, after.stats, after.optimal) == (20, before.stats, True)
+    graph.add_or(0, {"detour": 25})
+    graph.add_or("detour", {60: -24})
+    assert andor.ao_star(graph).cost == 1
+
+
+def test_in_a_state_space_ao_star_expands_about_what_a_star_does():
+    rng = random.Random(1)
+    grid = nx.grid_2d_graph(70, 70)
+    nx.set_edge_attributes(grid, {link: rng.randint(1, 9) for link in grid.edges}, "weight")
+    result, usual = andor.ao_star(grid, (0, 0), (40, 30)), andor.astar(grid, (0, 0), (40, 30))
+    assert result.cost == nx.dijkstra_path_length(grid, (0, 0), (40, 30))
+    assert result.stats.expanded <= 1.05 * usual.stats.expanded < len(grid)
+
+
 def test_solved_labeling_agrees_with_the_solution_graphs():
     for seed in SEEDS:
         graph = random_graph(seed)

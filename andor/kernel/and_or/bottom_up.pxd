@@ -6,6 +6,7 @@ from andor.kernel.heap cimport Heap
 from andor.kernel.pacer cimport Pacer
 
 cdef int AND, AWAITED, MET, NO_LINK, NO_NODE, QUEUED, RULE, SOLVED, TERMINAL, TIP
+cdef int _MOST_STEPS
 cdef double DOUBLE_LIMIT, INF
 
 
@@ -15,12 +16,12 @@ cdef class BottomUp(Values):
     cdef readonly bint met_cycle
     cdef readonly int doubtful, region_size
     cdef readonly long long inner_settled
-    cdef bint by_max
+    cdef bint by_max, avoids_negative
     cdef Heap heap
     cdef list exact_heap
     cdef object improved
     cdef dict conflicts
-    cdef int ready_size, offered_size
+    cdef int ready_size, offered_size, steps_left
 
     cdef int settle(self, int last) except -1
     cdef int clear_queues(self) except -1
@@ -74,6 +75,13 @@ cdef class BottomUp(Values):
 
     @cython.locals(node=int)
     cpdef list free_choices(self, list nodes)
+
+    @cython.locals(node=int)
+    cdef int number_tree(self, list nodes) except -1
+
+    @cython.final
+    @cython.locals(state=int, is_barred=bint)
+    cdef bint leads_back(self, int child, int node) except -1
 
     @cython.final
     cdef bint is_banned(self, int link) except -1

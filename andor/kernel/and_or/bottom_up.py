@@ -33,6 +33,8 @@ from andor.support.errors import ProblemError
 from andor.support.numbers import INF, dearer, to_float
 from andor.support.wording import cycle_name
 
+_MOST_STEPS = 32  # in a look for a way round the nodes above a choice
+
 
 class BottomUp(Values):
     """Settles the nodes of a region, whose other children keep their values."""
@@ -43,6 +45,7 @@ class BottomUp(Values):
         self.by_max = self.measure.in_doubles == "max"
         self.banned = banned  # links that may not be chosen
         self.met_cycle = False
+        self.avoids_negative = False  # the index has a negative cost, but not in any region
         self.settled: list[int] | None = None  # each node as it is settled, once someone asks
         self.inner_settled = 0  # how many were neither leaves nor rules
         self.region_size = self.ready_size = self.offered_size = 0
@@ -117,8 +120,9 @@ class BottomUp(Values):
         ):
             node = self.improved.popleft()
             self.state[node] &= ~QUEUED
-            self.mark_settled(node)
-            self.tell_parents(node, True)
+            if not self.state[node] & AND or self.combine(node):
+                self.mark_settled(node)
+                self.tell_parents(node, True)
         return self.check_conflicts() if self.conflicts else 0
 
     def clear_queues(self) -> int:
@@ -136,7 +140,8 @@ class BottomUp(Values):
     def is_superior(self) -> bool:
         """Say whether no parent can be cheaper than its child."""
         shrinks = self.index.shrinks and self.measure.factor is not None
-        return self.measure.never_falls and not self.index.negative and not shrinks
+        negative = self.index.negative and not self.avoids_negative
+        return self.measure.never_falls and not negative and not shrinks
 
     def solve(self, trust_tips: bool, whole: bool = False, banned: set[int] | None = None) -> int:
         """Value the start afresh, or the ``whole`` of what it reaches, without ``banned`` links.
@@ -314,8 +319,9 @@ class BottomUp(Values):
 
     def improve(self, node: int, link: int) -> int:
         """Pass a child's fall on to a parent that was settled."""
-        fell = self.combine(node) if self.state[node] & AND else self.offer(node, link, True)
-        if fell and not self.state[node] & QUEUED:
+        # An AND node waits its turn, and is then added up once for all its children that fell.
+        may_fall = self.state[node] & AND != 0 or self.offer(node, link, True)
+        if may_fall and not self.state[node] & QUEUED:
             self.state[node] |= QUEUED
             self.improved.append(node)
         return 0
@@ -363,15 +369,14 @@ class BottomUp(Values):
         The node is one of the latest :meth:`free_choices`.
         """
         index = self.index
-        best = None
+        best, may_return = None, index.has_and and self.measure.may_loop
         for link in range(index.first[node], index.last[node]):
             value = index.cost[node] + (index.weight[link] + self.value[index.child[link]])
             if link == self.choice[node] or not value < INF or self.is_banned(link):
                 continue
-            child = index.child[link]
-            if not index.has_and and self.mark[child] == self.stamp:
-                if self.pending[child] <= self.pending[node]:
-                    continue  # a step back along the path
+            self.steps_left = _MOST_STEPS
+            if not may_return and self.leads_back(index.child[link], node):
+                continue
             offer = value if self.exact is None else self.exact_value(node, link, link + 1)
             if best is None or offer < best:
                 best = offer
@@ -379,13 +384,54 @@ class BottomUp(Values):
 
     def free_choices(self, nodes: list[int]) -> list[tuple[int, int]]:
         """Return (node, chosen link) for those OR nodes of a base that could choose otherwise."""
-        for position, node in enumerate(nodes):
-            self.pending[node] = position  # that column is free once all is settled
+        self.number_tree(nodes)
         return [
             (node, self.choice[node])
             for node in nodes
             if self.choice[node] != NO_LINK and self.next_best(node) is not None
         ]
+
+    def number_tree(self, nodes: list[int]) -> int:
+        """Hang each node of a base from its first parent, and number that tree in preorder."""
+        # These columns are free once all is settled.
+        above, size, number = self.ready, self.offered, self.pending
+        for node in reversed(nodes):
+            size[node] = 1
+            for link in range(self.first_chosen(node), self.last_chosen(node)):
+                above[self.index.child[link]] = node
+        for node in reversed(nodes[1:]):
+            size[above[node]] += size[node]
+        number[self.start] = 0
+        for node in nodes:
+            free = number[node] + 1
+            for link in range(self.first_chosen(node), self.last_chosen(node)):
+                child = self.index.child[link]
+                if above[child] == node:
+                    number[child] = free
+                    free += size[child]
+        return 0
+
+    def leads_back(self, child: int, node: int) -> bool:
+        """Say whether a few steps show that ``child`` needs ``node`` or what is above it."""
+        index, state = self.index, self.state[child]
+        if state & QUEUED or not self.value[child] < INF:
+            return True
+        if self.mark[child] == self.stamp:
+            if 0 <= self.pending[node] - self.pending[child] < self.offered[child]:
+                return True
+        if state & TERMINAL:
+            return False
+        self.state[child] |= QUEUED  # nor may it need itself
+        is_barred = False
+        for link in range(index.first[child], index.last[child]):
+            self.steps_left -= 1
+            if self.steps_left < 0:
+                break
+            is_barred = self.is_banned(link) or self.leads_back(index.child[link], node)
+            if is_barred == (state & AND != 0):
+                break
+        self.state[child] = state
+        return is_barred and self.steps_left >= 0
 
     def is_banned(self, link: int) -> bool:
         return self.banned is not None and link in self.banned

@@ -1,10 +1,10 @@
 """The three steps of AO*: choose tips of the best base, expand them, and revise their ancestors."""
 
-from collections import deque
 from collections.abc import Iterator
 from heapq import nsmallest
 from typing import Any, Protocol
 
+from andor.kernel import buffers
 from andor.kernel.and_or.bottom_up import BottomUp
 from andor.kernel.flags import (
     AND,
@@ -21,20 +21,21 @@ from andor.kernel.flags import (
 )
 from andor.kernel.graph.index_view import IndexView
 from andor.kernel.graph.reader import Reader
+from andor.kernel.heap import Heap
 from andor.kernel.pacer import Pacer
 from andor.model.exploration import explored_listing
 from andor.model.listings import Listing
 from andor.results.bases import Base
-from andor.support.limits import Stop
+from andor.support.limits import UNLIMITED, Stop
 from andor.support.numbers import INF, to_float
 
 # In a deep or wide graph an expansion changes the values of many ancestors, so revising after each
 # takes quadratic time. A long revision therefore pays for more expansions before the next: of the
-# same base's tips, and if very long, of the oldest other tips. The answer is the same, since only a
-# freshly revised base is ever taken as the solution.
+# same base's tips, and if very long, of the other tips with the least g + h. The answer is the
+# same, since only a freshly revised base is ever taken as the solution.
 _LINKS_PER_BASE_TIP = 1024
 _LINKS_PER_OTHER_TIP = 4096
-
+_LINKS_PER_FREE_TIP = 8  # one that A* would expand too, or that takes no callback
 
 _OFFERED = -2  # as the cursor of a tip that was chosen
 
@@ -68,15 +69,25 @@ class TopDown(BottomUp):
         self.follows_others = estimates is not None
         self.estimates = {} if estimates is None else estimates  # each h that was given
         self.float_h = False
-        self.assumed = view.floor()  # for a tip without one
+        if self.index.negative and view.listed and not self.index.has_tips:
+            self.avoids_negative = not self.reaches_negative()
+        # The value of a tip without an h.
+        self.assumed = self.measure.unknown if self.avoids_negative else view.floor()
         self.estimate = self.bound = self.assumed  # of the best base; on all solutions
         self.passes_closed_tips = False  # those that the problem itself leaves unexpanded
         self.allowance = 0  # tips of the base until the next revision
-        self.work = 0  # links followed since the last
-        self.oldest: deque[int] = deque()
+        self.nearest = Heap()  # the tips and goals, by g + h
+        self.is_past_goal = False  # A* would have stopped
         self.stack: list[int] = []
         self.cursors: list[int] = []
         self.met_tip = self.met_closed_tip = False  # on this walk through the base
+
+    def make_room(self) -> int:
+        old = self.capacity
+        BottomUp.make_room(self)
+        if self.capacity > old:
+            self.g = buffers.doubles(self.store, "g", self.capacity)  # along a path from the start
+        return 0
 
     def observe(self, observer: Observer) -> None:
         """Report each expansion, and revise after every one, as in the textbook."""
@@ -99,8 +110,7 @@ class TopDown(BottomUp):
         the next is read lets the walk go on below it.
         """
         most = most or int(self.observer is not None)
-        self.allowance = most or 1 + self.work // _LINKS_PER_BASE_TIP
-        spare = 0 if most else self.work // _LINKS_PER_OTHER_TIP - 3
+        self.allowance, spare = (most, 0) if most else self.tips_paid_for()
         self.begin_walk()
         has_chosen = False
         while self.allowance > 0 and (tip := self.descend()) != NO_NODE:
@@ -111,11 +121,33 @@ class TopDown(BottomUp):
         if self.met_closed_tip and not has_chosen:
             self.passes_closed_tips = True
             self.revalue_tips(False)
-        while has_chosen and spare > 0 and self.oldest:
-            tip = self.oldest.popleft()
-            if self.state[tip] & TIP and self.value[tip] < INF:
-                spare -= 1
-                yield tip
+        while has_chosen and spare > 0 and (tip := self.nearest_tip()) != NO_NODE:
+            spare -= 1
+            yield tip
+
+    def tips_paid_for(self) -> tuple[int, int]:
+        """Return how many tips of the best base, and how many others, the last revision earned."""
+        if self.index.has_and:
+            is_counted = self.pacer.budget.max_expansions < UNLIMITED
+            are_free = self.indexer is None and not self.estimates and not is_counted
+        else:
+            are_free = not self.is_past_goal
+        if not are_free:
+            return 1 + self.work // _LINKS_PER_BASE_TIP, self.work // _LINKS_PER_OTHER_TIP - 3
+        free = max(self.work - _LINKS_PER_BASE_TIP, 0) // _LINKS_PER_FREE_TIP
+        # In a state space the other tips come in A*'s order, which running ahead would upset.
+        return 1 + (free if self.index.has_and else 0), free
+
+    def nearest_tip(self) -> int:
+        """Return the open tip with the least g + h; NO_NODE if none is left, or A* would stop."""
+        while self.nearest.size:
+            node = self.nearest.pop()
+            if self.state[node] & TIP and self.value[node] < INF:
+                return node
+            if self.state[node] & GOAL and not self.index.has_and:
+                self.is_past_goal = True
+                break
+        return NO_NODE
 
     def expand(self, tip: int) -> list[int]:
         """Expand a tip and its rules, and return those nodes."""
@@ -141,7 +173,7 @@ class TopDown(BottomUp):
             self.enrol(node)
         if self.observer is not None:
             self.observer.expanded(opened)
-        if self.assumed == 0 and index.negative:
+        if self.assumed == 0 and index.negative and not self.avoids_negative:
             self.assumed = self.bound = -INF  # 0 is no longer a lower bound
             self.revalue_tips(False)
         if self.allowance > 0:
@@ -175,12 +207,11 @@ class TopDown(BottomUp):
             return 0
         index = self.index
         self.pacer.generated += 1
+        self.g[node] = 0 if node == self.start else INF
         state = self.meet(node)
         if state & (GOAL | BARRED):
             return 0
         self.state[node] = state | TIP
-        if not index.flags[node] & (RULE | TIP):
-            self.oldest.append(node)
         if self.reader is not None and index.flags[node] & (RULE | TIP) != RULE:
             h = self.estimates.get(node)
             if h is None:
@@ -240,7 +271,14 @@ class TopDown(BottomUp):
             finally:  # a limit may strike after some nodes were added
                 self.make_room()
         for link in range(index.first[node], index.last[node]):
-            self.generate(index.child[link])
+            child = index.child[link]
+            self.generate(child)
+            g = self.g[node] + index.cost[node] + index.weight[link]
+            if g < self.g[child] and not self.is_banned(link):
+                self.g[child] = g
+                if self.state[child] & (TIP | GOAL) and not index.flags[child] & (RULE | TIP):
+                    h = index.cost[child] if self.state[child] & GOAL else self.rest[child]
+                    self.nearest.push(g + h, h, child)
         return 0
 
     def look_ahead(self, node: int) -> int:

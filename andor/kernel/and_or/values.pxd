@@ -4,7 +4,7 @@ from andor.kernel cimport buffers
 from andor.kernel.graph.index cimport Index
 from andor.kernel.pacer cimport Pacer
 
-cdef int AND, BARRED, FLOAT, FLOAT_FACTOR, GOAL, MET, NO_LINK, NO_NODE, SOLVED, TERMINAL, TIP
+cdef int AND, BARRED, FLOAT, FLOAT_FACTOR, GOAL, MET, NO_LINK, SOLVED, TERMINAL, TIP
 cdef double DOUBLE_LIMIT, INF
 
 
@@ -18,6 +18,7 @@ cdef class Values:
     cdef list exact
     cdef dict store
     cdef int capacity, stamp
+    cdef long long work
     cdef double* value
     cdef double* rest
     cdef int* choice
@@ -26,6 +27,8 @@ cdef class Values:
     cdef int* region
     cdef int* ready
     cdef int* offered
+    cdef int* met
+    cdef int* met_from
     cdef unsigned short* state
 
     cdef int set_exact(self, int node, value) except -1
@@ -54,8 +57,11 @@ cdef class Values:
     @cython.locals(node=int)
     cpdef list base_nodes(self, int start)
 
-    @cython.locals(above=dict, node=int)
+    @cython.locals(done=int, size=int)
     cdef chain(self, int top, int bottom)
+
+    @cython.locals(node=int)
+    cdef bint reaches_negative(self) except -1
 
     @cython.locals(attributes=dict)
     cpdef dict attributes(self, int node, int state)

@@ -18,7 +18,6 @@ from andor.kernel.flags import (
     GOAL,
     MET,
     NO_LINK,
-    NO_NODE,
     SOLVED,
     TERMINAL,
     TIP,
@@ -47,6 +46,7 @@ class Values:
         self.overflowed = False  # the values must be worked out afresh, as exact ones
         self.store: Store = {}
         self.capacity = self.stamp = 0
+        self.work = 0  # links followed, since whoever asks set it to 0
         self.make_room()
 
     def make_room(self) -> int:
@@ -63,6 +63,8 @@ class Values:
             self.region = buffers.ints(store, "region", size)
             self.ready = buffers.ints(store, "ready", size)
             self.offered = buffers.ints(store, "offered", size)
+            self.met = buffers.ints(store, "met", size)
+            self.met_from = buffers.ints(store, "met_from", size)
             self.state = state = buffers.shorts(store, "state", size)
             for node in range(old, size):
                 state[node] = 0
@@ -172,22 +174,42 @@ class Values:
 
     def chain(self, top: int, bottom: int) -> list[int] | None:
         """Return the nodes from ``top`` down to ``bottom`` along the choices, or None."""
-        index = self.index
-        above = {top: NO_NODE}
-        stack = [top]
-        while stack and bottom not in above:
+        index, met = self.index, self.met
+        self.stamp += 1
+        self.mark[top], met[0] = self.stamp, top
+        done, size = 0, 1
+        while done < size and self.mark[bottom] != self.stamp:
             self.pacer.tick()
-            node = stack.pop()
+            node = met[done]
+            done += 1
             for link in range(self.first_chosen(node), self.last_chosen(node)):
-                if index.child[link] not in above:
-                    above[index.child[link]] = node
-                    stack.append(index.child[link])
-        if bottom not in above:
+                child = index.child[link]
+                if self.mark[child] != self.stamp:
+                    self.mark[child], self.met_from[child], met[size] = self.stamp, node, child
+                    size += 1
+        self.work += size
+        if self.mark[bottom] != self.stamp:
             return None
         nodes = [bottom]
         while nodes[-1] != top:
-            nodes.append(above[nodes[-1]])
+            nodes.append(self.met_from[nodes[-1]])
         return nodes[::-1]
+
+    def reaches_negative(self) -> bool:
+        """Say whether any link leads from the start to a negative cost, whatever the query."""
+        index = self.index
+        queue, seen = [self.start], {self.start}
+        for node in queue:
+            self.pacer.tick()
+            if index.node_cost(node) < 0:
+                return True
+            for link in range(index.first[node], index.last[node]):
+                if index.link_weight(link) < 0:
+                    return True
+                if index.child[link] not in seen:
+                    seen.add(index.child[link])
+                    queue.append(index.child[link])
+        return False
 
     def value_of(self, node: int, is_float: bool) -> Any:
         """Return a node's value, which is inf if it has none."""
