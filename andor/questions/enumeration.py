@@ -8,6 +8,7 @@ from itertools import count
 from pkgutil import resolve_name
 from typing import Any, Unpack
 
+import attrs
 import networkx as nx
 
 from andor.kernel.and_or.bottom_up import BottomUp
@@ -21,7 +22,7 @@ from andor.model.measures import MeasureLike
 from andor.model.query import Goal
 from andor.model.views.forms import AnyProblem
 from andor.model.views.view import View
-from andor.questions.partition import Part, split
+from andor.questions.partition import Part, bounds_of, split
 from andor.reduction.ao_star import search
 from andor.reduction.bottom_up import MayLoop, best_base, new_values, refuse_loops
 from andor.reduction.solve import read_if_small
@@ -30,7 +31,9 @@ from andor.results.run import Options, Run
 from andor.support.errors import ProblemError
 from andor.support.lazy import forced
 from andor.support.limits import Stop
-from andor.support.numbers import INF, add, dearer, multiply, subtract
+from andor.support.numbers import INF, dearer
+
+_NEAR_SHARE = 8  # a part is first searched top down, for this share of the work of a whole solve
 
 
 def solutions(
@@ -79,6 +82,7 @@ class _Enumeration:
             view.forget_h()
         if view.index.borrows:
             view.index.freeze()  # the user's graph may change between two solutions
+        self.whole = new_values(view)  # of the first part, which bans nothing
         self.values = new_values(view)
         self.estimates: dict[int, Any] = {}
         self.loops = False  # some part had a cycle that a policy may go round
@@ -141,9 +145,16 @@ class _Enumeration:
     def solve(self, part: Part, banned: set[int]) -> None:
         """Queue the best solution of a part, if it has any, with the parts of the rest."""
         view, budget = self.view, self.run.budget
-        if view.listed:
+        values: BottomUp
+        if view.listed and self.may_be_near(part):
             budget.count_expansion()
-            values = self.values
+            values = near = _Near(self.whole, banned)
+            search(near)
+            if near.has_strayed():
+                return self.push(max(near.bound, self.reached), attrs.evolve(part, is_far=True))
+        elif view.listed:
+            budget.count_expansion()
+            values = self.values if banned else self.whole
             values.solve(True, True, banned)
             refuse_loops(values)
         else:
@@ -158,12 +169,20 @@ class _Enumeration:
         if values.base_has_tips or values.doubtful != NO_NODE:
             return self.push(found.cost, None)
         found.listing = forced(found.listing)
-        choices = values.free_choices(values.base_nodes(values.start))
-        bounds = [_bound(values, found.cost, node) for node, _ in choices]
+        nodes = values.base_nodes(values.start)
+        choices = values.free_choices(nodes)
+        bounds = bounds_of(values, found.cost, nodes, choices)
         result = self.run.result(
             found, found.cost, view.grounds(self.estimates.values()), proved=True
         )
         return self.offer(result, list(zip(split(banned, choices), bounds, strict=True)))
+
+    def may_be_near(self, part: Part) -> bool:
+        """Say whether AO* is likely to solve a part sooner than all the nodes can be valued."""
+        whole = self.whole
+        is_small = 0 < len(part.choices) * _NEAR_SHARE**2 < whole.region_size
+        is_guide = whole.is_superior() and not self.view.index.has_tips
+        return is_small and is_guide and not part.is_far
 
     def solve_policy(self, banned: set[int]) -> None:
         from andor.expected.lao_star import run_lao_star
@@ -212,16 +231,22 @@ class _UpTo(TopDown):
         return super().is_settled() or self.is_beaten()
 
 
-def _bound(values: BottomUp, cost: Any, node: int) -> Any:
-    """Bound the cost of a part from the next best offer at the node where it departs.
+class _Near(TopDown):
+    """AO* on a part of the solutions, with each node's cost in the ``whole`` problem as its h."""
 
-    Most parts then never have to be solved.
-    """
-    if not values.is_superior():
-        return cost
-    next_best = values.next_best(node)
-    if values.measure.in_doubles == "sum":
-        next_best = add(cost, subtract(next_best, values.value_of(node, False)))
-    if isinstance(cost, float) or values.index.floats:  # the part is added up in another order
-        next_best = multiply(1 - 1e-12, next_best)
-    return max(cost, next_best)
+    def __init__(self, whole: BottomUp, banned: set[int]) -> None:
+        super().__init__(whole.view, Pacer(whole.view.budget, True), banned, {})
+        self._whole = whole
+
+    def tip_value(self, node: int) -> Any:
+        return self._whole.value_of(node, False)
+
+    def choose_tips(self, most: int = 0) -> Iterator[int]:
+        # So exact an h mostly leads straight to the goals, so the first walk goes all the way.
+        return super().choose_tips(most if self.inner_settled else self._whole.region_size)
+
+    def has_strayed(self) -> bool:
+        return self.inner_settled * _NEAR_SHARE > self._whole.region_size
+
+    def is_settled(self) -> bool:
+        return super().is_settled() or self.has_strayed()

@@ -1,6 +1,7 @@
 """solutions and count_solutions against brute force, in content and order."""
 
 import math
+import random
 from fractions import Fraction
 from itertools import islice
 
@@ -9,6 +10,7 @@ import pytest
 from oracle import FORMS, as_reduction, chosen_in, cost_of, random_graph, solution_graphs
 
 import andor
+from andor.questions import counting, enumeration
 
 
 def frozen(chosen):
@@ -47,6 +49,42 @@ def test_other_measures_and_numbers(form, measure, shape):
     for seed in range(100):
         graph = random_graph(seed, **shape)
         check(FORMS[form](graph), graph, measure)
+
+
+@pytest.mark.parametrize(
+    "shape", [{}, {"costs": [0.5, 0.25, 3.0, 0.0]}, {"costs": [1, 2**60, Fraction(1, 3)]}]
+)
+@pytest.mark.parametrize("share", [0.01, 2])  # with the second, most searches stray
+def test_parts_that_are_searched_from_the_top(shape, share, monkeypatch):
+    monkeypatch.setattr(enumeration, "_NEAR_SHARE", share)
+    for seed in range(60):
+        graph = random_graph(seed, and_share=0.25, most=11, **shape)
+        check(graph, graph, "sum" if seed % 3 else "max")
+
+
+def test_few_parts_are_solved_on_a_two_way_chain():
+    graph = andor.AndOrGraph(start=0)
+    for node in range(200):
+        graph.add_rule(node, [node + 1], cost=1)
+        graph.add_rule(node + 1, [node], cost=1)
+        graph.add_goal(node, cost=1000)
+    graph.add_rule(200, ["ore"], makes=2)
+    graph.add_goal("ore", cost=3)
+    results = list(islice(andor.solutions(graph), 10))
+    assert [result.cost for result in results] == [201.5, *range(1000, 1009)]
+    assert results[-1].stats.expanded == 10
+
+
+def test_short_routes_in_a_large_town_are_those_of_networkx():
+    rng = random.Random(1)
+    town = nx.grid_2d_graph(40, 40)
+    town.remove_edges_from(rng.sample(list(town.edges), 700))
+    nx.set_edge_attributes(town, {link: rng.randint(1, 9) for link in town.edges}, "weight")
+    town.add_edge((23, 22), "cul-de-sac", weight=1)
+    paths = islice(nx.shortest_simple_paths(town, (20, 20), "cul-de-sac", "weight"), 60)
+    results = list(islice(andor.solutions(town, (20, 20), "cul-de-sac"), 60))
+    assert [r.cost for r in results] == [nx.path_weight(town, path, "weight") for path in paths]
+    assert len({tuple(result.path) for result in results}) == 60
 
 
 def test_policies_that_loop():
@@ -91,13 +129,15 @@ def test_edits_between_solutions_do_not_reach_the_series():
 
 @pytest.mark.parametrize("cyclic", [True, False])
 @pytest.mark.parametrize("and_share", [0, 0.3, 0.6])
-def test_counts(cyclic, and_share):
+@pytest.mark.parametrize("steps", [0, 2000])  # without any, all are listed
+def test_counts(cyclic, and_share, steps, monkeypatch):
+    monkeypatch.setattr(counting, "_STEPS_A_SOLUTION", steps)
     for seed in range(200):
         graph = random_graph(seed, cyclic=cyclic, and_share=and_share, most=11, costs=range(-2, 3))
         expected = sum(1 for _ in solution_graphs(graph))
         assert andor.count_solutions(graph) == expected
         if seed < 30:
-            assert andor.count_solutions(as_reduction(graph)) == expected
+            assert andor.count_solutions(as_reduction(graph), limit=expected) == expected
 
 
 def test_the_formula_counts_past_the_limit_and_listing_refuses():
@@ -113,3 +153,16 @@ def test_the_formula_counts_past_the_limit_and_listing_refuses():
         andor.count_solutions(nx.complete_graph(5), 0, 4, limit=15)
     with pytest.raises(andor.ProblemError, match="more than 100,000 "):
         andor.count_solutions(nx.grid_2d_graph(40, 40), (0, 0), (39, 39))
+
+
+def test_too_many_solutions_are_seen_without_listing_them(monkeypatch):
+    monkeypatch.delattr(counting, "_by_listing")
+    monkeypatch.delattr(counting, "_policies")
+    walk = andor.AndOrGraph(start=0, measure="expected")
+    for place in range(40):
+        walk.add_rule(place, {place + 1: {"p": 0.5}, place: {"p": 0.5}})
+        walk.add_rule(place, {place + 1: {"p": 0.5}, 0: {"p": 0.5}})
+    walk.add_goal(40)
+    for problem in ([walk], [nx.gnm_random_graph(100, 300, seed=1, directed=True), 1, 2]):
+        with pytest.raises(andor.LimitError, match="more than 500 "):
+            andor.count_solutions(*problem, limit=500)
