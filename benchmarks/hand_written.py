@@ -63,3 +63,17 @@ def knuth(graph):
             serial += 1
             heappush(heap, (through, serial, parent))
     return inf, choice
+
+
+def solved(graph):
+    """Return the nodes of an AND-OR graph that have a solution."""
+    nodes, succ, pred = graph._node, graph._succ, graph._pred
+    missing = {n: len(succ[n]) if own.get("kind") == "and" else 1 for n, own in nodes.items()}
+    found = [node for node, own in nodes.items() if own.get("goal")]
+    missing.update(dict.fromkeys(found, 0))
+    for node in found:
+        for parent in pred[node]:
+            missing[parent] -= 1
+            if not missing[parent]:
+                found.append(parent)
+    return found

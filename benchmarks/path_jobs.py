@@ -1,8 +1,9 @@
-"""A* beside its peers: on a live graph, on callbacks, and prepared."""
+"""A* beside its peers: on a live graph, on callbacks, and prepared; and the next best routes."""
 
 import functools
 import math
 import random
+from itertools import islice
 
 import hand_written
 import networkx as nx
@@ -224,3 +225,24 @@ def footprints():
     graph, _ = delaware()
     kept, _, _ = memory(lambda: andor.prepare(graph))
     yield at_most("A prepared graph (Delaware), memory a link", kept / graph.size(), 30, " B")
+
+
+def best_routes():
+    graph, queries = delaware()
+
+    def beside_yen(start, goal):
+        def theirs():
+            return list(islice(nx.shortest_simple_paths(graph, start, goal, "weight"), 100))
+
+        def ours():
+            return [result.path for result in islice(andor.solutions(graph, start, goal), 100)]
+
+        def costs(paths):
+            return [nx.path_weight(graph, path, "weight") for path in paths]
+
+        return race(f"{start} to {goal}", {"andor": ours, "networkx": theirs}, read=costs)
+
+    routes = [nx.dijkstra_path(graph, *query) for query in queries[:3]]
+    races = [beside_yen(route[0], route[50]) for route in routes if len(route) > 50]
+    work = "The 100 best routes on Delaware, about 50 links long, beside networkx"
+    yield at_least(work, ratio(races, "networkx"), 2)

@@ -1,15 +1,17 @@
-"""Shared cost on real e-graphs, beside plain clingo, on one thread."""
+"""Shared cost on real e-graphs, beside plain clingo, and on set covers, beside HiGHS."""
 
 import csv
 import math
+import random
 import sys
 from statistics import geometric_mean
 from time import perf_counter
 
 import attrs
 import clingo
+import highspy
 import networkx as nx
-from harness import DATA, at_most
+from harness import DATA, at_least, at_most, race, ratio
 
 import andor
 
@@ -102,9 +104,45 @@ def shared_cost():
         runs.append(every)
     ours, theirs = (sum(run[column].proved for run in runs) for column in (2, 3))
     work = f"Shared cost: e-graphs proved in {PROOF_SECONDS} s each, of {len(runs)}"
-    yield work, f"{ours} (clingo: {theirs})", "30", ours >= 30
+    yield work, f"{ours} (clingo: {theirs})", "34", ours >= 34
     worst = max((full.cost - known.cost) / abs(known.cost) for known, _, full, _ in runs)
     yield at_most("... the worst cost, above the best known", round(100 * worst, 4) + 0, 0.5, "%")
     mean = geometric_mean(quick.cost / known.cost for known, quick, *_ in runs if known.cost > 0)
     work = f"... in {QUICK_SECONDS} s each, the geometric mean above the best known"
     yield at_most(work, round(100 * (mean - 1), 2), 1, "%")
+
+
+def beside_highs(elements, sets, density):
+    """A random cover with costs from 1 to 100. Neither side's time includes building its input."""
+    rng = random.Random(1)
+    costs = [rng.randint(1, 100) for _ in range(sets)]
+    covering = [rng.sample(range(sets), round(density * sets)) for _ in range(elements)]
+    graph = andor.AndOrGraph(start="all")
+    graph.add_and("all", [f"element {element}" for element in range(elements)])
+    model = highspy.Highs()
+    model.silent()
+    model.setOptionValue("mip_rel_gap", 0)
+    taken = [model.addBinary(obj=cost) for cost in costs]
+    for number, cost in enumerate(costs):
+        graph.add_goal(number, cost)
+    for element, numbers in enumerate(covering):
+        graph.add_or(f"element {element}", numbers)
+        model.addConstr(model.qsum(taken[number] for number in numbers) >= 1)
+
+    def theirs():
+        model.clearSolver()
+        model.run()
+        return [round(model.getObjectiveValue())]
+
+    def ours():
+        result = andor.solve(graph, measure="shared")
+        return [result.cost if result.optimal else math.inf]
+
+    return race(f"{elements} by {sets}, {density:.0%}", {"andor": ours, "HiGHS": theirs})
+
+
+def set_cover():
+    sizes = ((200, 1000), (300, 3000))
+    races = [beside_highs(*size, density) for size in sizes for density in (0.02, 0.05)]
+    work = "Shared cost: set covers proved, beside HiGHS on the covering model"
+    yield at_least(work, ratio(races, "HiGHS"), 0.5)

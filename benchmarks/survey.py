@@ -85,6 +85,19 @@ def tangled(size, number=int):
     return graph
 
 
+@cache
+def two_way(size):
+    """A chain of rules that also lead back, and at its end one that makes two."""
+    graph = andor.AndOrGraph(start=0)
+    for node in range(size // 4):
+        graph.add_rule(node, [node + 1], cost=1)
+        graph.add_rule(node + 1, [node], cost=1)
+        graph.add_goal(node, cost=2 * size)
+    graph.add_rule(size // 4, ["ore"], cost=1, makes=2)
+    graph.add_goal("ore", cost=1)
+    return graph
+
+
 def halving(size):
     def rules(span):
         low, high = span
@@ -155,7 +168,7 @@ def growth(word=""):
         if word not in name:
             continue
         if make is not last_input:  # other inputs would slow the collector down for this job
-            for shape in (streets, deep, wide, tangled):
+            for shape in (streets, deep, wide, tangled, two_way):
                 shape.cache_clear()
         seconds, last_input = [], make
         for size in SIZES:
