@@ -1,6 +1,7 @@
 """Why a problem has no solution: what is missing, what is circular, and what would mend it."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import nullcontext
 from functools import partial
 
 from andor.kernel.and_or.labels import Labels
@@ -17,6 +18,7 @@ from andor.model.views.view import View
 from andor.questions.minimal_sets import Circuit, failing
 from andor.results.explanations import Explanation, Fixes, Sets
 from andor.results.run import Run, question
+from andor.support.collector import collection_paused
 from andor.support.limits import UNLIMITED, Budget, Check
 from andor.support.walks import components, shortest_cycle
 
@@ -57,7 +59,7 @@ def explain(
     options = question(weight, without, time_limit, max_memory)
     run = Run("explain", graph, start, goal, options, measure)
     run.budget.reserve()
-    with run:
+    with run, collection_paused if run.view.listed else nullcontext():  # callbacks leave garbage
         return _explain(run.view, partial(Budget, time_limit, max_memory=max_memory))
     unknown = partial(failing, run.limit_error().reason)
     return Explanation(run.view.start, "stopped", Fixes(unknown), unknown, run.reason)
