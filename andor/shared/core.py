@@ -26,11 +26,6 @@ class Option:
     cost: int
     needs: set[int]
 
-    @property
-    def is_free_need(self) -> bool:
-        """Whether it comes with one other item, as an element comes with a set that covers it."""
-        return not self.cost and len(self.needs) == 1
-
 
 Core: TypeAlias = dict[int, list[Option]]
 Plan: TypeAlias = dict[int, Option]

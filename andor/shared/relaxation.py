@@ -130,7 +130,7 @@ class Relaxation:
         users: dict[int, list[int]] = {}
         for option in options:
             self._budget.check()
-            if len(options) > 1 and option.is_free_need:
+            if len(options) > 1 and len(option.needs) == 1 and not option.cost:
                 own = column[min(option.needs)]
             else:
                 own = column[item] if len(options) == 1 else len(self.costs)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _HOT, _COLD = 1.0, 0.05  # temperatures, as shares of a typical cost
 _SMALL = 100  # items
+_FEW_OPTIONS = 500
 _FIRST_WORK = 100  # annealing steps for each option, in the first round
 _FIRST_QUESTIONS = 20
 _FIRST_SWEEP = 40  # steps for each option
@@ -84,18 +85,17 @@ class Subproblem:
 
     def _work(self, slack: Callable[[int], int]) -> Iterator[bool]:
         """Let the methods take turns of growing effort, without end."""
-        is_large = len(self.core) > _SMALL
-        if is_large and self._is_cover():
-            yield from self._branch(slack, 1)
-        self._prover = prover = Prover(self.core, self.budget)
         # A plan comes first, should time be short; but a small part is often proved in less.
-        if is_large:
-            self._anneal(prover.encoding.component, 1)
+        if len(self.core) > _SMALL or sum(map(len, self.core.values())) > _FEW_OPTIONS:
+            self._anneal(1)
             yield True
+            if self._is_cover():
+                yield from self._branch(slack, 1)
+        self._prover = prover = Prover(self.core, self.budget)
         prover.find_cuts(self.cost)
         yield False
         for effort in (2**power for power in count()):
-            self._anneal(prover.encoding.component, 2 * effort)
+            self._anneal(2 * effort)
             yield False
             for _ in range(_FIRST_QUESTIONS * effort):
                 self._offer(prover.advance(self.cost))
@@ -109,9 +109,9 @@ class Subproblem:
                 yield from self._branch(slack, effort)
 
     def _is_cover(self) -> bool:
-        """Say whether most options are those of required items, and come with one other item."""
+        """Say whether most options are those of required items, and need one item at most."""
         required = [option for item in self.core[ROOT][0].needs for option in self.core[item]]
-        covering = sum([option.is_free_need for option in required])
+        covering = sum([len(option.needs) < 2 for option in required])
         return 2 * covering > sum(map(len, self.core.values()))
 
     def _branch(self, slack: Callable[[int], int], effort: int) -> Iterator[bool]:
@@ -138,18 +138,22 @@ class Subproblem:
             self._offer(self._frontiers.advance(_FIRST_SWEEP * effort * options))
 
     @cached_property
+    def _component(self) -> dict[int, int]:
+        return component_of(self.core, self.budget)
+
+    @cached_property
     def _is_plain(self) -> bool:
         """Whether there is no negative cost and no cycle."""
-        core, component = self.core, component_of(self.core, self.budget)
+        core = self.core
         every = self.budget.paced(chain.from_iterable(core.values()))
-        is_acyclic = len(set(component.values())) == len(core)
+        is_acyclic = len(set(self._component.values())) == len(core)
         return is_acyclic and all(o.cost >= 0 and o.item not in o.needs for o in every)
 
     def _offer(self, plan: Plan | None) -> None:
         if plan is not None and cost_of(plan) < self.cost:
             self.plan, self.cost = plan, cost_of(plan)
 
-    def _anneal(self, component: dict[int, int], effort: int) -> None:
+    def _anneal(self, effort: int) -> None:
         core = self.core
         place = {item: k for k, item in self.budget.paced(enumerate(core))}
         options = [option for each in core.values() for option in each]
@@ -166,7 +170,7 @@ class Subproblem:
             list(accumulate(map(len, core.values()), initial=0)),
             costs,
             needs,
-            [component[item] for item in core],
+            [self._component[item] for item in core],
             [number[start[item]] for item in core],
             self.budget,
         )
