@@ -37,8 +37,8 @@ def ten_solutions(graph):
 
 def by_hand_on_two_way(graph):
     """The best goes to the end of the chain. Any other goes some way, and buys."""
-    [price] = {cost for _, cost in graph.nodes(data="cost", default=0) if cost > 1}
-    return [*knuth(graph), *range(price, price + 9)]
+    buys = [(rule.problem, cost) for rule, cost in graph.nodes(data="cost", default=0) if cost > 1]
+    return [*knuth(graph), *sorted(map(sum, buys))[:9]]
 
 
 def verified(graph):

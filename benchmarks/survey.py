@@ -92,7 +92,7 @@ def two_way(size):
     for node in range(size // 4):
         graph.add_rule(node, [node + 1], cost=1)
         graph.add_rule(node + 1, [node], cost=1)
-        graph.add_goal(node, cost=2 * size)
+        graph.add_goal(node, cost=10 * size - 3 * node)
     graph.add_rule(size // 4, ["ore"], cost=1, makes=2)
     graph.add_goal("ore", cost=1)
     return graph
