@@ -153,8 +153,7 @@ def write(graph: Graph) -> str:
 def _text(value: Any) -> str:
     if type(value) is not str:
         return repr(value).lower()
-    if value.isalnum():
-        return value
+    text: str = value
     for character, escape in _ESCAPES.items():  # far quicker than str.translate
-        value = value.replace(character, escape)
-    return value
+        text = text.replace(character, escape)
+    return text
