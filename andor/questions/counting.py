@@ -179,7 +179,7 @@ def _by_backtracking(
         # A policy is sure to end if each of its choices has a chance to get nearer to a goal.
         children.append([c for c in below if c < at] if loops and not is_and[-1] else below)
     steps = _STEPS_A_SOLUTION * (min(most, _USUAL_LIMIT) + len(place))
-    census = Census(children, is_and, loops, steps if is_compiled() else steps // 100, budget)
+    census = Census(children, is_and, loops, steps if is_compiled() else steps // 10, budget)
     return census.count(place[start], min(most, UNLIMITED)), census.is_complete and not loops
 
 
