@@ -6,7 +6,6 @@ from .formats import from_table as from_table, load as load, save as save
 from .kernel import COMPILED as COMPILED
 from .model.exploration import explore as explore
 from .model.graphs import AndOrGraph as AndOrGraph, StateSpaceGraph as StateSpaceGraph
-from .model.labeling import solved_labeling as solved_labeling
 from .model.measures.custom import Measure as Measure
 from .model.problems import Link as Link, Problem as Problem, Reduction as Reduction
 from .model.rules import Rule as Rule, RuleNode as RuleNode
@@ -28,6 +27,7 @@ from .prepared import Prepared as Prepared, prepare as prepare
 from .questions.counting import count_solutions as count_solutions
 from .questions.enumeration import solutions as solutions
 from .questions.explain import explain as explain
+from .questions.labels import solved_labeling as solved_labeling
 from .questions.minimal_sets import minimal_sets as minimal_sets
 from .reduction.ao_star import ao_star as ao_star
 from .reduction.gbf_star import gbf_star as gbf_star

@@ -5,6 +5,7 @@ Install the peers with the `benchmark` extra, and run it while the machine is ot
 
 import sys
 
+import cliffs
 import path_jobs
 import process_jobs
 import reduction_jobs
@@ -23,10 +24,13 @@ JOBS = {
         reduction_jobs.egraphs,
         reduction_jobs.ao_star,
         shared_cost.shared_cost,
+        shared_cost.set_cover,
+        path_jobs.best_routes,
         path_jobs.ten_nodes,
-        process_jobs.uncompiled,
         process_jobs.start_up,
         path_jobs.footprints,
+        cliffs.cliffs,
+        cliffs.questions_and_files,
         survey.growth,
     )
 }

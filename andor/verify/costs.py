@@ -105,7 +105,7 @@ class Costs:
                 for links in space.options(node)
                 if self._offer(node, links, cyclic)
             }
-            if cyclic and not self._iterate(component, changed):
+            if cyclic and not self._iterate(component, self._head_start(component, changed)):
                 return False
         return True
 
@@ -120,6 +120,24 @@ class Costs:
         self.values[node] = offer
         self._choice[node] = links[0] if links else -1
         return True
+
+    def _head_start(self, component: list[int], valued: Iterable[int]) -> list[int]:
+        """Pass each value on once, cheapest first, which mostly leaves no more to lower."""
+        space, values, left = self.space, self.values, set(component)
+        missing = {n: len(left.intersection(space.children(n))) for n in left & space.ands}
+        heap, passed = sorted((values[node], node) for node in valued), []
+        while heap:
+            if (node := heappop(heap)[1]) in left:
+                left.remove(node)
+                passed.append(node)
+                for link in space.links_in(node):
+                    user = space.parent[link]
+                    missing[user] = missing.get(user, 1) - 1
+                    if user in left and missing[user] <= 0 and space.weight[link] != INF:
+                        for links in space.options(user) if user in space.ands else [(link,)]:
+                            if self._offer(user, links, cyclic=True):
+                                heappush(heap, (values[user], user))
+        return passed
 
     def _iterate(self, component: list[int], changed: Iterable[int]) -> bool:
         """Lower the values from infinity to a fixpoint, below which no solution can lie.
