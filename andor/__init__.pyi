@@ -8,7 +8,6 @@ from .kernel import COMPILED as COMPILED
 from .model.batches import batched as batched
 from .model.exploration import explore as explore
 from .model.graphs import AndOrGraph as AndOrGraph, StateSpaceGraph as StateSpaceGraph
-from .model.labeling import solved_labeling as solved_labeling
 from .model.measures.custom import Measure as Measure
 from .model.problems import Link as Link, Problem as Problem, Reduction as Reduction
 from .model.rules import Rule as Rule, RuleNode as RuleNode
@@ -31,6 +30,7 @@ from .prepared import Prepared as Prepared, prepare as prepare
 from .questions.counting import count_solutions as count_solutions
 from .questions.enumeration import solutions as solutions
 from .questions.explain import explain as explain
+from .questions.labels import solved_labeling as solved_labeling
 from .reduction.ao_star import ao_star as ao_star
 from .reduction.gbf_star import gbf_star as gbf_star
 from .reduction.proof_number import proof_number as proof_number

@@ -6,6 +6,7 @@ Install the peers with the `benchmark` extra, and run it while the machine is ot
 import sys
 
 import anytime_jobs
+import cliffs
 import expected_jobs
 import path_jobs
 import plan_jobs
@@ -36,10 +37,13 @@ JOBS = {
         risk_jobs.fault_trees,
         plan_jobs.orders,
         plan_jobs.large_bills,
+        shared_cost.set_cover,
+        path_jobs.best_routes,
         path_jobs.ten_nodes,
-        process_jobs.uncompiled,
         process_jobs.start_up,
         path_jobs.footprints,
+        cliffs.cliffs,
+        cliffs.questions_and_files,
         survey.growth,
     )
 }

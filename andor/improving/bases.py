@@ -104,7 +104,7 @@ class Bases:
         grounds = self._view.grounds(trusted(hopeful.estimates, hopeful.bound))
         grounds.unseen = grounds.unseen and (not is_over or bool(hopeful.having(TIP)))
         may_loop = hopeful.met_cycle and hopeful.measure.may_loop
-        is_void = may_loop or hopeful.assumed != grounds.floor
+        is_void = may_loop or (hopeful.assumed != grounds.floor and not self._view.listed)
         return -INF if is_void else hopeful.bound, grounds
 
     def size(self) -> int:
