@@ -50,7 +50,8 @@ def best_policy(listing: Listing, start: Node, tips: Mapping[Node, Any], check: 
         options[node] = [each for each in usable_children(*listing[node]) if each in policy.hopeful]
         return options[node]
 
-    for component in components([start] if start in policy.hopeful else [], below, check):
+    roots = [node for node in (listing if start is None else [start]) if node in policy.hopeful]
+    for component in components(roots, below, check):
         node = component[0]
         attributes, links = listing[node]
         if len(component) > 1 or node in options[node]:

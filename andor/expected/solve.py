@@ -1,15 +1,20 @@
 """The cheapest policy, by the best method for the problem."""
 
 from contextlib import suppress
+from typing import Any
 
 from andor.expected.explored import Policies
 from andor.expected.lao_star import run_lao_star
+from andor.expected.policies import best_policy
+from andor.kernel.graph.index_view import IndexView
+from andor.model.exploration import Exploration
 from andor.model.views.view import View
 from andor.reduction.bottom_up import MayLoop
 from andor.reduction.solve import solve_recursive
 from andor.results.frontier import Frontier
 from andor.results.result import Result
 from andor.results.run import Run
+from andor.support.numbers import INF
 
 
 def solve_expected(run: Run, view: View) -> Result:
@@ -35,3 +40,10 @@ def cheapest_policy(run: Run, view: View) -> Result:
                 queue += [node for node in graph.grow(tip) if node in graph.tips]
         policies.revise(run.budget.check)
     return policies.result()
+
+
+def all_expected_costs(run: Run, view: IndexView) -> list[Any]:
+    """Return each node's least expected cost, by id; inf where no policy is sure to end."""
+    listing = Exploration(view, view.nodes()).expand_all()
+    values = best_policy(listing, None, {}, run.budget.check).values
+    return [values.get(node, INF) for node in view.nodes()]
