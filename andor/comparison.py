@@ -21,7 +21,7 @@ from andor.support.wording import printable, quote, suggest, table
 Search: TypeAlias = Callable[..., Result]
 
 SEARCHES = (
-    *("solve", "ao_star", "gbf_star", "lao_star", "proof_number"),
+    *("solve", "ao_star", "gbf_star", "lao_star", "proof_number", "backtracking"),
     *("astar", "bf_star", "uniform_cost", "greedy", "beam", "focal", "dynamic_astar"),
     *("breadth_first", "depth_first", "iterative_deepening", "bidirectional"),
     *("ida_star", "branch_and_bound"),

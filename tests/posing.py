@@ -38,6 +38,17 @@ def negatives(world):
     return nodes | {(a, b) for a, b, weight in world.edges(data="weight") if weight < 0}
 
 
+def tangle(seed):
+    """A graph too large for brute force, thick with cycles and crossing lines."""
+    rng = random.Random(seed)
+    size = rng.randint(5, 60)
+    graph = nx.DiGraph(start=0)
+    for node in range(size):
+        graph.add_node(node, kind=rng.choice(["and", "or", "or"]), goal=rng.random() < 0.08)
+        graph.add_edges_from((node, c) for c in rng.sample(range(size), rng.randint(1, 3)))
+    return graph
+
+
 class Case:
     """``exact`` is the problem in fractions, and ``known`` the same with the query applied."""
 
@@ -139,10 +150,25 @@ class Case:
             elif node in self.tips and node not in self.goals:
                 known.add_node(node, tip=True)
         for a, b, data in self.exact.edges(data=True):
-            weight = 2 * data["weight"] if self.weight == "doubled" else data.get(self.weight, 1)
+            weight = self._weighed(data)
             if weight != INF and a not in {*self.goals, *without, *self.tips}:
                 known.add_edge(a, b, **data | {"weight": weight})
         return known
+
+    def _weighed(self, link):
+        return 2 * link["weight"] if self.weight == "doubled" else link.get(self.weight, 1)
+
+    @cached_property
+    def without_goals(self):
+        """The problem, were there no goal to end a path. What is unavailable has no links."""
+        world, without = nx.DiGraph(), self.query.get("without", ())
+        for node, data in self.exact.nodes(data=True):
+            world.add_node(node, **data, tip=node in self.tips)
+        world.add_nodes_from(without, kind="or", cost=0, tip=False)
+        for a, b, data in self.exact.edges(data=True):
+            if a not in {*without, *self.tips} and self._weighed(data) != INF:
+                world.add_edge(a, b, weight=self._weighed(data))
+        return world
 
     def completed(self, weight):
         """The problem, should each open tip turn out to lie that far from a goal."""

@@ -1,3 +1,5 @@
+"""Proof-number search, and all that backtracking has in common with it."""
+
 import math
 import pickle
 import random
@@ -6,17 +8,23 @@ from fractions import Fraction
 import networkx as nx
 import pytest
 from oracle import FORMS, as_reduction, chosen_in, cost_of, random_graph, solution_graphs
+from posing import tangle
 
 import andor
 
 
+@pytest.fixture(params=["proof_number", "backtracking"])
+def search(request):
+    return getattr(andor, request.param)
+
+
 @pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
 @pytest.mark.parametrize("measure", ["sum", "max", "shared"])
-def test_agrees_with_brute_force(form, measure):
+def test_agrees_with_brute_force(search, form, measure):
     for seed in range(60):
         graph = random_graph(seed)
         solutions = list(solution_graphs(graph))
-        result = andor.proof_number(form(graph), measure=measure)
+        result = search(form(graph), measure=measure)
         assert result.status == ("solved" if solutions else "unsolvable")
         assert not result.optimal
         if solutions:
@@ -24,24 +32,13 @@ def test_agrees_with_brute_force(form, measure):
             assert result.cost == cost_of(graph, chosen_in(result), measure)
 
 
-def tangle(seed):
-    """A graph too large for brute force, thick with cycles and crossing lines."""
-    rng = random.Random(seed)
-    size = rng.randint(5, 60)
-    graph = nx.DiGraph(start=0)
-    for node in range(size):
-        graph.add_node(node, kind=rng.choice(["and", "or", "or"]), goal=rng.random() < 0.08)
-        graph.add_edges_from((node, c) for c in rng.sample(range(size), rng.randint(1, 3)))
-    return graph
-
-
-def test_agrees_with_labeling_on_tangles():
+def test_agrees_with_labeling_on_tangles(search):
     statuses = set()
     for seed in range(500):
         graph = tangle(seed)
         for tip in random.Random(seed).sample(list(graph), seed % 3):
             graph.nodes[tip]["unexpanded"] = True
-        result = andor.proof_number(graph)
+        result = search(graph)
         assert result.status == andor.solved_labeling(graph)[0].replace("open", "stopped")
         if result:
             assert nx.is_directed_acyclic_graph(result.solution)
@@ -50,22 +47,22 @@ def test_agrees_with_labeling_on_tangles():
     assert len(statuses) == 3
 
 
-def test_reductions():
+def test_reductions(search):
     for seed in range(100):
         graph = tangle(seed)
-        assert andor.proof_number(as_reduction(graph)).status == andor.solved_labeling(graph)[0]
+        assert search(as_reduction(graph)).status == andor.solved_labeling(graph)[0]
 
 
-def test_a_failure_on_a_cycle_is_not_cached():
+def test_a_failure_on_a_cycle_is_not_cached(search):
     graph = andor.AndOrGraph(start="s")
     graph.add_and("s", {"a": {"weight": 1}, "b": {"weight": 1}})
     graph.add_or("a", {"b": 1, "far": 1})
     graph.add_or("b", {"a": 1})
     graph.add_or("far", ["t"])
     graph.add_goal("t")
-    assert andor.proof_number(graph).cost == 5
-    assert andor.proof_number(graph, without=["t"]).status == "unsolvable"
-    assert andor.proof_number(graph, h={"far": math.inf}).status == "unsolvable"
+    assert search(graph).cost == 5
+    assert search(graph, without=["t"]).status == "unsolvable"
+    assert search(graph, h={"far": math.inf}).status == "unsolvable"
 
 
 def nim(heaps):
@@ -84,11 +81,11 @@ def nim(heaps):
 
 
 @pytest.mark.parametrize("heaps", [(1, 2, 3), (3, 4, 5), (1, 3, 5, 7), (2, 3, 5, 7)])
-def test_the_strategy_for_nim_always_leaves_a_nim_sum_of_zero(heaps):
+def test_the_strategy_for_nim_always_leaves_a_nim_sum_of_zero(search, heaps):
     def nim_sum(heaps):
         return heaps[0] ^ nim_sum(heaps[1:]) if heaps else 0
 
-    result = pickle.loads(pickle.dumps(andor.proof_number(nim(heaps))))
+    result = pickle.loads(pickle.dumps(search(nim(heaps))))
     assert result.solved == bool(nim_sum(heaps))
     assert not any(nim_sum(left) for left, _ in result.choices.values())
 
@@ -119,25 +116,25 @@ def test_an_endless_line_starves_no_other(kind, status):
     assert andor.proof_number(problem).status == status
 
 
-def test_a_wide_fan():
+def test_a_wide_fan(search):
     graph = andor.AndOrGraph(start="s")
     graph.add_and("s", range(5_000))
     for n in range(5_000):
         graph.add_rule(n, [], cost=1)
-    assert andor.proof_number(graph).cost == 5_000
+    assert search(graph).cost == 5_000
 
 
 @pytest.mark.parametrize("limit", ["time_limit", "max_expansions", "max_cost"])
-def test_zero_is_a_limit(limit):
-    result = andor.proof_number(nim((3, 4, 5)), **{limit: 0})
+def test_zero_is_a_limit(search, limit):
+    result = search(nim((3, 4, 5)), **{limit: 0})
     assert (result.status, result.reason) == ("stopped", limit)
 
 
-def test_each_step_expands_a_tip_of_a_solution_base():
+def test_each_step_expands_a_tip_of_a_solution_base(search):
     for seed in range(40):
         graph = tangle(seed)
-        result = andor.proof_number(graph, trace=True)
-        assert result.stats == andor.proof_number(graph).stats
+        result = search(graph, trace=True)
+        assert result.stats == search(graph).stats
         assert len(result.trace) == result.stats.expanded + result.solved
         for step in result.trace:
             assert step.base.tips == [] if step.solved else step.node in step.base.tips
@@ -145,9 +142,51 @@ def test_each_step_expands_a_tip_of_a_solution_base():
             assert set(step.base.graph) <= set(step.explored)
 
 
-def test_a_retry_is_not_called_unsolvable():
+def test_a_retry_is_not_called_unsolvable(search):
     graph = andor.AndOrGraph(start="s", measure="expected")
     graph.add_and("s", {"s": {"p": Fraction(1, 2)}, "t": {"p": Fraction(1, 2)}})
     graph.add_goal("t")
     with pytest.raises(andor.ProblemError, match="use lao_star"):
-        andor.proof_number(graph)
+        search(graph)
+
+
+def test_a_line_of_any_depth(search):
+    problem = andor.Problem(0, lambda n: [(n + 1, 1)], 100_000, kind=lambda n: ("or", "and")[n % 2])
+    assert search(problem).cost == 100_000
+
+
+def test_a_cost_past_doubles_stays_exact(search):
+    tripling = andor.Problem(0, lambda n: [andor.Link(n + 1, 1, count=3)], 60, kind=lambda n: "and")
+    assert search(tripling).cost == sum(3**n for n in range(1, 61))
+
+
+@pytest.mark.parametrize("wrap", [list, iter])
+@pytest.mark.parametrize(
+    ("kind", "moves", "message"),
+    [
+        ("and", [("t", 1), ("t", 1)], "twice"),
+        ("and", [andor.Link("t", p=1)], "no measure is stated"),
+        ("or", [("t", "far")], "weight must be a number"),
+        ("or", [(["t"], 1)], "not hashable"),
+        ("or", [(None, 1)], "None"),
+        ("or", ["t"], "must be"),
+        ("nor", [], "kind must be"),
+    ],
+)
+def test_bad_moves_are_refused(search, wrap, kind, moves, message):
+    with pytest.raises(andor.ProblemError, match=message):
+        search(andor.Problem("s", lambda node: wrap(moves), "t", kind=lambda node: kind))
+
+
+def test_of_parallel_moves_the_cheapest_counts(search):
+    moves = [("t", 5, "walk"), ("u", 1, "swim"), ("t", 2, "ride")]
+    result = search(andor.Problem("s", lambda node: iter(moves * (node == "s")), "t"))
+    assert (result.cost, result.actions) == (2, ["ride"])
+
+
+def test_endless_moves_meet_the_time_limit(search):
+    def moves(node):
+        yield from ((n, 1) for n in range(1, 10**12) if not node)
+
+    problem = andor.Problem(0, lambda node: () if node else moves(node), -1)
+    assert search(problem, time_limit=0.02).reason == "time_limit"

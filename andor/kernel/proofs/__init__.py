@@ -1,0 +1,1 @@
+"""The searches for any solution graph of an AND-OR problem, whatever it costs."""
