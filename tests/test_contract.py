@@ -26,8 +26,10 @@ NEEDS = {
 AND_OR = {
     name for name in SEARCHES if "measure" in inspect.signature(getattr(andor, name)).parameters
 }
+ON_PATHS = {*SEARCHES, "distances"} - AND_OR
 CHEAPEST = {"solve", "ao_star", "gbf_star", "lao_star", "astar", "bf_star", "uniform_cost"}
 CHEAPEST |= {"bidirectional", "ida_star", "branch_and_bound"}
+FIRST_FOUND = {"proof_number", "backtracking"}
 UNLISTED = {"callbacks", "reduction"}
 
 
@@ -65,6 +67,11 @@ def may_gain(case):
     return has_cycle(case) and case.measure != "shared" and (shrinks or negatives(case.known))
 
 
+def may_gain_anywhere(case):
+    shrinks = any(count < 1 for *_, count in case.known.edges(data="count", default=1))
+    return not nx.is_directed_acyclic_graph(case.known) and (shrinks or negatives(case.known))
+
+
 def must_refuse(case, name, form):
     if name == "lao_star":
         return case.measure != "expected"
@@ -86,7 +93,7 @@ def may_refuse(case, name, message):
         return "negative" in message and (negatives(graph) or negatives(case.known))
     if "lao_star" in message:
         return name not in ("solve", "lao_star") and case.measure == "expected" and has_cycle(case)
-    return "cycle" in message and name != "proof_number" and may_gain(case)
+    return "cycle" in message and name not in FIRST_FOUND and may_gain(case)
 
 
 def check_solution(case, result):
@@ -140,8 +147,8 @@ def check_ending(case, name, form, result):
     if is_cut_short or result.status == "stopped":
         held = held_by(case, result)
         # The others keep one path to each node, which need not be the cheapest that they saw.
-        keeps_best = name in CHEAPEST - {"bidirectional"} or name == "proof_number"
-        keeps_best = keeps_best and not (name == "proof_number" and may_gain(case))
+        keeps_best = name in CHEAPEST - {"bidirectional"} or name in FIRST_FOUND
+        keeps_best = keeps_best and not (name in FIRST_FOUND and may_gain(case))
         if keeps_best or "max_cost" not in case.options:
             assert result.solved == bool(held), "it holds a solution"
         if held and keeps_best:
@@ -274,9 +281,74 @@ def solved_labeling(case, form, problem, query):
     return False
 
 
+def check_exact(case, table):
+    rounded = [cost for cost in table.values() if isinstance(cost, float) and cost != INF]
+    assert case.number is float or not rounded, "it was rounded"
+    assert pickle.loads(pickle.dumps(table)) == table, "it changed in the pickle"
+
+
+def costs(case, form, problem, query):
+    """Ask about all nodes, and about those below the start. Forms differ in which they list."""
+    if case.measure == "shared":
+        with pytest.raises(andor.ProblemError, match="no cost of its own"):
+            andor.costs(problem, **query)
+        return True
+    least = case.worlds[-1][1]
+    for start in (None, 0):
+        try:
+            table = andor.costs(problem, start=start, **query)
+        except andor.ProblemError as error:
+            if "unexpanded" in str(error) and case.open_tips:
+                continue
+            if "cycle" in str(error) and may_gain_anywhere(case):
+                continue
+            raise
+        is_whole = start is None and form not in UNLISTED
+        assert set(table) >= set(case.known if is_whole else case.reached), "it misses a node"
+        assert not set(case.open_tips) & set(table), "it prices an open tip"
+        for node in least.keys() & table.keys():
+            assert same(table[node], INF if least[node] is None else least[node])
+        check_exact(case, table)
+        if least[0] is not None and not negatives(case.known):
+            search = andor.lao_star if case.measure == "expected" else andor.ao_star
+            assert same(search(problem, h=table, **query).cost, least[0]), "it misleads as h"
+    return False
+
+
+def distances(case, form, problem, query):
+    world = case.without_goals
+    world = world.subgraph(nx.descendants(world, 0) | {0}).copy()
+    is_odd = any(data["kind"] == "and" or data["tip"] for _, data in world.nodes(data=True))
+    query = {key: query[key] for key in query.keys() - {"goal"}}
+    if is_odd or negatives(world) or case.measure is OWN_MEASURE:
+        with pytest.raises(andor.ProblemError, match=r"AND node|unexpanded|negative|its own"):
+            andor.distances(problem, **query)
+        return True
+    table = andor.distances(problem, **query)
+    assert set(table) == set(world) - set(query.get("without", ()))
+    for node, g in table.items():
+        paths = [[0]] if node == 0 else nx.all_simple_paths(world, 0, node)
+        steps = [
+            [world.nodes[a]["cost"] + world[a][b]["weight"] for a, b in pairwise(path)]
+            for path in paths
+        ]
+        assert same(g, min(map(sum, steps)))
+    assert all(at_most(a, b) for a, b in pairwise(table.values())), "it is out of order"
+    check_exact(case, table)
+    return False
+
+
 QUESTIONS = {
     each.__name__: each
-    for each in (solutions, count_solutions, minimal_sets, explain, solved_labeling)
+    for each in (
+        solutions,
+        count_solutions,
+        minimal_sets,
+        explain,
+        solved_labeling,
+        costs,
+        distances,
+    )
 }
 
 
@@ -295,7 +367,8 @@ def reads_all(case, name):
 
 def calls(case):
     """A path search takes no measure but the stated one."""
-    return [n for n in SEARCHES if n in AND_OR or case.stated == case.measure] + [*QUESTIONS]
+    names = [*SEARCHES, *QUESTIONS]
+    return [name for name in names if name not in ON_PATHS or case.stated == case.measure]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
