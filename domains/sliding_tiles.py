@@ -8,8 +8,9 @@
 
 import math
 import re
-from collections.abc import Iterable
-from functools import cached_property
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property, partial
 from typing import Any, TypeAlias
 
 import attrs
@@ -19,6 +20,7 @@ import andor
 from ._parameters import whole
 
 Board: TypeAlias = tuple[int, ...]
+Pattern: TypeAlias = tuple[int, ...]  # the place of each tile of a group, and the blank's region
 Move: TypeAlias = tuple[Board, int, str]
 
 _STEPS = {"up": (-1, 0), "left": (0, -1), "right": (0, 1), "down": (1, 0)}
@@ -140,6 +142,89 @@ class _Jammed(Tiles):
 
     def successors(self, board: Board) -> list[Move]:
         return super().successors(board) if self.solvable(board) else []
+
+
+def pattern_databases(
+    goal: str | Iterable[Any], groups: Iterable[Iterable[int]], width: int | None = None
+) -> Callable[[Board], Any]:
+    """Return a consistent h: the moves that each group's own tiles must make, added up.
+
+    A move shifts one tile, so groups that share no tile count no move twice (Korf and Felner,
+    2002). A tile that is in no group is a group by itself.
+
+    >>> h = pattern_databases("123/456/780", [(1, 2, 3, 4), (5, 6, 7, 8)])
+    >>> board = puzzle("867/254/301")
+    >>> board.h(board.start), h(board.start), andor.astar(board, h=h).cost
+    (21, 29, 31)
+    """
+    target, width = _read(goal, width, "goal")
+    given = _read_groups(groups, len(target))
+    given += [(tile,) for tile in sorted(set(range(1, len(target))).difference(*given))]
+    relaxed, tables = _Relaxed(Tiles(target, width)), {}
+    for tiles in given:
+        home = relaxed.pattern(target, tiles)
+        tables[tiles] = andor.costs(andor.Problem(home, relaxed.successors, {home}))
+    return partial(_added_up, relaxed, tables)
+
+
+def _added_up(relaxed: "_Relaxed", tables: dict[Board, Mapping[Pattern, Any]], board: Board) -> Any:
+    total = 0
+    for tiles, table in tables.items():
+        total += table.get(relaxed.pattern(board, tiles), math.inf)
+    return total
+
+
+class _Relaxed:
+    """The puzzle in which only a group's tiles cost a move.
+
+    The blank then roams the region that they leave it for free, so the region is all that counts.
+    """
+
+    def __init__(self, tiles: Tiles) -> None:
+        self.neighbours = [[place for place, _ in near] for near in tiles._neighbours]
+        self.regions: dict[frozenset[int], list[int]] = {}
+
+    def pattern(self, board: Board, tiles: Iterable[int]) -> Pattern:
+        return self._with_blank(tuple(map(board.index, tiles)), board.index(0))
+
+    def successors(self, pattern: Pattern) -> list[tuple[Pattern, int]]:
+        places, blank = pattern[:-1], pattern[-1]
+        regions = self._regions(frozenset(places))
+        return [
+            (self._with_blank((*places[:tile], free, *places[tile + 1 :]), place), 1)
+            for tile, place in enumerate(places)
+            for free in self.neighbours[place]
+            if regions[free] == blank
+        ]
+
+    def _with_blank(self, places: tuple[int, ...], blank: int) -> Pattern:
+        taken = frozenset(places)
+        return (*places, (self.regions.get(taken) or self._regions(taken))[blank])
+
+    def _regions(self, taken: frozenset[int]) -> list[int]:
+        """Give each free place the first place of its region, and each other -1."""
+        if taken not in self.regions:
+            regions = self.regions[taken] = [-1] * len(self.neighbours)
+            for first in range(len(regions)):
+                stack = [first]
+                while stack:
+                    if (place := stack.pop()) not in taken and regions[place] < 0:
+                        regions[place] = first
+                        stack += self.neighbours[place]
+        return self.regions[taken]
+
+
+def _read_groups(groups: Iterable[Iterable[int]], size: int) -> list[tuple[int, ...]]:
+    listed = list(groups) if isinstance(groups, Iterable) else [groups]
+    if not all(isinstance(group, Iterable) for group in listed):
+        raise andor.ProblemError(f"each group is a list of tiles, unlike those in {listed!r}")
+    checked = [tuple(whole(tile, 1, "a tile of a group") for tile in group) for group in listed]
+    for tile, times in Counter(tile for group in checked for tile in group).items():
+        if tile >= size:
+            raise andor.ProblemError(f"there is no tile {tile}; the last is {size - 1}")
+        if times > 1:
+            raise andor.ProblemError(f"tile {tile} is named twice, so its moves would count twice")
+    return checked
 
 
 def _read(given: str | Iterable[Any], width: int | None, role: str) -> tuple[Board, int]:
