@@ -184,6 +184,13 @@ def test_of_parallel_moves_the_cheapest_counts(search):
     assert (result.cost, result.actions) == (2, ["ride"])
 
 
+@pytest.mark.parametrize("kind", ["or", "and"])
+def test_moves_keep_their_labels(search, kind):
+    moves = {"s": [("a", 1, "push")], "a": [("b", 1, 7)], "b": [andor.Link("t", label="pull")]}
+    result = search(andor.Problem("s", moves.get, "t", kind=lambda node: kind))
+    assert result.actions == ["push", 7, "pull"]
+
+
 def test_endless_moves_meet_the_time_limit(search):
     def moves(node):
         yield from ((n, 1) for n in range(1, 10**12) if not node)

@@ -43,6 +43,7 @@ class Dijkstra(Sink):
         self.barred: list[int] = []
         self.floats = self.has_costs = False
         self.link_count = self.link_room = self.node_room = self.stride = 0
+        self.child = buffers.ints(self.store, "child", 1)
         self.weight = buffers.doubles(self.store, "weight", 1)
         self.keeps_links = True  # of the node that is being read
         self.own_cost = 0.0

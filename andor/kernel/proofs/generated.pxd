@@ -15,6 +15,7 @@ cdef dict NOTHING
 cdef class GameReader(CallbackReader):
     cdef Pacer pacer
     cdef object kind_of, cost_of, weight, extra
+    cdef dict labelled
     cdef bint asks_view, may_loop
 
     cdef int read(self, node) except -1

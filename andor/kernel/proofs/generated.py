@@ -27,6 +27,7 @@ class GameReader(CallbackReader):
         self.asks_view, self.may_loop = bool(view.without), view.measure.may_loop
         self.weight: Any = 0  # of the usual successor that was read last
         self.extra: Extra = None
+        self.labelled: dict[str, Attributes] = {}  # links that are alike share theirs
 
     def read(self, node: Node) -> int:
         if self.asks_view:
@@ -76,8 +77,10 @@ class GameReader(CallbackReader):
             return len(given)
         children = []
         for successor in given:
-            child = self.usual_child(successor)
-            sink.link(child, self.weight, self.extra)
+            child, extra = self.usual_child(successor), self.extra
+            if is_and and type(extra) is str:  # there an index wants attributes
+                extra = self.labelled.setdefault(extra, {"label": extra})
+            sink.link(child, self.weight, extra)
             children.append(child)
         if is_and and len(children) > 1 and len(set(children)) < len(children):
             self.checked(node, is_and, given)  # which refuses a part that is there twice
