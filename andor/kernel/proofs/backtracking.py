@@ -34,7 +34,7 @@ class Backtracking(Proof):
         is_plain = (
             observer is None and budget.max_cost is None and budget.max_expansions == UNLIMITED
         )
-        self.is_lazy = is_plain and self.game is not None and not self.game.may_loop
+        self.is_lazy = is_plain and self.game is not None and not self.game.has_chances
         self.set_aside: dict[int, Attempt] = {}  # so that no successors are asked for twice
 
     def run(self) -> bool:

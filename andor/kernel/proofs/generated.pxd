@@ -16,7 +16,7 @@ cdef class GameReader(CallbackReader):
     cdef Pacer pacer
     cdef object kind_of, cost_of, weight, extra
     cdef dict labelled
-    cdef bint asks_view, may_loop
+    cdef bint asks_view, has_chances
 
     cdef int read(self, node) except -1
     cdef int expand(self, node, int flags, dict attributes, Sink sink) except -1

@@ -24,7 +24,7 @@ class GameReader(CallbackReader):
         CallbackReader.__init__(self, view)
         self.pacer = pacer
         self.kind_of, self.cost_of = view.problem.kind, view.problem.cost
-        self.asks_view, self.may_loop = bool(view.without), view.measure.may_loop
+        self.asks_view, self.has_chances = bool(view.without), view.measure.may_loop
         self.weight: Any = 0  # of the usual successor that was read last
         self.extra: Extra = None
         self.labelled: dict[str, Attributes] = {}  # links that are alike share theirs
@@ -66,7 +66,7 @@ class GameReader(CallbackReader):
 
     def follow(self, node: Node, is_and: bool, successors: Iterable[Any], sink: Sink) -> int:
         """Give the sink the links that a node's successors stand for."""
-        given, is_usual = [], not (is_and and self.may_loop)
+        given, is_usual = [], not (is_and and self.has_chances)
         for successor in successors:
             self.pacer.tick()
             given.append(successor)
