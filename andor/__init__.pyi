@@ -25,13 +25,14 @@ from .paths.blind import (
 from .paths.cost_bounded import branch_and_bound as branch_and_bound, ida_star as ida_star
 from .paths.near_optimal import beam as beam, dynamic_astar as dynamic_astar, focal as focal
 from .prepared import Prepared as Prepared, prepare as prepare
+from .questions.all_costs import costs as costs, distances as distances
 from .questions.counting import count_solutions as count_solutions
 from .questions.enumeration import solutions as solutions
 from .questions.explain import explain as explain
 from .questions.minimal_sets import minimal_sets as minimal_sets
 from .reduction.ao_star import ao_star as ao_star
 from .reduction.gbf_star import gbf_star as gbf_star
-from .reduction.proof_number import proof_number as proof_number
+from .reduction.proof_number import backtracking as backtracking, proof_number as proof_number
 from .reduction.solve import solve as solve
 from .results.bases import Base as Base, Path as Path
 from .results.result import Result as Result

@@ -5,6 +5,7 @@ Install the peers with the `benchmark` extra, and run it while the machine is ot
 
 import sys
 
+import costs_jobs
 import path_jobs
 import process_jobs
 import reduction_jobs
@@ -22,6 +23,11 @@ JOBS = {
         path_jobs.prepared,
         reduction_jobs.egraphs,
         reduction_jobs.ao_star,
+        costs_jobs.forced_wins,
+        costs_jobs.one_to_all,
+        costs_jobs.every_node,
+        costs_jobs.relaxed_table,
+        costs_jobs.korf_boards,
         shared_cost.shared_cost,
         path_jobs.ten_nodes,
         process_jobs.uncompiled,

@@ -20,7 +20,7 @@ ALLOWED = {
     "expected": BASE | {"kernel", "reduction"},
     "reduction": BASE | {"kernel", "paths"},
     "shared": BASE | {"kernel", "reduction"},
-    "questions": BASE | {"kernel", "reduction", "expected"},
+    "questions": BASE | {"kernel", "paths", "reduction", "expected"},
     "prepared": BASE | {"kernel"},
     "horizon": {"support", "model"},
     "verify": BASE,

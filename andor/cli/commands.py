@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 import andor
-from andor.cli import pictures, questions, solving
+from andor.cli import costs, pictures, questions, solving
 from andor.cli.options import Asked
 from andor.cli.terminal import BAD_INPUT, YES, say
 from andor.support.errors import ProblemError
@@ -17,6 +17,7 @@ _COMMANDS: dict[str, Callable[..., int]] = {
     "check": questions.check,
     "draw": pictures.draw,
     "compare": solving.compare,
+    "costs": costs.costs,
     "explain": questions.explain,
     "sets": questions.sets,
     "count": questions.count,

@@ -104,6 +104,7 @@ class Run:
         goal: Goal,
         options: Options,
         measure: MeasureLike | None = None,
+        needs_start: bool = True,
     ) -> None:
         if not _OPTION_NAMES.issuperset(options):
             name = min(options.keys() - _OPTION_NAMES)
@@ -124,7 +125,7 @@ class Run:
             get("time_limit"), get("max_expansions"), get("max_cost"), get("max_memory"), progress
         )
         query = Query(start, goal, get("h"), get("weight", "weight"), get("without", ()), measure)
-        self.view = view = view_of(problem, query, self.budget)
+        self.view = view = view_of(problem, query, self.budget, needs_start)
         if view.is_goal is None and isinstance(view, CallbackView):
             raise ProblemError("the problem has no goal; give it is_goal, or pass goal=...")
 

@@ -16,6 +16,7 @@ QUESTIONS = [
     andor.ao_star,
     andor.lao_star,
     andor.proof_number,
+    andor.backtracking,
     andor.explain,
     andor.minimal_sets,
     partial(andor.solve, measure="shared"),

@@ -36,6 +36,7 @@ SEARCHES = [
     andor.ao_star,
     andor.lao_star,
     andor.proof_number,
+    andor.backtracking,
     partial(andor.gbf_star, f1=lambda base: base.cost),
     lambda problem, **options: next(andor.solutions(problem, **options)),
 ]

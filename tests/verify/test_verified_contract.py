@@ -22,6 +22,7 @@ AND_OR_SEARCHES = {
     "gbf_star own f1": partial(andor.gbf_star, f1=lambda base: base.estimate),
     "gbf_star own f2": partial(andor.gbf_star, f2=lambda base: base.tips[-1]),
     "proof_number": andor.proof_number,
+    "backtracking": andor.backtracking,
 }
 
 
