@@ -7,6 +7,7 @@ import sys
 
 import anytime_jobs
 import cliffs
+import costs_jobs
 import expected_jobs
 import path_jobs
 import plan_jobs
@@ -33,6 +34,11 @@ JOBS = {
         expected_jobs.expected_footprint,
         expected_jobs.next_best_policies,
         expected_jobs.lao_star,
+        costs_jobs.forced_wins,
+        costs_jobs.one_to_all,
+        costs_jobs.every_node,
+        costs_jobs.relaxed_table,
+        costs_jobs.korf_boards,
         shared_cost.shared_cost,
         risk_jobs.fault_trees,
         plan_jobs.orders,

@@ -22,7 +22,7 @@ ALLOWED = {
     "shared": BASE | {"kernel", "reduction"},
     "improving": BASE | {"kernel", "reduction"},
     "risk": BASE | {"kernel"},
-    "questions": BASE | {"kernel", "reduction", "expected", "risk"},
+    "questions": BASE | {"kernel", "paths", "reduction", "expected", "risk"},
     "planning": BASE,
     "prepared": BASE | {"kernel"},
     "horizon": {"support", "model"},

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 import andor
-from andor.cli import pictures, planning, questions, risk, solving
+from andor.cli import costs, pictures, planning, questions, risk, solving
 from andor.cli.options import Asked
 from andor.cli.terminal import BAD_INPUT, YES, say
 from andor.support.errors import ProblemError
@@ -18,6 +18,7 @@ _COMMANDS: dict[str, Callable[..., int]] = {
     "check": questions.check,
     "draw": pictures.draw,
     "compare": solving.compare,
+    "costs": costs.costs,
     "explain": questions.explain,
     "sets": questions.sets,
     "risk": risk.risk,
