@@ -14,7 +14,7 @@ import pytest
 
 import andor
 from andor import ProblemError, domains
-from andor.comparison import SEARCHES
+from andor.comparison import SEARCHES, search_named
 from andor.domains import (
     bill_of_materials,
     bin_packing,
@@ -154,7 +154,7 @@ def test_every_search_sees_at_once_that_a_board_is_unsolvable(name):
     options = {"beam": {"width": 2}, "focal": {"epsilon": 1}}
     options["dynamic_astar"] = {"epsilon": 1, "depth": 9}
     swapped = sliding_tiles.puzzle([*range(1, 14), 15, 14, 0])
-    result = getattr(andor, name)(swapped, max_expansions=3, **options.get(name, {}))
+    result = search_named(name)(swapped, max_expansions=3, **options.get(name, {}))
     assert result.status == "unsolvable"
 
 

@@ -88,7 +88,7 @@ def test_the_counterexample_is_the_shortest_and_can_be_drawn():
     verdict = verify.admissible(TILES["predecessors"], TILES_WRONG["times 1.2"], max_nodes=30)
     assert verdict.counterexample.path[1:] == [large_spaces.SOLVED]
     assert UNREACHED in verdict.message
-    assert "true cost = 1" in andor.to_graphviz(verdict).source
+    assert "true cost ≤ 1" in andor.to_graphviz(verdict).source
 
 
 def test_check_stops_at_an_overestimate():
