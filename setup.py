@@ -1,6 +1,7 @@
 """Compile each kernel module that has a .pxd. Without a C compiler they run as they are."""
 
 import os
+import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -33,6 +34,8 @@ def kernel_extensions() -> list[Extension]:
         if os.name == "posix":
             # Fused multiply-add would round differently from the uncompiled kernel.
             extension.extra_compile_args = ["-O3", "-fno-wrapv", "-g0", "-ffp-contract=off"]
+        if sys.platform == "linux":
+            extension.extra_compile_args.append("-fno-plt")  # one jump fewer into the interpreter
     return extensions
 
 

@@ -16,7 +16,7 @@ cdef class CallbackReader(Reader):
     cdef int read(self, node) except -1
     cdef snapshot(self, node)
 
-    @cython.locals(items=tuple, chances=dict)
+    @cython.locals(chances=dict, count=int, size=Py_ssize_t)
     cdef int expand(self, node, int flags, dict attributes, Sink sink) except -1
 
     cdef int follow_outcomes(self, node, Sink sink) except -1

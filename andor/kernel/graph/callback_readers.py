@@ -42,9 +42,12 @@ class CallbackReader(Reader):
         count, chances = 0, NOTHING
         for successor in successors:
             count += 1
-            items: tuple[Any, ...] = successor if type(successor) is tuple else ()
-            if len(items) == 2 or len(items) == 3:
-                child, weight, label = items[0], items[1], items[2] if len(items) == 3 else None
+            size = len(successor) if type(successor) is tuple else 0
+            if size == 2:
+                child, weight = successor
+                label = None
+            elif size == 3:
+                child, weight, label = successor
             elif type(successor) is Link and successor.p is None and successor.count == 1:
                 child, weight, label = successor.child, successor.weight, successor.label
             else:
@@ -55,7 +58,9 @@ class CallbackReader(Reader):
                 sink.link(child, link["weight"], link)
                 continue
             extra = label if label is None or type(label) is str else {"label": label}
-            sink.link(child, self.checked_weight(node, child, weight), extra)
+            if type(weight) is not int:
+                weight = self.checked_weight(node, child, weight)
+            sink.link(child, weight, extra)
         if chances:
             self.view.measure.check_links(node, chances, False)
         return count
