@@ -146,7 +146,7 @@ def test_the_page_steps_through_bases_and_their_rivals(browser, tmp_path, option
 
 
 NEEDS = {"beam": {"width": 9}, "focal": {"epsilon": 1}, "dynamic_astar": {"epsilon": 1, "depth": 2}}
-AND_OR = ("ao_star", "gbf_star", "lao_star", "proof_number")
+AND_OR = ("ao_star", "gbf_star", "lao_star", "proof_number", "backtracking")
 
 
 def stop_at(node, reason):
