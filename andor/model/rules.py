@@ -14,18 +14,40 @@ from andor.support.wording import link_name, quote
 Children: TypeAlias = Iterable[Node] | Mapping[Node, Any]
 
 
-@attrs.frozen(cache_hash=True, repr=False)
-class RuleNode:
+class _Hashed:
+    __slots__ = ("_hash",)
+    _hash: int
+
+
+@attrs.frozen(init=False, repr=False, getstate_setstate=False)
+class RuleNode(_Hashed):
     """The AND node of a problem's rule number ``index``, counted from 0."""
 
     problem: Node
     index: int
+
+    # A search makes one for each rule that it reads. These take half the time of attrs' own.
+    def __init__(self, problem: Node, index: int) -> None:
+        _set_problem(self, problem)
+        _set_index(self, index)
+        _set_hash(self, ~hash((problem, index)))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return RuleNode, (self.problem, self.index)  # hashes differ from process to process
 
     def __repr__(self) -> str:
         return f"RuleNode({self.problem!r}, {self.index})"
 
     def __str__(self) -> str:
         return f"{self.problem}#{self.index}"
+
+
+_set_problem, _set_index, _set_hash = (
+    getattr(RuleNode, slot).__set__ for slot in ("problem", "index", "_hash")
+)
 
 
 @attrs.define

@@ -32,7 +32,7 @@ cdef class ReductionReader(Reader):
     cdef object is_solved
     cdef dict outcomes
     cdef object reduction_view, name, rule
-    cdef bint may_loop
+    cdef bint may_loop, is_guarded
 
     cdef int expand(self, node, int flags, dict attributes, Sink sink) except -1
     cdef snapshot(self, node)

@@ -103,6 +103,7 @@ class ReductionReader(Reader):
         self.reduction_view = view
         self.repeats = True
         self.may_loop, self.is_solved = view.measure.may_loop, view.is_solved
+        self.is_guarded = view.guarded is not None  # so the view refuses what is for plan
         self.name: RuleNode | None = None  # of the rule that a sink was given last
         self.rule: Any = None
         self.outcomes: dict[RuleNode, list[Any]] = {}  # of the chances that are read but not open
@@ -118,7 +119,7 @@ class ReductionReader(Reader):
         parts, cost, makes = rule.parts, rule.cost, rule.makes
         outcomes = _usual_outcomes(parts) if self.may_loop and type(parts) is dict else None
         is_list = (type(parts) is list or type(parts) is tuple) and not (self.may_loop and parts)
-        is_single = type(makes) is int and makes == 1 and not rule.may_couple()
+        is_single = type(makes) is int and makes == 1 and (self.is_guarded or not rule.may_couple())
         if not ((is_list or outcomes) and is_single and buffers.plain(cost) <= INF):
             self.reduction_view.remember(node, rule)
             return Reader.read(self, node)
