@@ -19,8 +19,9 @@ import attrs
 
 from andor.model.problems import check_iterable
 from andor.support.collector import without_full_collections
-from andor.support.errors import ProblemError, check_hashable
+from andor.support.errors import ProblemError, check_function, check_hashable
 from andor.support.limits import Budget, Stop
+from andor.support.naming import in_order
 from andor.support.numbers import INF, add, as_number, check_whole
 from andor.support.wording import quote
 
@@ -42,11 +43,6 @@ Bound: TypeAlias = Callable[[State, Action], Any]
 _Plan: TypeAlias = "tuple[Action, _Plan] | None"
 
 
-def _check_function(name: str, function: object) -> None:
-    if not callable(function):
-        raise ProblemError(f"{name} must be a function, not {quote(function)}")
-
-
 @attrs.frozen
 class Model:
     """A deterministic decision problem.
@@ -61,7 +57,7 @@ class Model:
 
     def __attrs_post_init__(self) -> None:
         for name, function in attrs.asdict(self, recurse=False).items():
-            _check_function(name, function)
+            check_function(function, name, required=True)
 
 
 @attrs.frozen
@@ -126,7 +122,7 @@ def branch_and_bound(
 
     The bound must be at least the action's reward plus the next state's depth-limited value.
     """
-    _check_function("bound", bound)
+    check_function(bound, "bound", required=True)
 
     def checked(state: State, action: Action) -> Any:
         return _number(bound(state, action), "bound", state, action)
@@ -148,7 +144,7 @@ def heuristic_search(
     The optimistic value must be at least the state's value with any number of moves left, up to
     ``depth - 1``; :mod:`andor.verify` checks that.
     """
-    _check_function("optimistic", optimistic)
+    check_function(optimistic, "optimistic", required=True)
 
     def bound(state: State, action: Action) -> Any:
         after = model.transition(state, action)
@@ -196,7 +192,7 @@ class _Search:
     def run(self, state: State, depth: int) -> Decision:
         if not isinstance(self.model, Model):
             raise ProblemError(f"model must be a horizon.Model, not {quote(self.model)}")
-        _check_function("leaf", self.leaf)
+        check_function(self.leaf, "leaf", required=True)
         reason = None
         try:
             value, plan = self._solve(state, check_whole(depth, 0, "depth"))
@@ -252,14 +248,10 @@ class _Search:
             return given
         if type(given) is list:
             return given.copy()
-        if isinstance(given, (set, frozenset)):
-            # A set's order changes from process to process, and ties follow the order.
-            return sorted(given, key=repr)
+        if not isinstance(given, Iterable):  # letters and a mapping's keys are natural actions
+            check_iterable("actions", state, given)
         actions = []
-        # Letters and a mapping's keys are natural actions.
-        for action in (
-            given if isinstance(given, Iterable) else check_iterable("actions", state, given)
-        ):
+        for action in in_order(given):
             self.budget.check()
             actions.append(action)
         return actions

@@ -196,7 +196,7 @@ class _AsGiven(Sum):
 
 def _frozen(view: View, starts: Iterable[Node] = ()) -> Index:
     roots = chain(view.nodes() if view.listed else [view.start], starts)
-    index = Indexer(view).read_all(roots, past_goals=True)
+    index = Indexer(view).read_all(roots)
     index.freeze()
     if index.has_and and not view.measure.may_loop:  # a policy is found without them
         index.link_parents()

@@ -1,6 +1,6 @@
 """The best policy of a graph: by sweeps where bounds prove them, and else by policy iteration."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from andor.expected.policies import improved_policy
@@ -57,7 +57,7 @@ class Policy:
             return self.tips[node] if node in self.tips else graph.index.node_cost(node)
         return value
 
-    def links(self, node: int) -> Iterable[int] | None:
+    def links(self, node: int) -> Sequence[int] | None:
         """Return the links that the policy may take from a node, or None at a tip."""
         state = self.graph.state_of(node)
         if node in self.tips or state & TERMINAL:
@@ -80,12 +80,8 @@ class Policy:
             check()
             state = graph.state_of(node)
             links = () if state & TERMINAL else index.links_of(node)
-            below = {
-                names[index.child_of(link)]: index.link_attributes(link)
-                for link in links
-                if link not in banned and process.has(index.child_of(link))
-            }
-            listing[names[node]] = (graph.attributes(node, state), below)
+            usable = [at for at in links if at not in banned and process.has(index.child_of(at))]
+            listing[names[node]] = (graph.attributes(node, state), index.named_links(usable))
             if (link := process.link_of(node)) != NO_LINK:
                 choices[names[node]] = names[index.child_of(link)]
         tips = {names[tip]: h for tip, h in self.tips.items()}

@@ -1,6 +1,6 @@
 """The best policies of an explored graph, and the result that they make."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -10,6 +10,7 @@ from andor.expected.best import Policy
 from andor.expected.policies import expected_visits, improved_policy
 from andor.kernel.and_or.values import Values
 from andor.kernel.flags import NO_LINK, TIP
+from andor.kernel.graph.index_view import Chosen
 from andor.model.exploration import explored_listing
 from andor.model.listings import Listing
 from andor.results.bases import Base
@@ -127,9 +128,8 @@ class Policies:
             nodes, cost, names = sure.nodes(), sure.value_of(start), graph.index.ids.nodes
             solution = graph.lazy_listing(nodes)
             known = filter(self.estimates.__contains__, nodes if self.estimates else ())
-            found = Found(
-                cost, solution, cost, [(self.estimates[n], sure.value_of(n)) for n in known]
-            )
+            pairs = [(self.estimates[node], sure.value_of(node)) for node in known]
+            found = Found(cost, solution, cost, pairs)
             findings.values = lambda: {names[node]: sure.value_of(node) for node in nodes}
             findings.quantities = lambda: expected_visits(solution())
         elif optimistic is not None and optimistic.value_of(start) != INF:
@@ -139,20 +139,11 @@ class Policies:
         grounds.rounded = optimistic is not None and not optimistic.is_proved
         return run.result(found, self.bound, grounds, findings, proved=True, reason=reason)
 
-    def base(self, chosen: Callable[[int], Iterable[int] | None]) -> Base:
-        """Return the base, which may loop, of each node's ``chosen`` links; None makes it a tip."""
-        graph, view, index = self.graph, self.graph.view, self.graph.index
-        names, queue, estimates = index.ids.nodes, [graph.start], {}
-        listing: Listing = {}
-        for node in queue:
-            if names[node] not in listing:
-                links = chosen(node)
-                if links is None:
-                    links, estimates[names[node]] = (), self.estimates.get(node, 0)
-                below = {names[index.child_of(at)]: index.link_attributes(at) for at in links}
-                listing[names[node]] = (graph.attributes(node, graph.state_of(node)), below)
-                queue += map(index.child_of, links)
-        base = Base(view.start, listing, estimates, view.measure.public)
+    def base(self, chosen: Chosen) -> Base:
+        """Return the base, which may loop, of each node's ``chosen`` links."""
+        view = self.graph.view
+        base = view.base(chosen, lambda tip: self.estimates.get(tip, 0))
+        listing, estimates = base.listing, base.estimates
         hopeful = {tip: h for tip, h in estimates.items() if h != INF}
         values, so_far = (
             improved_policy(listing, [view.start], tips, {}, nothing).values

@@ -1,6 +1,6 @@
 """LAO*: heuristic search for the cheapest policy, which may loop (Hansen and Zilberstein, 2001)."""
 
-from typing import Any, Literal, Unpack
+from typing import Any, Literal, Unpack, cast
 
 from andor.expected.explored import Policies
 from andor.expected.steps import Steps
@@ -14,6 +14,7 @@ from andor.model.listings import Listing
 from andor.model.query import Goal
 from andor.model.views.forms import AnyProblem
 from andor.model.views.view import View
+from andor.results.bases import Base
 from andor.results.result import Result
 from andor.results.run import Options, Run
 from andor.support.errors import ProblemError
@@ -35,7 +36,7 @@ class Search(Policies):
     ) -> None:
         graph = TopDown(view, Pacer(view.budget, True), None, estimates)
         super().__init__(run, graph, banned, graph.estimates)
-        self.steps = Steps(self) if run.is_observed else None
+        self.trace = run.begin_trace(self.explored) if run.is_observed else None
 
     def search(self) -> None:
         """Search until a limit, and then find the best solution in what was generated."""
@@ -43,8 +44,8 @@ class Search(Policies):
             try:
                 self.graph.begin()
                 marked = MarkedPolicy(self.graph, self.banned)
-                if self.steps is not None:
-                    self.graph.observe(self.steps.watching(marked))
+                if self.trace is not None:
+                    self.graph.observe(Steps(self, marked, self.trace))
                 self._grow(marked)
             finally:
                 self.graph.pacer.report()
@@ -74,7 +75,7 @@ class Search(Policies):
                         t for t in self.tips() if t not in self.estimates and marked.is_open(t)
                     ]
                 if not tips:
-                    if self.passes_closed_tips or not self._met_closed_tip(marked):
+                    if self.passes_closed_tips or all(map(marked.is_open, self.tips())):
                         return
                     self.passes_closed_tips = True  # a dearer policy may do without them
                     solved_size = 0
@@ -88,9 +89,6 @@ class Search(Policies):
                 marked.expand(tips, max(len(tips), visits // _VISITS_PER_EXPANSION), 0.0)
             marked.revise()
             visits = 0
-
-    def _met_closed_tip(self, marked: MarkedPolicy) -> bool:
-        return not all(map(marked.is_open, self.tips()))
 
     def tips(self) -> list[int]:
         return self.graph.having(TIP)
@@ -134,6 +132,6 @@ def run_lao_star(run: Run, source: View) -> Result:
     search = Search(run, view, set())
     search.search()
     result = search.result()
-    if search.steps is not None and result.solved and result.reason is None:
-        search.steps.end(result)
+    if result.solved and result.reason is None:
+        run.record_base(result.start, True, lambda: cast(Base, result.base))
     return result

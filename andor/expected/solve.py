@@ -1,6 +1,5 @@
 """The cheapest policy, by the best method for the problem."""
 
-from copy import copy
 from typing import Any
 
 from andor.expected.best import Policy
@@ -58,11 +57,7 @@ def best_without(run: Run, view: IndexView, banned: set[int], known: dict[int, A
 
 def all_expected_costs(run: Run, view: IndexView) -> list[Any]:
     """Return each node's least expected cost, by id; inf where no policy is sure to end."""
-    index, view = view.index, copy(view)
-    if not index.size:
-        return []
-    view.start = index.ids.nodes[0]  # any will do
-    nodes, may_round = range(index.size), index.floats and not index.exact
+    nodes, may_round = range(view.index.size), view.index.floats and not view.index.exact
     policy = Policy(_graph_of(view), nodes, {}, set(), run.budget.check, may_round)
     return list(map(policy.value_of, run.budget.paced(nodes)))
 

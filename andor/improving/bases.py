@@ -78,7 +78,6 @@ class Bases:
     def expand(self, tip: Node) -> Found | None:
         """Expand a chosen tip, and return the best solution if that has changed."""
         at = self._chosen[tip]
-        self._guide.held.discard(at)
         self._guide.expand(at)
         self._greed.observe(tip, self._cost is not None)
         self._unbounded.append(at)

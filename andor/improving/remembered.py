@@ -14,9 +14,7 @@ from andor.model.rules import Rule, RuleNode
 from andor.model.views.forms import AnyProblem
 from andor.support.limits import Budget
 
-_PLAUSIBLE = (
-    10_000  # items of one answer, which was paid for and so is read whatever the clock says
-)
+_PLAUSIBLE = 10_000  # items of one answer, which was paid for, so is read whatever the clock says
 
 
 class Remembered:

@@ -29,10 +29,9 @@ from andor.reduction.bottom_up import MayLoop
 from andor.reduction.solve import solve
 from andor.results.result import Findings, Result
 from andor.results.run import Found, Grounds, Options, Run
-from andor.support.errors import ProblemError
+from andor.support.errors import check_function
 from andor.support.limits import Budget, Stats, Stop
 from andor.support.numbers import INF, check_whole, dearer
-from andor.support.wording import quote
 
 OnSolution = Callable[[Result], object] | None
 
@@ -86,8 +85,7 @@ class Anytime:
 
         ``on_solution(result)`` is called at each improvement, and a true return ends the call.
         """
-        if on_solution is not None and not callable(on_solution):
-            raise ProblemError(f"on_solution must be a function, not {quote(on_solution)}")
+        check_function(on_solution, "on_solution")
         limits: Options = {"max_expansions": max_expansions, "time_limit": time_limit}
         run = self._new_run(limits | {"max_memory": max_memory, "progress": progress})
         budget, seconds = run.budget, self._stats.seconds
@@ -216,10 +214,8 @@ class Anytime:
         listing = best.listing()
         if self._loops:
             solved = solve(graph_of(best.listing()), view.start, measure=view.measure.public)
-            findings.values, findings.quantities = (
-                solved.findings.values,
-                solved.findings.quantities,
-            )
+            findings.values = solved.findings.values
+            findings.quantities = solved.findings.quantities
         values = findings.values() or view.measure.values(listing, view.start)
         inner = (node for node, (_, links) in listing.items() if links and self._is_admissible)
         estimates = ((view.estimate(n, view.attributes(n), None), values[n]) for n in inner)

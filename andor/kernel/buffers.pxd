@@ -16,39 +16,52 @@ cdef extern from *:
     #define andor_prefetch(address)
     #define andor_table(d) ((char*) (d))
     #endif
+    #if !CYTHON_COMPILING_IN_CPYTHON
+    #define andor_is_short(n) 0
+    #elif PY_VERSION_HEX >= 0x030C0000
+    #define andor_is_short(n) PyUnstable_Long_IsCompact((PyLongObject*) (n))
+    #else
+    #define andor_is_short(n) (Py_ABS(Py_SIZE(n)) <= 1)
+    #endif
+    static PyObject* andor_blanks[128];
     """
     void _prefetch "andor_prefetch"(void* address) noexcept
     char* _table "andor_table"(PyObject* d) noexcept
     bint _is_dict "PyDict_CheckExact"(PyObject* d) noexcept
+    PyObject* Py_NewRef(object value) noexcept
+    bint _is_short "andor_is_short"(object whole) noexcept
+    PyObject* _blanks "andor_blanks"[128]  # an empty array for each type code, quick to clone
 
 
 cdef inline bint compiled() noexcept:
     return True
 
 
-cdef inline void* _column(dict store, str name, str code, Py_ssize_t size) except? NULL:
+cdef inline void* _column(dict store, str name, unsigned char code, Py_ssize_t size) except? NULL:
     cdef array.array column = store.get(name)
     if column is None:
-        column = store[name] = array.array(code)
-    if size != len(column):
+        if _blanks[code] == NULL:
+            _blanks[code] = Py_NewRef(array.array(chr(code)))
+        column = store[name] = array.clone(<array.array> _blanks[code], size, False)
+    elif size != len(column):
         array.resize(column, size)
     return column.data.as_voidptr
 
 
 cdef inline double* doubles(dict store, str name, Py_ssize_t size) except? NULL:
-    return <double*> _column(store, name, "d", size)
+    return <double*> _column(store, name, b"d", size)
 
 
 cdef inline int* ints(dict store, str name, Py_ssize_t size) except? NULL:
-    return <int*> _column(store, name, "i", size)
+    return <int*> _column(store, name, b"i", size)
 
 
 cdef inline unsigned short* shorts(dict store, str name, Py_ssize_t size) except? NULL:
-    return <unsigned short*> _column(store, name, "H", size)
+    return <unsigned short*> _column(store, name, b"H", size)
 
 
 cdef inline unsigned char* octets(dict store, str name, Py_ssize_t size) except? NULL:
-    return <unsigned char*> _column(store, name, "B", size)
+    return <unsigned char*> _column(store, name, b"B", size)
 
 
 cdef inline double plain(object value) noexcept:
@@ -57,6 +70,8 @@ cdef inline double plain(object value) noexcept:
     if PyFloat_CheckExact(value):
         return PyFloat_AS_DOUBLE(value) if PyFloat_AS_DOUBLE(value) > -INFINITY else NAN
     if PyLong_CheckExact(value):
+        if _is_short(value):
+            return <long> value
         whole = PyLong_AsLongLongAndOverflow(value, &overflow)
         if not overflow and -4503599627370496LL < whole < 4503599627370496LL:
             return <double> whole

@@ -16,7 +16,7 @@ cdef class Column:
     cdef bint _floats
     cdef double* _cells
 
-    cdef _find(self, node)
+    cdef inline _find(self, node)
 
 
 @cython.locals(node=int)

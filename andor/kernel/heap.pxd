@@ -12,7 +12,7 @@ cdef class Heap:
     cdef list tuples
     cdef double* cells
 
-    cdef int push(self, double key, double tie, int node) except -1
+    cdef push(self, double key, double tie, int node)
     cdef clear(self)
     cdef void sift_down(self, Py_ssize_t entry, Py_ssize_t end) noexcept
 

@@ -26,12 +26,12 @@ class Heap:
         self.store: dict[str, Any] = {}
         self.tuples: Any = None if buffers.compiled() else []
 
-    def push(self, key: float, tie: float, node: int) -> int:
+    def push(self, key: float, tie: float, node: int) -> None:
         self.serial += 1
         self.size += 1
         if self.tuples is not None:
             heappush(self.tuples, (key, tie, self.serial, node))
-            return 0
+            return
         if self.size > self.capacity:
             self.capacity += self.capacity // 2 + 15
             self.cells = buffers.doubles(self.store, "cells", 4 * self.capacity + 4)
@@ -44,7 +44,7 @@ class Heap:
         if self.root_is_vacant:
             self.root_is_vacant = False
             self.sift_down(spare, 4 * self.size)
-            return 0
+            return
         hole = self.size - 1
         while hole > 0:
             above = (hole - 1) >> 2
@@ -54,7 +54,6 @@ class Heap:
             _move(cells, at, 4 * hole)
             hole = above
         _move(cells, spare, 4 * hole)
-        return 0
 
     def clear(self) -> None:
         self.size = 0

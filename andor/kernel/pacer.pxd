@@ -14,5 +14,5 @@ cdef class Pacer:
     cdef int interval, turns_left
 
     cpdef int tick(self) except -1
-    cdef int allow_expansion(self) except -1
-    cpdef int report(self) except -1
+    cdef allow_expansion(self)
+    cpdef report(self)

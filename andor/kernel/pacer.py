@@ -34,13 +34,13 @@ class Pacer:
             self.deadline = self.budget.deadline
         return 0
 
-    def allow_expansion(self) -> int:
+    def allow_expansion(self) -> None:
         """Raise Stop if no more nodes may be expanded."""
         if self.expanded >= self.allowed:
             raise Stop("max_expansions")
-        return self.tick()
+        self.tick()
 
-    def report(self) -> int:
+    def report(self) -> None:
         """Move what was counted here to the budget, which other loops may share."""
         if self.expanded or self.generated:
             budget = self.budget
@@ -50,4 +50,3 @@ class Pacer:
                 budget.reopened += self.reopened
             self.allowed -= self.expanded
             self.expanded = self.generated = self.reopened = 0
-        return 0

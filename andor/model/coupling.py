@@ -5,6 +5,7 @@ from typing import Any
 
 from andor.model.attributes import Attributes, Node
 from andor.support.errors import ProblemError, check_hashable
+from andor.support.naming import in_order
 from andor.support.numbers import INF, check_at_least, check_positive
 from andor.support.wording import quote
 
@@ -46,8 +47,7 @@ def read_coupling(problem: Node, given: Mapping[str, Any]) -> Attributes:
 def _items(items: Any, what: str) -> list[Node]:
     if isinstance(items, (str, bytes)) or not isinstance(items, Iterable):
         raise ProblemError(f"{what} must be a list of items, not {quote(items)}")
-    # A set's order changes from process to process, and ties follow the order.
-    listed = sorted(items, key=repr) if isinstance(items, (set, frozenset)) else list(items)
+    listed = list(in_order(items))
     for item in listed:
         check_hashable(item, f"{what}: an item")
     return listed

@@ -8,7 +8,7 @@ import attrs
 
 from andor.model.attributes import Node
 from andor.model.rules import Rule
-from andor.support.errors import ProblemError
+from andor.support.errors import ProblemError, check_function
 from andor.support.numbers import Number
 from andor.support.wording import quote
 
@@ -38,8 +38,7 @@ def listed_once(nodes: Any) -> Any:
 
 
 def _callback(_: object, field: "attrs.Attribute[Any]", value: object) -> None:
-    if not callable(value) and not (value is None and field.default is None):
-        raise ProblemError(f"{field.name} must be a function of the node, not {quote(value)}")
+    check_function(value, field.name, "the node", required=field.default is not None)
 
 
 @attrs.frozen(eq=False)

@@ -8,6 +8,7 @@ import attrs
 from andor.model.attributes import Attributes, Links, Node, read_link, refuse_lookalike
 from andor.model.coupling import read_coupling
 from andor.support.errors import ProblemError, check_hashable
+from andor.support.naming import in_order
 from andor.support.numbers import INF, Number, as_number, check_positive, divide, not_a_number
 from andor.support.wording import link_name, quote
 
@@ -91,9 +92,7 @@ def given_links(parent: Node, children: Children, number: str) -> list[tuple[Nod
             for child, value in children.items()
         ]
     elif isinstance(children, Iterable) and not isinstance(children, (str, bytes)):
-        # A set's order changes from process to process, and ties follow the order.
-        ordered = sorted(children, key=repr) if isinstance(children, (set, frozenset)) else children
-        pairs = [(child, {}) for child in ordered]
+        pairs = [(child, {}) for child in in_order(children)]
     else:
         raise ProblemError(
             f"node {quote(parent)}: its children must be a list or a mapping, not {quote(children)}"

@@ -15,9 +15,8 @@ from andor.paths.path_run import PathRun
 from andor.results.bases import Path
 from andor.results.result import Result
 from andor.results.run import Options, Run
-from andor.support.errors import ProblemError
+from andor.support.errors import check_function
 from andor.support.numbers import Number, check_at_least, check_positive
-from andor.support.wording import quote
 
 
 def best_first(
@@ -36,7 +35,7 @@ def select_goal(path_run: PathRun, search: BestFirst) -> int:
     """Put the start on OPEN and search. Return the goal that is selected, or else NO_NODE."""
     with path_run.run:
         try:
-            path_run.refuse_negatives(search.reader, search.pacer)
+            path_run.refuse_negatives(search)
             search.add_start(path_run.view.start)
             return search.run()
         finally:
@@ -66,8 +65,7 @@ def bf_star(
     >>> andor.bf_star(roads, "s", "t", f=lambda path: max(path.weights, default=0)).value
     4
     """
-    if f is not None and not callable(f):
-        raise ProblemError(f"f must be a function of the path, not {quote(f)}")
+    check_function(f, "f", "the path")
     run = Run("bf_star", problem, start, goal, options)
     settings = {"selects_by": "g + h"} if f is None else {"selects_by": "f", "f": "custom"}
     path_run = PathRun(run, delayed=delayed, discard=discard, **settings)

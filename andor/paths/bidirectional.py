@@ -39,7 +39,7 @@ def bidirectional(
     backward = path_run.best_first(Ranking(), forward=forward)
     found = NO_NODE
     with run:
-        path_run.refuse_negatives(forward.reader, forward.pacer)
+        path_run.refuse_negatives(forward)
         forward.add_start(view.start)
         for each in goals:
             backward.add_start(each)

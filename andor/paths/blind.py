@@ -63,7 +63,7 @@ def depth_first(
     path_run = _blind(run, repeats=repeats, max_depth=max_depth)
     search = path_run.depth_first(repeats)
     with run:
-        path_run.refuse_negatives(search.reader, search.pacer)
+        path_run.refuse_negatives(search)
         if not search.run(_check_depth(max_depth)) and search.cut_off:
             raise Stop("max_depth")
     return path_run.result(search, search.selected, False, 0)
@@ -87,7 +87,7 @@ def iterative_deepening(
     path_run = _blind(run, repeats=repeats, max_depth=max_depth, bounds="depth")
     search, least = path_run.depth_first(repeats), 0.0
     with run:
-        path_run.refuse_negatives(search.reader, search.pacer)
+        path_run.refuse_negatives(search)
         for depth in count():
             if search.run(path_run.bounded(depth)) or not search.cut_off:
                 break

@@ -30,7 +30,7 @@ def ida_star(
     search = path_run.depth_first(repeats, by_cost=True)
     bound: Any = 0
     with run:
-        path_run.refuse_negatives(search.reader, search.pacer)
+        path_run.refuse_negatives(search)
         attributes = view.attributes(view.start)
         bound = attributes["cost"] if attributes["goal"] else view.estimate(view.start, attributes)
         while not search.run(bound=path_run.bounded(bound)) and search.cut_off:
@@ -58,6 +58,6 @@ def branch_and_bound(
     path_run.bounded(INF)
     search = path_run.depth_first(repeats, by_cost=True, improving=True)
     with run:
-        path_run.refuse_negatives(search.reader, search.pacer)
+        path_run.refuse_negatives(search)
         search.run()
     return path_run.result(search, None if run.reason else search.selected, True)

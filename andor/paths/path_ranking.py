@@ -38,11 +38,8 @@ class PathRanking(Ranking):
         if f is None or f != f:
             raise ProblemError(f"f gave {f} for the path to {quote(state)}")
         if has_path:
-            if (
-                not f < self.f[child]
-                or self._only_rounds(f, path, child)
-                or self._loops(path, child)
-            ):
+            is_better = f < self.f[child] and not self._only_rounds(f, path, child)
+            if not is_better or self._loops(path, child):
                 if g < self.g[child]:
                     search.give_up(plus(g, h), None)
                 return False
@@ -65,9 +62,7 @@ class PathRanking(Ranking):
 
     def select(self) -> int:
         node = super().select()
-        if (
-            node != NO_NODE
-        ):  # copy the path's last step before a better path takes the node's pointer
+        if node != NO_NODE:  # copy its last step before a better path takes the node's pointer
             self._paths[node].record = self.search.route_step(node)
         return node
 

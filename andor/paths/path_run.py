@@ -46,16 +46,16 @@ class PathRun:
         self.recorder = Recorder(run, view, settings) if run.is_observed else None
         self.may_hide_costs = True  # until all of them are checked
 
-    def refuse_negatives(self, reader: Reader, pacer: Pacer) -> None:
+    def refuse_negatives(self, search: PathSearch) -> None:
         """Look for a negative cost below the start, wherever that is affordable."""
         view = self.view
         if isinstance(view, IndexView):
             self.may_hide_costs, is_suspect = view.index.has_tips, view.index.negative
         else:
-            self.may_hide_costs = not (view.listed and view.has_at_most(SMALL))
-            is_suspect = not (self.may_hide_costs or reader.is_plainly_positive())
+            self.may_hide_costs = not search.reader.is_plainly_positive(SMALL)
+            is_suspect = self.may_hide_costs and view.listed and view.has_at_most(SMALL)
         if is_suspect:
-            self.may_hide_costs = NegativeCheck(reader, pacer).met_tip
+            self.may_hide_costs = NegativeCheck(search.reader, search.pacer).met_tip
 
     def best_first(
         self,
@@ -73,7 +73,7 @@ class PathRun:
         if isinstance(view, IndexView) and not view.index.exact and not is_plain:
             loop = ArraySearch  # type: ignore[assignment]
             asks_h = callable(view.h) and view.has_h() and not view.h_is_proved
-            calls_back = asks_h or (view.is_goal is not None and view.goals is None)
+            calls_back = asks_h or view.tests_goals()
         pacer = Pacer(view.budget, calls_back) if forward is None else forward.pacer
         return loop(reader, pacer, self.recorder, f, repeats, delayed)
 

@@ -30,7 +30,6 @@ from andor.reduction.bottom_up import new_values
 from andor.results.run import Run, question
 from andor.support.errors import ProblemError
 from andor.support.limits import UNLIMITED
-from andor.support.numbers import INF
 from andor.support.wording import quote
 
 _SHOWN = 10  # entries in a repr
@@ -91,7 +90,9 @@ def costs(
         if isinstance(view, CallbackView) and view.problem.kind is None and view.measure.is_numeric:
             with suppress(Unusual):
                 return _by_dijkstra(view, backward=True)
-        return _bottom_up(run, _listed(view), is_whole or not view.listed)
+        whole = growing(view)
+        whole.read_rest(past_goals=not view.listed and view.attributes(view.start)["goal"])
+        return _bottom_up(run, whole, is_whole or not view.listed)
     raise run.limit_error()
 
 
@@ -147,20 +148,6 @@ def _by_best_first(path_run: PathRun) -> CostTable:
     for node in reached:
         ids.add(search.state(node))
     return _table(ids, range(len(reached)), [*map(search.g_of, reached)])
-
-
-def _listed(view: View) -> IndexView:
-    """Index a problem, but nothing past what is unavailable, where there may be no end."""
-    seen = growing(view)
-    if seen.indexer is not None:
-        index, pacer = seen.index, Pacer(view.budget, True)
-        past_goals = index.is_read(0)
-        for node, _ in enumerate(index.ids.nodes):
-            pacer.tick()
-            if (past_goals or not index.is_read(node)) and index.node_cost(node) != INF:
-                seen.indexer.open(node)
-        seen.indexer, seen.listed = None, True
-    return seen
 
 
 def _bottom_up(run: Run, view: IndexView, is_whole: bool) -> CostTable:

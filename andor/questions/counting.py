@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
+from andor.kernel import COMPILED
 from andor.kernel.and_or.census import Census
+from andor.kernel.and_or.departures import Departures
 from andor.kernel.graph.index_view import indexed
-from andor.kernel.heap import is_compiled
 from andor.model.attributes import Node
 from andor.model.exploration import Exploration
 from andor.model.graphs import graph_of
@@ -179,7 +180,7 @@ def _by_backtracking(
         # A policy is sure to end if each of its choices has a chance to get nearer to a goal.
         children.append([c for c in below if c < at] if loops and not is_and[-1] else below)
     steps = _STEPS_A_SOLUTION * (min(most, _USUAL_LIMIT) + len(place))
-    census = Census(children, is_and, loops, steps if is_compiled() else steps // 10, budget)
+    census = Census(children, is_and, loops, steps if COMPILED else steps // 10, budget)
     return census.count(place[start], min(most, UNLIMITED)), census.is_complete and not loops
 
 
@@ -193,7 +194,7 @@ def _by_listing(run: Run, skeleton: Listing, most: Any) -> int:
         values.solve(False, True, banned)
         if values.has_value(values.start):
             number += 1
-            parts += split(banned, values.free_choices(values.base_nodes(values.start)))
+            parts += split(banned, Departures(values).free_choices())
     return number
 
 

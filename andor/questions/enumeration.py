@@ -13,6 +13,7 @@ import attrs
 
 from andor.expected.solve import best_without, reaches_cycle
 from andor.kernel.and_or.bottom_up import BottomUp
+from andor.kernel.and_or.departures import Departures
 from andor.kernel.and_or.top_down import TopDown
 from andor.kernel.flags import NO_NODE
 from andor.kernel.graph.index_view import IndexView, growing
@@ -180,12 +181,10 @@ class _Enumeration:
         if values.base_has_tips or values.doubtful != NO_NODE:
             return self.push(found.cost, None)
         found.listing = forced(found.listing)
-        nodes = values.base_nodes(values.start)
-        choices = values.free_choices(nodes)
-        bounds = bounds_of(values, found.cost, nodes, choices)
-        result = self.run.result(
-            found, found.cost, view.grounds(self.estimates.values()), proved=True
-        )
+        departures, grounds = Departures(values), view.grounds(self.estimates.values())
+        choices = departures.free_choices()
+        bounds = bounds_of(values, found.cost, departures.nodes, choices)
+        result = self.run.result(found, found.cost, grounds, proved=True)
         return self.offer(result, list(zip(split(banned, choices), bounds, strict=True)))
 
     def may_be_near(self, part: Part) -> bool:
@@ -204,14 +203,14 @@ class _Enumeration:
             self.push(result.lower_bound, None)
         elif result.solved:
             # Countless policies tie, as they differ only where they hardly ever go.
-            if type(result.cost) is float and isclose(
-                result.cost, to_float(self.reached), rel_tol=1e-12
-            ):
-                result.cost = result.value = float(self.reached)
-            departures = policies.departures()
-            parts = split(banned, [(node, link) for node, link, _ in departures])
-            ranked = sorted(zip(parts, departures, strict=True), key=lambda pair: pair[1][2])
-            self.offer(result, [(part, add(result.cost, more)) for part, (*_, more) in ranked])
+            cost, reached = result.cost, to_float(self.reached)
+            if type(cost) is float and isclose(cost, reached, rel_tol=1e-12):
+                cost = result.cost = result.value = reached
+            choices = policies.departures()
+            ranked = sorted(
+                zip(split(banned, choices), choices, strict=True), key=lambda p: p[1][2]
+            )
+            self.offer(result, [(part, add(cost, extra)) for part, (*_, extra) in ranked])
 
     def push(self, bound: Any, part: Part | None) -> None:
         """Queue a part; None for one that open tips leave undecided."""

@@ -26,9 +26,7 @@ from andor.support.walks import components, shortest_cycle
 
 _FIRST_LISTING = 1_000  # nodes of a problem that may be infinite
 _MOST_CYCLES_IN_A_COMPONENT = 20
-_CYCLE_SEARCH_LINKS = (
-    100_000  # further cycles of a component are sought until this many are followed
-)
+_CYCLE_SEARCH_LINKS = 100_000  # are followed at most, in the search for a component's other cycles
 _PRINTING_PATIENCE = 1_000_000
 
 

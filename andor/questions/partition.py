@@ -10,11 +10,12 @@ from typing import Any
 import attrs
 
 from andor.kernel.and_or.bottom_up import BottomUp
-from andor.kernel.flags import AND, TERMINAL
+from andor.kernel.and_or.departures import Choice
+from andor.kernel.flags import AND
 from andor.kernel.graph.index import Index
 from andor.support.numbers import add, multiply, subtract
 
-Choices = Sequence[tuple[int, int]]  # (OR node, chosen link), top down
+Choices = Sequence[Choice]  # top down
 
 
 @attrs.frozen
@@ -33,7 +34,7 @@ class Part:
         """Return all the links that the part's solutions avoid."""
         banned = set(self.banned)
         if self.departure >= 0:
-            for node, chosen in self.choices[: self.departure]:
+            for node, chosen, _ in self.choices[: self.departure]:
                 banned.update(index.links_of(node))
                 banned.discard(chosen)
             banned.add(self.choices[self.departure][1])
@@ -57,8 +58,7 @@ def bounds_of(values: BottomUp, cost: Any, nodes: list[int], choices: Choices) -
     shares = _shares(values, nodes) if is_sum and values.index.shrinks else None
     is_rounded = isinstance(cost, float) or values.index.floats
     bounds = []
-    for node, _ in choices:
-        bound = values.next_best(node)
+    for node, _, bound in choices:
         if is_sum:
             extra = subtract(bound, values.value_of(node, False))
             bound = add(cost, extra if shares is None else multiply(shares[node], extra))
@@ -73,10 +73,7 @@ def _shares(values: BottomUp, nodes: list[int]) -> dict[int, Any]:
     index, factor = values.index, values.measure.factor or "count"
     shares: dict[int, Any] = {values.start: 1}
     for node in nodes:
-        state = values.state_of(node)
-        if state & TERMINAL:
-            continue
-        for link in index.links_of(node) if state & AND else [values.choice_of(node)]:
-            each = index.link_attributes(link).get(factor, 1) if state & AND else 1
+        for link in values.chosen_links(node) or ():
+            each = index.link_attributes(link).get(factor, 1) if values.state_of(node) & AND else 1
             shares.setdefault(index.child_of(link), min(multiply(each, shares[node]), 1))
     return shares

@@ -1,18 +1,17 @@
 """A run of a search for any solution: its trace, its open tips, and its result."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import Any, cast
+from typing import Any
 
 from andor.kernel.graph.index_view import IndexView
 from andor.kernel.pacer import Pacer
 from andor.kernel.proofs.generated import Generated
 from andor.kernel.proofs.proof import Proof, Strategy, Trail
-from andor.model.attributes import Attributes, Links, Node
 from andor.model.exploration import explored_listing
 from andor.model.graphs import graph_of
-from andor.model.listings import Listing, part_of
+from andor.model.listings import Listing
 from andor.model.measures.built_in import UNSTATED
 from andor.model.views.view import View
 from andor.reduction.bottom_up import best_base
@@ -20,7 +19,6 @@ from andor.reduction.solve import solve
 from andor.results.bases import Base
 from andor.results.result import Findings, Result
 from andor.results.run import Found, Grounds, Run
-from andor.results.trace import BaseStep
 from andor.support.errors import ProblemError
 from andor.support.lazy import given
 from andor.support.limits import UNLIMITED, Budget, Stop
@@ -42,10 +40,6 @@ class _Seen(IndexView):
     def own_h_misleads(self) -> bool:
         return self._source.own_h_misleads
 
-    def __getitem__(self, node: Node) -> tuple[Attributes, Links]:
-        attributes = self.attributes(node)
-        return attributes, self.links(node, attributes)
-
     def explored(self, search: Proof | None = None) -> Listing:
         """List it all. What a lazy search has passed over is read from the problem again."""
         pairs = zip(self.nodes(), self._graph.estimates or (), strict=False)
@@ -54,43 +48,34 @@ class _Seen(IndexView):
             return explored_listing(self._source, [self.start], search.expanded_nodes(), estimates)
         return explored_listing(self, [self.start], None, estimates)
 
-    def base(self, search: Proof, trail: Trail, settled: int) -> Base:
+    def path_base(self, search: Proof, trail: Trail, settled: int) -> Base:
         """Return a path as a base, with the proofs among the first so many ``settled`` nodes."""
-        index, names = self.index, self.index.ids.nodes
-        path = []
+        index, path = self.index, []
         while trail is not None:
             path.append(trail[0])
             trail = trail[1]
         height = {node: at for at, node in enumerate(path)}
 
-        def chosen(name: Node) -> Iterable[Node] | None:
-            node = self.id_of(name)
-            at = height.get(node)
-            if at is None:
-                children = search.proof_of(node, settled)
-            elif at and index.node_attributes(node)["kind"] == "and":
-                parts = map(index.child_of, index.links_of(node))
-                children = [part for part in parts if height.get(part, -1) < at]  # with no cycle
-            else:
-                children = [path[at - 1]] if at else None
-            return None if children is None else [names[child] for child in children]
+        def chosen(node: int) -> Sequence[int] | None:
+            links, at = index.links_of(node), height.get(node)
+            if at and index.node_attributes(node)["kind"] == "and":  # but make no cycle
+                return [link for link in links if height.get(index.child_of(link), -1) < at]
+            below = search.proof_of(node, settled) if at is None else path[at - 1 : at] or None
+            if below is None or len(below) == len(links):
+                return None if below is None else links
+            return [link for link in links if index.child_of(link) in below]
 
-        measure = self.measure if self.measure.is_recursive else UNSTATED
-        listing = part_of(cast(Listing, self), self.start, chosen)
-        tips = {node: measure.unknown for node in listing if chosen(node) is None}
-        base = Base(self.start, listing, tips, measure.public)
+        view = self if self.measure.is_recursive else self.under(UNSTATED, self.budget)
+        base = view.base(chosen, lambda _: view.measure.unknown)
         base.value = base.estimate
         return base
 
 
 def _record(run: Run, seen: _Seen, search: Proof, trail: Trail) -> list[Any]:
     """Record that the end of a path is to be expanded or, without one, that the start is solved."""
-    expanded: list[Node] = []
-    if run.trace is not None:
-        node = seen.start if trail is None else seen.index.ids.nodes[trail[0]]
-        base = partial(seen.base, search, trail, search.settled)
-        run.record(BaseStep(run.trace, len(run.trace), node, trail is None, base, list, expanded))
-    return expanded
+    node = seen.start if trail is None else seen.index.ids.nodes[trail[0]]
+    base = partial(seen.path_base, search, trail, search.settled)
+    return run.record_base(node, trail is None, base)
 
 
 def _solution(seen: _Seen, search: Proof) -> Found:

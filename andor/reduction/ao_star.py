@@ -112,9 +112,16 @@ def check_recursive(run: Run) -> None:
         )
 
 
+def marked_base(graph: TopDown) -> Base:
+    """Return the best base, with its tips in the order in which they would be chosen."""
+    base = graph.view.base(graph.chosen_links, graph.tip_value)
+    base.value = base.estimate
+    return base
+
+
 def _last_base(graph: TopDown) -> Base | None:
     """Finish the revision that a limit may have interrupted."""
     if not graph.state_of(graph.start):
         return None
     graph.restore_tips()
-    return graph.base() if graph.has_value(graph.start) else None
+    return marked_base(graph) if graph.has_value(graph.start) else None

@@ -1,6 +1,5 @@
 """Solution bases and paths: the candidates that f1 and f rank."""
 
-from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, Self
 
@@ -24,7 +23,7 @@ class Base(Pictured):
 
     start: Node
     listing: Listing
-    estimates: Mapping[Node, Any]
+    estimates: dict[Node, Any]
     measure: MeasureLike = "sum"
     value: Any = None
 

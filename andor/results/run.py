@@ -16,14 +16,15 @@ from andor.model.problems import Heuristic
 from andor.model.query import Goal, Query, Weight
 from andor.model.views.callbacks import CallbackView
 from andor.model.views.forms import AnyProblem, view_of
+from andor.results.bases import Base
 from andor.results.result import Findings, Result, Status
-from andor.results.trace import Step, Trace
-from andor.support.errors import LimitError, ProblemError, limit_error
+from andor.results.trace import BaseStep, Step, Trace
+from andor.support.errors import LimitError, ProblemError, check_function, limit_error
 from andor.support.lazy import Lazy
 from andor.support.limits import GRACE_SECONDS, UNLIMITED, Budget, Stats, Stop
 from andor.support.numbers import INF, exceeds
 from andor.support.progress import ProgressLine
-from andor.support.wording import quote, suggest
+from andor.support.wording import suggest
 
 # What a claim may rest on.
 ADMISSIBLE = "h is admissible"
@@ -115,10 +116,8 @@ class Run:
         self.algorithm = algorithm
         self._keeps_trace, self._on_step = get("trace"), get("on_step")
         self.is_observed = bool(self._keeps_trace) or self._on_step is not None
-        if self._on_step is not None and not callable(self._on_step):
-            raise ProblemError(
-                f"on_step must be a function of the step, not {quote(self._on_step)}"
-            )
+        if self.is_observed:
+            check_function(self._on_step, "on_step", "the step")
         progress = get("progress") or None
         if progress is not None and not callable(progress):
             progress = self._line = ProgressLine()
@@ -162,6 +161,15 @@ class Run:
         step.trace.steps.append(step)
         if self._on_step is not None and self._on_step(step) and not step.solved:
             raise Stop("on_step")
+
+    def record_base(
+        self, node: Node, solved: bool, base: Lazy[Base], rivals: Lazy[list[Base]] = list
+    ) -> list[Node]:
+        """Record that a base and its tip are selected. Return the list for what that expands."""
+        expanded: list[Node] = []
+        if self.trace is not None:
+            self.record(BaseStep(self.trace, len(self.trace), node, solved, base, rivals, expanded))
+        return expanded
 
     def result(
         self,

@@ -44,6 +44,12 @@ def limit_error(call: str, reason: str) -> LimitError:
     return LimitError(f"{call} reached its {reason} before it had the whole answer{hint}", reason)
 
 
+def check_function(value: object, what: str, of: str = "", required: bool = False) -> None:
+    """Refuse a callback that cannot be called. None is no callback, unless one is required."""
+    if not callable(value) and (required or value is not None):
+        raise ProblemError(f"{what} must be a function{of and ' of '}{of}, not {quote(value)}")
+
+
 def check_hashable(node: object, place: str = "node") -> None:
     """Refuse a value that cannot be a node."""
     if node is None:

@@ -1,9 +1,13 @@
-"""Nodes and exact numbers as a reader would write them."""
+"""Nodes and exact numbers as a reader would write and list them."""
 
+from collections.abc import Iterable
 from decimal import Context, Decimal
 from fractions import Fraction
+from typing import TypeVar
 
 from andor.support.numbers import number_text
+
+T = TypeVar("T")
 
 _DEEPEST = 20
 _PLAIN_FRACTION = 12  # 2/3 and 11/12 need no decimal
@@ -21,6 +25,11 @@ def name_text(value: object, depth: int = 0) -> str:
     if depth < _DEEPEST and type(value) is tuple and "frozenset(" in text:
         return "(" + ", ".join(name_text(each, depth + 1) for each in value) + ")"
     return text
+
+
+def in_order(things: Iterable[T]) -> Iterable[T]:
+    """Sort a set, whose own order changes from process to process. Ties follow the order."""
+    return sorted(things, key=repr) if isinstance(things, (set, frozenset)) else things
 
 
 def decimal_for(value: object) -> str | None:

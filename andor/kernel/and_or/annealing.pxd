@@ -18,14 +18,14 @@ cdef class Annealer:
 
     cdef void _evict(self, int item) except *
     cdef void _adopt(self, int item) except *
-    cdef int _change(self, int option) except -1
-    cdef int _undo(self, int mark) except -1
-    cdef int _pick(self, int option) except -1
+    cdef _change(self, int option)
+    cdef _undo(self, int mark)
+    cdef _pick(self, int option)
     cdef bint _needs(self, int option, int item) except -1
     cdef double _added(self, int option) except? -1
     cdef double _count(self, int option, int step) except? -1
     cdef bint _loops(self, int item, int option) except -1
-    cdef int _tick(self) except -1
+    cdef _tick(self)
     cdef int _draw(self) except -1
 
     @cython.locals(heat=double)

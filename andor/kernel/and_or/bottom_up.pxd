@@ -6,7 +6,6 @@ from andor.kernel.heap cimport Heap
 from andor.kernel.pacer cimport Pacer
 
 cdef int AND, AWAITED, MET, NO_LINK, NO_NODE, QUEUED, RULE, SOLVED, TERMINAL, TIP
-cdef int _MOST_STEPS
 cdef double DOUBLE_LIMIT, INF
 
 
@@ -21,67 +20,36 @@ cdef class BottomUp(Values):
     cdef list exact_heap
     cdef object improved
     cdef dict conflicts
-    cdef int ready_size, offered_size, steps_left
+    cdef int ready_size, offered_size
 
-    cdef int settle(self, int last) except -1
-    cdef int clear_queues(self) except -1
+    cdef inline settle(self, int last)
+    cdef inline clear_queues(self)
     cpdef bint is_superior(self) except -1
-    cpdef int solve(self, bint trust_tips, bint whole=*, set banned=*) except -1
-    cdef int gather(self) except -1
-    cdef int improve(self, int node, int link) except -1
-    cdef bint may_prove_harmless(self, int node) except -1
-    cpdef next_best(self, int node)
-
-    @cython.final
-    cdef int next_ready(self) except -2
-
-    @cython.final
-    cdef int mark_settled(self, int node) except -1
-
-    @cython.final
-    cdef int tell_parents(self, int node, bint may_improve) except -1
+    cpdef solve(self, bint trust_tips, bint whole=*, set banned=*)
+    cdef inline gather(self)
+    cdef inline improve(self, int node, int link)
+    cdef inline bint may_prove_harmless(self, int node) except -1
+    cdef inline int next_ready(self) except -2
+    cdef inline mark_settled(self, int node)
+    cdef inline tell_parents(self, int node, bint may_improve)
+    cdef inline void make_ready(self, int node) noexcept
+    cdef inline void make_offered(self, int node) noexcept
+    cdef inline bint combine(self, int node) except -1
+    cdef inline void set_double(self, int node, double value) noexcept
+    cdef inline void check_range(self, double value) noexcept
+    cdef inline bint is_banned(self, int link) except -1
 
     @cython.locals(node=int)
-    cdef int pass_on_improvements(self) except -1
+    cdef inline pass_on_improvements(self)
 
-    @cython.final
-    cdef void make_ready(self, int node) noexcept
-
-    @cython.final
-    cdef void make_offered(self, int node) noexcept
-
-    @cython.final
     @cython.locals(node=int)
-    cdef int cheapest_offer(self) except -2
+    cdef inline int cheapest_offer(self) except -2
 
-    @cython.final
-    @cython.locals(cheaper=bint, tied=bint)
-    cdef bint offer(self, int node, int link, bint settled) except -1
+    @cython.locals(cheaper=bint, tied=bint, is_switch=bint)
+    cdef inline bint offer(self, int node, int link, bint settled) except -1
 
-    @cython.final
-    cdef bint combine(self, int node) except -1
-
-    @cython.final
-    cdef void set_double(self, int node, double value) noexcept
-
-    @cython.final
-    cdef void check_range(self, double value) noexcept
-
-    @cython.locals(link=int, node=int, child=int, value=double)
-    cdef int check_conflicts(self) except -1
+    @cython.locals(link=int, node=int, child=int)
+    cdef inline check_conflicts(self)
 
     @cython.locals(link=int)
-    cdef bint retry_conflicts(self) except -1
-
-    @cython.locals(node=int)
-    cpdef list free_choices(self, list nodes)
-
-    @cython.locals(node=int)
-    cdef int number_tree(self, list nodes) except -1
-
-    @cython.final
-    @cython.locals(state=int, is_barred=bint)
-    cdef bint leads_back(self, int child, int node) except -1
-
-    @cython.final
-    cdef bint is_banned(self, int link) except -1
+    cdef inline bint retry_conflicts(self) except -1

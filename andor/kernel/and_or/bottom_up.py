@@ -33,8 +33,6 @@ from andor.support.errors import ProblemError
 from andor.support.numbers import INF, dearer, to_float
 from andor.support.wording import cycle_name
 
-_MOST_STEPS = 32  # in a look for a way round the nodes above a choice
-
 
 class BottomUp(Values):
     """Settles the nodes of a region, whose other children keep their values."""
@@ -55,7 +53,7 @@ class BottomUp(Values):
         self.conflicts: dict[int, list[int]] = {}  # better links, and the cycles they close
         self.doubtful = NO_NODE  # a node with tips that make a cycle seem to pay
 
-    def settle(self, last: int) -> int:
+    def settle(self, last: int) -> None:
         """Settle the awaited nodes: all, or where that is final, up to the ``last``."""
         self.doubtful = NO_NODE
         while not self.overflowed:
@@ -70,7 +68,7 @@ class BottomUp(Values):
             self.tell_parents(node, last == NO_NODE)
         if last == NO_NODE:
             self.pass_on_improvements()
-        return self.clear_queues()
+        self.clear_queues()
 
     def next_ready(self) -> int:
         """Return a node whose children are all settled, with its value, or NO_NODE."""
@@ -82,16 +80,15 @@ class BottomUp(Values):
             self.combine(node)
         return node
 
-    def mark_settled(self, node: int) -> int:
+    def mark_settled(self, node: int) -> None:
         self.state[node] &= ~AWAITED
         if self.settled is not None:
             self.settled.append(node)
         if not (self.state[node] & TERMINAL or self.index.flags[node] & RULE):
             self.inner_settled += 1
             self.pacer.tick()
-        return 0
 
-    def tell_parents(self, node: int, may_improve: bool) -> int:
+    def tell_parents(self, node: int, may_improve: bool) -> None:
         """Offer a node's value to the parents that await it, and maybe to the settled ones."""
         index = self.index
         slot = index.head[node]
@@ -107,30 +104,27 @@ class BottomUp(Values):
             elif may_improve and state and not state & (TERMINAL | SOLVED):
                 self.improve(parent, link)
             slot = index.next[slot]
-        return 0
 
-    def pass_on_improvements(self) -> int:
+    def pass_on_improvements(self) -> None:
         """Where a parent may be cheaper than its child, let each fall reach all the ancestors."""
         for at in range(self.region_size):
             if self.state[self.region[at]] & AWAITED and not self.overflowed:
                 self.state[self.region[at]] &= ~AWAITED  # only a cycle could solve it
                 self.met_cycle = True
-        while not self.overflowed and (
-            self.improved or (self.conflicts and self.retry_conflicts())
-        ):
+        while not self.overflowed and (self.improved or self.retry_conflicts()):
             node = self.improved.popleft()
             self.state[node] &= ~QUEUED
             if not self.state[node] & AND or self.combine(node):
                 self.mark_settled(node)
                 self.tell_parents(node, True)
-        return self.check_conflicts() if self.conflicts else 0
+        if self.conflicts:
+            self.check_conflicts()
 
-    def clear_queues(self) -> int:
+    def clear_queues(self) -> None:
         self.heap.clear()
         self.exact_heap.clear()
         self.improved.clear()
         self.ready_size = self.offered_size = 0
-        return 0
 
     def take_settled(self) -> list[int]:
         """Return the nodes that were settled since the last call, in order."""
@@ -143,7 +137,7 @@ class BottomUp(Values):
         negative = self.index.negative and not self.avoids_negative
         return self.measure.never_falls and not negative and not shrinks
 
-    def solve(self, trust_tips: bool, whole: bool = False, banned: set[int] | None = None) -> int:
+    def solve(self, trust_tips: bool, whole: bool = False, banned: set[int] | None = None) -> None:
         """Value the start afresh, or the ``whole`` of what it reaches, without ``banned`` links.
 
         Unexpanded tips cost the least that they could, or else are dead ends.
@@ -169,10 +163,9 @@ class BottomUp(Values):
         self.settle(self.start if self.is_superior() and not whole else NO_NODE)
         if self.overflowed:
             self.widen()
-            return self.solve(trust_tips, whole, banned)
-        return 0
+            self.solve(trust_tips, whole, banned)
 
-    def gather(self) -> int:
+    def gather(self) -> None:
         """Make the region all that lies below the start."""
         index, known = self.index, self.view.reach
         if known is not None:
@@ -180,7 +173,7 @@ class BottomUp(Values):
             reach = buffers.ints({"reach": known}, "reach", self.region_size)
             for at in range(self.region_size):
                 self.region[at] = reach[at]
-            return 0
+            return
         self.region[0] = self.start
         self.region_size = 1
         self.meet(self.start)
@@ -196,7 +189,6 @@ class BottomUp(Values):
                     self.meet(child)
                     self.region[self.region_size] = child
                     self.region_size += 1
-        return 0
 
     def reach(self) -> "array[int]":
         """Return what the start reaches, for later runs to skip the walk and read in order."""
@@ -236,9 +228,7 @@ class BottomUp(Values):
 
     def offer(self, node: int, link: int, settled: bool) -> bool:
         """Let an OR node choose a link if that is better, and say whether its value fell."""
-        index = self.index
-        child = index.child[link]
-        value = index.cost[node] + (index.weight[link] + self.value[child])
+        child, value = self.index.child[link], self.price(node, link)
         if not value < INF or self.is_banned(link):
             return False
         if self.exact is None:
@@ -258,13 +248,9 @@ class BottomUp(Values):
                     self.rest[node] = rest
             return False
         # Among exact values, adding a float 0.0 rounds, and can make even a loop look cheaper.
-        if (
-            settled
-            and link != self.choice[node]
-            and (self.exact is not None or not self.is_superior())
-        ):
-            cycle = self.chain(child, node)
-            if cycle is not None:
+        is_switch = settled and link != self.choice[node]
+        if is_switch and (self.exact is not None or not self.is_superior()):
+            if (cycle := self.chain(child, node)) is not None:
                 self.conflicts[link] = cycle
                 return False
         self.choice[node] = link
@@ -317,45 +303,38 @@ class BottomUp(Values):
         if value >= DOUBLE_LIMIT or -INF < value <= -DOUBLE_LIMIT:
             self.overflowed = True
 
-    def improve(self, node: int, link: int) -> int:
+    def improve(self, node: int, link: int) -> None:
         """Pass a child's fall on to a parent that was settled."""
         # An AND node waits its turn, and is then added up once for all its children that fell.
         may_fall = self.state[node] & AND != 0 or self.offer(node, link, True)
         if may_fall and not self.state[node] & QUEUED:
             self.state[node] |= QUEUED
             self.improved.append(node)
-        return 0
 
     def retry_conflicts(self) -> bool:
         """Offer the links that closed a cycle again, and say whether one could now be chosen."""
+        if not self.conflicts:
+            return False
         conflicts, self.conflicts = self.conflicts, {}
         for link, cycle in conflicts.items():
             self.improve(cycle[-1], link)
         return bool(self.improved)
 
-    def check_conflicts(self) -> int:
+    def check_conflicts(self) -> None:
         """Refuse a cycle that still pays, since the best acyclic solution is then hard to find."""
-        index = self.index
         self.met_cycle = True
-        if (
-            self.overflowed or self.measure.may_loop
-        ):  # a policy may loop, which is for the caller to handle
-            return 0
+        if self.overflowed or self.measure.may_loop:  # a policy may loop: that is for the caller
+            return
         for link, cycle in self.conflicts.items():
             node, child = cycle[-1], cycle[0]
-            if self.exact is None:
-                value = index.cost[node] + (index.weight[link] + self.value[child])
-                pays = dearer(self.value_of(node, index.floats), buffers.typed(value, index.floats))
-            else:
-                pays = dearer(self.exact[node], self.exact_value(node, link, link + 1))
+            pays = dearer(self.value_of(node, self.index.floats), self.true_price(node, link))
             if pays and not self.may_prove_harmless(child):
-                names = [index.ids.nodes[each] for each in cycle[-1:] + cycle[:-1]]
+                names = [self.index.ids.nodes[each] for each in cycle[-1:] + cycle[:-1]]
                 raise ProblemError(
                     f"each turn round the cycle {cycle_name(names)} lowers the cost, as negative "
                     "costs or counts below 1 can; remove a link of it, pass without=[...], "
                     "or use plan, which runs a loop as often as an order needs"
                 )
-        return 0
 
     def may_prove_harmless(self, node: int) -> bool:
         """Say whether the gain of a cycle rests on an estimate, and if so note where to look."""
@@ -363,76 +342,6 @@ class BottomUp(Values):
         if self.base_has_tips:
             self.doubtful = node
         return self.base_has_tips
-
-    def next_best(self, node: int) -> Any:
-        """Return the least value that an OR node could have by another link, or None.
-
-        The node is one of the latest :meth:`free_choices`.
-        """
-        index = self.index
-        best, may_return = None, index.has_and and self.measure.may_loop
-        for link in range(index.first[node], index.last[node]):
-            value = index.cost[node] + (index.weight[link] + self.value[index.child[link]])
-            if link == self.choice[node] or not value < INF or self.is_banned(link):
-                continue
-            self.steps_left = _MOST_STEPS
-            if not may_return and self.leads_back(index.child[link], node):
-                continue
-            offer = value if self.exact is None else self.exact_value(node, link, link + 1)
-            if best is None or offer < best:
-                best = offer
-        return best
-
-    def free_choices(self, nodes: list[int]) -> list[tuple[int, int]]:
-        """Return (node, chosen link) for those OR nodes of a base that could choose otherwise."""
-        self.number_tree(nodes)
-        return [
-            (node, self.choice[node])
-            for node in nodes
-            if self.choice[node] != NO_LINK and self.next_best(node) is not None
-        ]
-
-    def number_tree(self, nodes: list[int]) -> int:
-        """Hang each node of a base from its first parent, and number that tree in preorder."""
-        # These columns are free once all is settled.
-        above, size, number = self.ready, self.offered, self.pending
-        for node in reversed(nodes):
-            size[node] = 1
-            for link in range(self.first_chosen(node), self.last_chosen(node)):
-                above[self.index.child[link]] = node
-        for node in reversed(nodes[1:]):
-            size[above[node]] += size[node]
-        number[self.start] = 0
-        for node in nodes:
-            free = number[node] + 1
-            for link in range(self.first_chosen(node), self.last_chosen(node)):
-                child = self.index.child[link]
-                if above[child] == node:
-                    number[child] = free
-                    free += size[child]
-        return 0
-
-    def leads_back(self, child: int, node: int) -> bool:
-        """Say whether a few steps show that ``child`` needs ``node`` or what is above it."""
-        index, state = self.index, self.state[child]
-        if state & QUEUED or not self.value[child] < INF:
-            return True
-        if self.mark[child] == self.stamp:
-            if 0 <= self.pending[node] - self.pending[child] < self.offered[child]:
-                return True
-        if state & TERMINAL:
-            return False
-        self.state[child] |= QUEUED  # nor may it need itself
-        is_barred = False
-        for link in range(index.first[child], index.last[child]):
-            self.steps_left -= 1
-            if self.steps_left < 0:
-                break
-            is_barred = self.is_banned(link) or self.leads_back(index.child[link], node)
-            if is_barred == (state & AND != 0):
-                break
-        self.state[child] = state
-        return is_barred and self.steps_left >= 0
 
     def is_banned(self, link: int) -> bool:
         return self.banned is not None and link in self.banned

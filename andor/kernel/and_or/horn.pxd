@@ -10,5 +10,5 @@ cdef class Horn:
 
     cpdef bint grant(self, int atom) except -1
     cpdef list cut(self, list facts)
-    cdef int _derive(self, int atom) except -1
-    cdef int _undo(self, int mark, int done) except -1
+    cdef _derive(self, int atom)
+    cdef _undo(self, int mark, int done)

@@ -13,7 +13,7 @@ cdef class Labels(Values):
     cpdef dict by_node(self)
 
     @cython.locals(node=int)
-    cdef int supply(self, list nodes, int flag) except -1
+    cdef supply(self, list nodes, int flag)
 
     @cython.locals(node=int, listing=dict, links=dict)
     cpdef tuple unsolved_part(self)

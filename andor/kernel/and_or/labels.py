@@ -24,7 +24,7 @@ class Labels(Values):
         self.supply(self.having(SOLVED), SOLVED)
         self.supply(self.having(TIP), AWAITED)
 
-    def supply(self, nodes: list[int], flag: int) -> int:
+    def supply(self, nodes: list[int], flag: int) -> None:
         """Flag some nodes, and all that follows from them."""
         index = self.index
         for node in nodes:
@@ -38,7 +38,6 @@ class Labels(Values):
                     if self.pending[parent] == 0:
                         nodes.append(parent)
                 slot = index.next[slot]
-        return 0
 
     def label(self, node: int) -> Label:
         """Return a node's label."""
@@ -64,9 +63,9 @@ class Labels(Values):
                 attributes["goal"] = True
                 solved.add(names[node])
             else:
+                links = index.named_links(index.links_of(node))
                 for link in range(index.first[node], index.last[node]):
                     child = index.child[link]
-                    links[names[child]] = index.link_attributes(link)
                     if not self.mark[child]:
                         self.mark[child] = 1
                         queue.append(child)

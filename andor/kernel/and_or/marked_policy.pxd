@@ -13,13 +13,13 @@ cdef double INF
 
 @cython.final
 cdef class MarkedPolicy:
-    cdef TopDown graph
+    cdef readonly TopDown graph
     cdef Index index
     cdef Pacer pacer
     cdef Heap heap
     cdef set banned
     cdef dict store
-    cdef public list changes
+    cdef list changes
     cdef readonly int size, inner_size
     cdef int capacity, stamp
     cdef double* guess
@@ -31,18 +31,18 @@ cdef class MarkedPolicy:
     cdef int* above
     cdef int* seen
 
-    cdef int take_in(self, int node) except -1
+    cdef take_in(self, int node)
     cpdef double guess_of(self, int node) noexcept
     cpdef bint is_open(self, int node) noexcept
     cdef bint is_walked(self, int node) noexcept
     cdef double price(self, int link) except? -1
-    cdef int mark(self, int node, int link) except -1
-    cdef int queue(self, int node, int parent, double excess) except -1
+    cdef mark(self, int node, int link)
+    cdef queue(self, int node, int parent, double excess)
     cpdef dict route(self, int tip)
-    cpdef int follow(self, Process process) except -1
+    cpdef follow(self, Process process)
 
     @cython.locals(store=dict)
-    cdef int make_room(self) except -1
+    cdef make_room(self)
 
     @cython.locals(depth=int, child=int)
     cpdef list walk(self)
@@ -54,10 +54,10 @@ cdef class MarkedPolicy:
     cdef bint back_up(self, int node) except -1
 
     @cython.locals(node=int, fresh=list, newest=set)
-    cpdef int expand(self, list roots, int most, double reach) except -1
+    cpdef expand(self, list roots, int most, double reach)
 
     @cython.locals(node=int, opened=list)
     cdef list open(self, int tip)
 
     @cython.locals(regret=double)
-    cdef int queue_children(self, int node, double excess) except -1
+    cdef queue_children(self, int node, double excess)

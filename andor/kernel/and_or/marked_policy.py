@@ -20,11 +20,16 @@ class MarkedPolicy:
         self.store: Store = {}
         self.size = self.capacity = self.stamp = self.inner_size = 0
         self.heap = Heap()
-        self.changes: list[tuple[int, int]] | None = None  # each (node, link), once someone asks
+        self.changes: list[tuple[int, int]] | None = None
         self.make_room()
         self.take_in(graph.start)
 
-    def make_room(self) -> int:
+    def watch(self) -> list[tuple[int, int]]:
+        """Return a list to which each (node, link) is added from now on, as it is marked."""
+        self.changes = []
+        return self.changes
+
+    def make_room(self) -> None:
         old, size, store = self.capacity, self.graph.capacity, self.store
         if size > old:
             self.capacity = size
@@ -38,9 +43,8 @@ class MarkedPolicy:
             self.seen = buffers.ints(store, "seen", size)  # a stamp; 0 until it is taken in
             for node in range(old, size):
                 self.seen[node] = 0
-        return 0
 
-    def take_in(self, node: int) -> int:
+    def take_in(self, node: int) -> None:
         if self.seen[node] == 0:
             self.size += 1
             self.seen[node], self.marked[node] = -1, NO_LINK
@@ -48,7 +52,6 @@ class MarkedPolicy:
             self.guess[node] = self.index.cost[node] if state & GOAL else INF
             if state & TIP:
                 self.guess[node] = to_float(self.graph.estimates.get(node, 0))
-        return 0
 
     def guess_of(self, node: int) -> float:
         return self.guess[node]
@@ -122,13 +125,12 @@ class MarkedPolicy:
         self.guess[node] = value
         return changed
 
-    def mark(self, node: int, link: int) -> int:
+    def mark(self, node: int, link: int) -> None:
         if self.changes is not None and link != self.marked[node]:
             self.changes.append((node, link))
         self.marked[node] = link
-        return 0
 
-    def expand(self, roots: list[int], most: int, reach: float) -> int:
+    def expand(self, roots: list[int], most: int, reach: float) -> None:
         """Expand up to ``most`` tips, from ``roots`` down, by how little they add to the estimate.
 
         Those that add more than ``reach`` are left, though it grows as estimates rise. Unless it
@@ -161,7 +163,6 @@ class MarkedPolicy:
                 self.queue_children(node, excess)
         for node in reversed(fresh):
             self.back_up(node)
-        return 0
 
     def open(self, tip: int) -> list[int]:
         """Expand a tip and its rules, value them, and return them."""
@@ -175,15 +176,14 @@ class MarkedPolicy:
             self.back_up(node)
         return opened
 
-    def queue(self, node: int, parent: int, excess: float) -> int:
+    def queue(self, node: int, parent: int, excess: float) -> None:
         if self.seen[node] < self.stamp or (
             self.seen[node] == self.stamp and excess < self.excess[node]
         ):
             self.seen[node], self.above[node], self.excess[node] = self.stamp, parent, excess
             self.heap.push(excess, 0, node)
-        return 0
 
-    def queue_children(self, node: int, excess: float) -> int:
+    def queue_children(self, node: int, excess: float) -> None:
         index, state = self.index, self.graph.state[node]
         if not state & TERMINAL:
             for link in range(index.first[node], index.last[node]):
@@ -191,7 +191,6 @@ class MarkedPolicy:
                 regret = 0 if state & AND else price + index.cost[node] - self.guess[node]
                 if price < INF:
                     self.queue(index.child[link], node, excess + (regret if regret > 0 else 0))
-        return 0
 
     def route(self, tip: int) -> dict[int, int]:
         """Return the child of each node on the way by which :meth:`expand` came to a tip."""
@@ -201,11 +200,10 @@ class MarkedPolicy:
             tip = self.above[tip]
         return route
 
-    def follow(self, process: Process) -> int:
+    def follow(self, process: Process) -> None:
         """Go on from the values and the policy of the solved graph."""
         for node in range(self.capacity):
             if self.seen[node] and process.has(node):
                 self.guess[node] = process.value_of(node)
                 if process.link_of(node) != NO_LINK:
                     self.mark(node, process.link_of(node))
-        return 0

@@ -22,20 +22,20 @@ cdef class Process(WaysOut):
     cdef int* state_of
 
     cdef int state_for(self, int node) except -1
-    cdef int add_chance(self, int state, int link, double cost, int node) except -1
-    cdef int add_action(self, int link, double cost, double moves) except -1
+    cdef add_chance(self, int state, int link, double cost, int node)
+    cdef add_action(self, int link, double cost, double moves)
     cpdef bint has(self, int node) noexcept
     cpdef double value_of(self, int node) noexcept
     cpdef int link_of(self, int node) noexcept
-    cpdef int adopt(self, int node, double value, int child) except -1
-    cpdef int mark(self) except -1
+    cpdef adopt(self, int node, double value, int child)
+    cpdef mark(self)
     cdef double regret(self, int state, double base) noexcept
 
     @cython.locals(state=int)
-    cdef int read(self, dict tips) except -1
+    cdef read(self, dict tips)
 
     @cython.locals(flags=int)
-    cdef int add_move(self, int state, int link, double cost) except -1
+    cdef add_move(self, int state, int link, double cost)
 
     @cython.locals(state=int)
     cpdef list ends_within_reach(self)

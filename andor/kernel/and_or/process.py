@@ -45,7 +45,7 @@ class Process(WaysOut):
             self.state_for(root)
         self.read(tips)
 
-    def read(self, tips: dict[int, float]) -> int:
+    def read(self, tips: dict[int, float]) -> None:
         graph, index = self.graph, self.index
         state = 0
         while state < self.size:
@@ -66,7 +66,6 @@ class Process(WaysOut):
                         self.add_move(state, link, index.cost[node] + index.weight[link])
             self.last_action[state] = self.action_count
             state += 1
-        return 0
 
     def state_for(self, node: int) -> int:
         if self.state_of[node] < 0:
@@ -77,19 +76,20 @@ class Process(WaysOut):
             self.size += 1
         return self.state_of[node]
 
-    def add_move(self, state: int, link: int, cost: float) -> int:
+    def add_move(self, state: int, link: int, cost: float) -> None:
         child = self.index.child[link]
         flags = self.graph.state[child] or self.graph.meet(child)
         if flags & (AND | TERMINAL) == AND and self.state_of[child] == NO_NODE:
             self.state_of[child] = _INLINED  # once only, or a shared chance would multiply
             self.chances += 1
-            return self.add_chance(state, link, cost, child)
-        if child == self.node[state]:
-            return self.add_action(link, cost, 0)
-        self.add_outcome(self.state_for(child), 1)
-        return self.add_action(link, cost, 1)
+            self.add_chance(state, link, cost, child)
+        elif child == self.node[state]:
+            self.add_action(link, cost, 0)
+        else:
+            self.add_outcome(self.state_for(child), 1)
+            self.add_action(link, cost, 1)
 
-    def add_chance(self, state: int, link: int, cost: float, node: int) -> int:
+    def add_chance(self, state: int, link: int, cost: float, node: int) -> None:
         index = self.index
         cost += index.cost[node]
         moves = 0.0
@@ -102,15 +102,15 @@ class Process(WaysOut):
             if target != state:
                 self.add_outcome(target, chance)
                 moves += chance
-        return self.add_action(link, cost, moves)
+        self.add_action(link, cost, moves)
 
-    def add_action(self, link: int, cost: float, moves: float) -> int:
+    def add_action(self, link: int, cost: float, moves: float) -> None:
         """End an action whose latest outcomes have that chance in all, unless it leads nowhere."""
         first = self.first_outcome[self.action_count]
         if moves == 0 or cost == INF:
             self.is_doubtful |= cost < 0
             self.outcome_count = first
-            return 0
+            return
         if moves != 1:
             cost = finite(cost / moves)
             for outcome in range(first, self.outcome_count):
@@ -118,7 +118,6 @@ class Process(WaysOut):
         if cost <= 0 and not self.graph.state[self.node[self.target[first]]] & TERMINAL:
             self.has_free = True
         self.end_action(link, cost)
-        return 0
 
     def has(self, node: int) -> bool:
         """Say whether the roots reach a node."""
@@ -146,7 +145,7 @@ class Process(WaysOut):
         state = self.state_of[node]
         return self.link[self.choice[state]] if state >= 0 and self.is_inner(state) else NO_LINK
 
-    def adopt(self, node: int, value: float, child: int) -> int:
+    def adopt(self, node: int, value: float, child: int) -> None:
         """Take over what another method found for a node, and the child that it chose."""
         state = self.state_of[node]
         if state >= 0:
@@ -154,13 +153,11 @@ class Process(WaysOut):
             for action in range(self.first_action[state], self.last_action[state]):
                 if self.link[action] != NO_LINK and self.index.child[self.link[action]] == child:
                     self.choice[state] = action
-        return 0
 
-    def mark(self) -> int:
+    def mark(self) -> None:
         """Make the policy the graph's choices."""
         for state in range(self.size):
             self.graph.choice[self.node[state]] = self.link_of(self.node[state])
-        return 0
 
     def ends_within_reach(self) -> list[int]:
         """Return the ends to which some policy that is sure to end may lead from the first root."""

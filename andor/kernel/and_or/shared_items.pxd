@@ -17,8 +17,8 @@ cdef class SharedItems(Values):
     cdef dict whole
 
     cpdef bint read(self, long long most) except -1
-    cdef int reach(self, int node) except -1
-    cdef int note(self, amount, int flags) except -1
+    cdef reach(self, int node)
+    cdef note(self, amount, int flags)
     cpdef dict options(self, dict whole, tip, build)
     cdef way(self, int node, tip, set needs)
     cdef link_cost(self, int link)

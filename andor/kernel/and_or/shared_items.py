@@ -59,7 +59,7 @@ class SharedItems(Values):
         self.pacer.report()
         self.pacer = Pacer(self.view.budget, False)
 
-    def reach(self, node: int) -> int:
+    def reach(self, node: int) -> None:
         self.meet(node)
         if not self.index.flags[node] & TIP:
             self.state[node] &= ~TIP  # it is only unread, and will be read
@@ -70,13 +70,11 @@ class SharedItems(Values):
         self.region[self.region_size] = node
         self.region_size += 1
         self.pacer.generated += 1
-        return 0
 
-    def note(self, amount: Any, flags: int) -> int:
+    def note(self, amount: Any, flags: int) -> None:
         self.amounts.add(amount)
         if flags & (FLOAT | EXACT):
             self.kinds.add(float if flags & FLOAT else type(amount))
-        return 0
 
     def options(
         self,

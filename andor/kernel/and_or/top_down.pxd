@@ -25,29 +25,24 @@ cdef class TopDown(BottomUp):
     cdef double* g
     cdef list stack, cursors
 
-    cdef int make_room(self) except -1
-    cdef tuple tips_paid_for(self)
-    cdef int nearest_tip(self) except -2
-    cdef int generate(self, int node) except -1
-    cdef int generate_children(self, int node) except -1
-    cdef int look_ahead(self, int node) except -1
-    cdef enrol_all(self)
-    cdef int enrol_ancestors(self) except -1
-    cdef int count_awaited_children(self) except -1
+    cdef make_room(self)
+    cdef inline tuple tips_paid_for(self)
+    cdef inline int nearest_tip(self) except -2
+    cdef inline generate(self, int node)
+    cdef inline generate_children(self, int node)
+    cdef inline look_ahead(self, int node)
+    cdef inline enrol_all(self)
+    cdef enrol_ancestors(self)
+    cdef inline count_awaited_children(self)
     cpdef revalue_tips(self, bint hopeless)
     cpdef bint is_settled(self) except -1
-    cpdef int revise(self) except -1
+    cpdef revise(self)
     cpdef tip_value(self, int node)
     cdef begin_walk(self)
+    cdef inline void enrol(self, int node) noexcept
 
     @cython.locals(node=int)
     cpdef list expand(self, int tip)
 
     @cython.locals(node=int, link=int, child=int)
-    cdef int descend(self) except -2
-
-    @cython.final
-    cdef void enrol(self, int node) noexcept
-
-    @cython.locals(node=int, link=int, value=double)
-    cpdef list alternatives(self, int most)
+    cdef inline int descend(self) except -2

@@ -1,7 +1,6 @@
 """The three steps of AO*: choose tips of the best base, expand them, and revise their ancestors."""
 
 from collections.abc import Iterator
-from heapq import nsmallest
 from typing import Any, Protocol
 
 from andor.kernel import buffers
@@ -25,9 +24,8 @@ from andor.kernel.heap import Heap
 from andor.kernel.pacer import Pacer
 from andor.model.exploration import explored_listing
 from andor.model.listings import Listing
-from andor.results.bases import Base
 from andor.support.limits import UNLIMITED, Stop
-from andor.support.numbers import INF, to_float
+from andor.support.numbers import INF
 
 # In a deep or wide graph an expansion changes the values of many ancestors, so revising after each
 # takes quadratic time. A long revision therefore pays for more expansions before the next: of the
@@ -82,12 +80,11 @@ class TopDown(BottomUp):
         self.cursors: list[int] = []
         self.met_tip = self.met_closed_tip = False  # on this walk through the base
 
-    def make_room(self) -> int:
+    def make_room(self) -> None:
         old = self.capacity
         BottomUp.make_room(self)
         if self.capacity > old:
             self.g = buffers.doubles(self.store, "g", self.capacity)  # along a path from the start
-        return 0
 
     def observe(self, observer: Observer) -> None:
         """Report each expansion, and revise after every one, as in the textbook."""
@@ -183,7 +180,7 @@ class TopDown(BottomUp):
                 self.allowance = 0
         return opened
 
-    def revise(self) -> int:
+    def revise(self) -> None:
         """Value the expanded nodes afresh, with the ancestors whose best base holds them."""
         while self.region_size or self.overflowed:
             if self.overflowed:
@@ -200,17 +197,16 @@ class TopDown(BottomUp):
             self.estimate = self.view.floor()
         if not self.passes_closed_tips:
             self.bound = self.estimate
-        return 0
 
-    def generate(self, node: int) -> int:
+    def generate(self, node: int) -> None:
         if self.state[node]:
-            return 0
+            return
         index = self.index
         self.pacer.generated += 1
         self.g[node] = 0 if node == self.start else INF
         state = self.meet(node)
         if state & (GOAL | BARRED):
-            return 0
+            return
         self.state[node] = state | TIP
         if self.reader is not None and index.flags[node] & (RULE | TIP) != RULE:
             h = self.estimates.get(node)
@@ -220,7 +216,7 @@ class TopDown(BottomUp):
                 self.estimates[node] = h
                 self.float_h = self.float_h or (type(h) is float and h != INF)
         self.set_tip(node, self.tip_value(node))
-        return self.pacer.tick()
+        self.pacer.tick()
 
     def begin_walk(self) -> None:
         root = self.start if self.doubtful == NO_NODE else self.doubtful
@@ -263,7 +259,7 @@ class TopDown(BottomUp):
                     self.state[node] |= SOLVED
         return NO_NODE
 
-    def generate_children(self, node: int) -> int:
+    def generate_children(self, node: int) -> None:
         index = self.index
         if self.indexer is not None:
             try:
@@ -279,17 +275,15 @@ class TopDown(BottomUp):
                 if self.state[child] & (TIP | GOAL) and not index.flags[child] & (RULE | TIP):
                     h = index.cost[child] if self.state[child] & GOAL else self.rest[child]
                     self.nearest.push(g + h, h, child)
-        return 0
 
-    def look_ahead(self, node: int) -> int:
+    def look_ahead(self, node: int) -> None:
         """Value a node from its children as they stand, for the descent to go on through it."""
         self.value[node] = INF
         if self.state[node] & AND:
             self.combine(node)
-            return 0
-        for link in range(self.index.first[node], self.index.last[node]):
-            self.offer(node, link, False)
-        return 0
+        else:
+            for link in range(self.index.first[node], self.index.last[node]):
+                self.offer(node, link, False)
 
     def enrol(self, node: int) -> None:
         """Add an inner node to the region that :meth:`revise` works on."""
@@ -307,7 +301,7 @@ class TopDown(BottomUp):
                 self.state[node] &= ~(SOLVED | AWAITED | QUEUED)
                 self.enrol(node)
 
-    def enrol_ancestors(self) -> int:
+    def enrol_ancestors(self) -> None:
         index = self.index
         at = 0
         while at < self.region_size:
@@ -324,9 +318,8 @@ class TopDown(BottomUp):
                     if state & AND or self.choice[parent] == link:
                         self.enrol(parent)
                 slot = index.next[slot]
-        return 0
 
-    def count_awaited_children(self) -> int:
+    def count_awaited_children(self) -> None:
         index = self.index
         for at in range(self.region_size):
             node = self.region[at]
@@ -340,7 +333,6 @@ class TopDown(BottomUp):
             self.pending[node] = pending
             if pending == 0:
                 self.make_ready(node)
-        return 0
 
     def tip_value(self, node: int) -> Any:
         """Return a node's h, or what is assumed without one."""
@@ -357,22 +349,6 @@ class TopDown(BottomUp):
         self.revise()
         self.bound = bound
         return self.has_value(self.start)
-
-    def base(self) -> Base:
-        """Return the best base, with its tips in the order in which they would be chosen."""
-        names, tips, stack = self.index.ids.nodes, {}, [self.start]
-        seen: dict[int, None] = {}
-        while stack:
-            node = stack.pop()
-            if node not in seen:
-                seen[node] = None
-                if self.state[node] & TIP:
-                    tips[names[node]] = self.tip_value(node)
-                links = range(self.first_chosen(node), self.last_chosen(node))
-                stack += [self.index.child[link] for link in reversed(links)]
-        base = Base(self.view.start, self.listing(list(seen)), tips, self.measure.public)
-        base.value = base.estimate
-        return base
 
     def restore_tips(self) -> None:
         """Go back to the best base, with every tip at its h."""
@@ -393,22 +369,3 @@ class TopDown(BottomUp):
                 self.set_tip(node, INF if hopeless else self.tip_value(node))
         self.enrol_all()
         self.allowance = 0
-
-    def alternatives(self, most: int) -> list[tuple[int, int]]:
-        """Return the (node, link) departures from the best base that cost the least more."""
-        index = self.index
-        found = []
-        for node in self.base_nodes(self.start):
-            if self.state[node] & (AND | GOAL | TIP):
-                continue
-            for link in range(index.first[node], index.last[node]):
-                value = index.cost[node] + (index.weight[link] + self.value[index.child[link]])
-                if link == self.choice[node] or not value < INF:
-                    continue
-                if self.exact is not None:
-                    value = 0 if self.custom else to_float(self.exact_value(node, link, link + 1))
-                    value -= 0 if self.custom else to_float(self.exact[node])
-                else:
-                    value -= self.value[node]
-                found.append((value if value == value else 0, link, node))
-        return [(node, link) for _, link, node in nsmallest(most, found)]

@@ -25,26 +25,18 @@ cdef class Sweeper:
     cdef int* target
     cdef double* chance
 
-    cdef int make_actions(self, int actions, int outcomes) except -1
-    cdef int arrange(self) except -1
-    cdef bint is_bounded(self, double side, double slack, double base, int sweeps) except -1
-
-    @cython.final
-    cdef void add_outcome(self, int target, double chance) noexcept
-
-    @cython.final
-    cdef void end_action(self, int link, double cost) noexcept
-
-    @cython.final
-    cdef double price(self, int action) noexcept
+    cdef inline make_actions(self, int actions, int outcomes)
+    cdef inline arrange(self)
+    cdef inline bint is_bounded(self, double side, double slack, double base, int sweeps) except -1
+    cdef inline void add_outcome(self, int target, double chance) noexcept
+    cdef inline void end_action(self, int link, double cost) noexcept
+    cdef inline double price(self, int action) noexcept
 
     @cython.locals(first_change=int, best=double, choice=int, action=int)
     cpdef bint sweep(self, bint chooses, double tolerance) except -1
 
-    @cython.final
     @cython.locals(moved=bint, first=int, last=int)
-    cdef bint widen(self, double side) except -1
+    cdef inline bint widen(self, double side) except -1
 
-    @cython.final
     @cython.locals(total=double, size=double, top=double)
-    cdef bint cover(self, int state, int action, double cost) noexcept
+    cdef inline bint cover(self, int state, int action, double cost) noexcept

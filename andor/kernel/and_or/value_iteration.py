@@ -36,7 +36,7 @@ class Sweeper:
         self.last_action = buffers.ints(self.store, "last_action", states)
         self.make_actions(actions, outcomes)
 
-    def make_actions(self, actions: int, outcomes: int) -> int:
+    def make_actions(self, actions: int, outcomes: int) -> None:
         self.action_count = self.outcome_count = 0
         self.link = buffers.ints(self.actions, "link", actions)
         self.cost = buffers.doubles(self.actions, "cost", actions)
@@ -44,7 +44,6 @@ class Sweeper:
         self.target = buffers.ints(self.actions, "target", outcomes)
         self.chance = buffers.doubles(self.actions, "chance", outcomes)
         self.first_outcome[0] = 0
-        return 0
 
     def add_outcome(self, target: int, chance: float) -> None:
         self.target[self.outcome_count] = target
@@ -68,7 +67,7 @@ class Sweeper:
             self.order[state] = self.choice[state] = self.first_action[state] = state
             self.size = self.ordered = self.last_action[state] = state + 1
 
-    def arrange(self) -> int:
+    def arrange(self) -> None:
         """Lay the actions out in the order of a sweep, less those whose cost is inf."""
         old, self.actions = self.actions, {}
         link, cost, first_outcome = self.link, self.cost, self.first_outcome
@@ -89,7 +88,6 @@ class Sweeper:
                     self.end_action(link[action], cost[action])
             self.last_action[state] = self.action_count
         old.clear()  # only now, since the columns point into it
-        return 0
 
     def values(self) -> list[float]:
         """Return each state's value."""

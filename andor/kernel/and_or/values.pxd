@@ -31,37 +31,34 @@ cdef class Values:
     cdef int* met_from
     cdef unsigned short* state
 
-    cdef int set_exact(self, int node, value) except -1
-    cdef int set_tip(self, int node, h) except -1
-    cdef int widen(self) except -1
-    cdef exact_value(self, int node, int first, int last)
+    cdef inline set_exact(self, int node, value)
+    cdef inline set_tip(self, int node, h)
+    cdef inline widen(self)
+    cdef inline exact_value(self, int node, int first, int last)
+    cdef inline double price(self, int node, int link) noexcept
+    cdef inline true_price(self, int node, int link)
+    cpdef chosen_links(self, int node)
     cpdef value_of(self, int node, bint is_float)
     cpdef bint has_value(self, int node)
     cpdef int choice_of(self, int node) except? -1
     cpdef int state_of(self, int node)
     cpdef list having(self, int flags)
     cpdef list dead_ends(self)
+    cdef inline int meet(self, int node) except -1
+    cdef inline int first_chosen(self, int node) noexcept
+    cdef inline int last_chosen(self, int node) noexcept
 
     @cython.locals(store=dict)
-    cdef int make_room(self) except -1
-
-    @cython.final
-    cdef int meet(self, int node) except -1
-
-    @cython.final
-    cdef int first_chosen(self, int node) noexcept
-
-    @cython.final
-    cdef int last_chosen(self, int node) noexcept
+    cdef make_room(self)
 
     @cython.locals(node=int)
     cpdef list base_nodes(self, int start)
 
     @cython.locals(done=int, size=int)
-    cdef chain(self, int top, int bottom)
+    cdef inline chain(self, int top, int bottom)
 
     @cython.locals(node=int)
-    cdef bint reaches_negative(self) except -1
+    cdef inline bint reaches_negative(self) except -1
 
     @cython.locals(attributes=dict)
     cpdef dict attributes(self, int node, int state)
@@ -69,5 +66,5 @@ cdef class Values:
     @cython.locals(node=int)
     cpdef lazy_listing(self, list nodes)
 
-    @cython.locals(listing=dict, links=dict, node=int)
+    @cython.locals(listing=dict, node=int)
     cpdef dict listing(self, list nodes)

@@ -49,7 +49,7 @@ class Values:
         self.work = 0  # links followed, since whoever asks set it to 0
         self.make_room()
 
-    def make_room(self) -> int:
+    def make_room(self) -> None:
         """Give every node of the index, which may have grown, its columns."""
         old = self.capacity
         if self.index.size > old:
@@ -72,7 +72,6 @@ class Values:
             self.widen()
         if self.exact is not None:
             self.exact.extend([None] * (self.capacity - len(self.exact)))
-        return 0
 
     def meet(self, node: int) -> int:
         """Take a node in, and return its state. Goals get their value."""
@@ -101,12 +100,11 @@ class Values:
         self.state[node] = state
         return state
 
-    def set_exact(self, node: int, value: Any) -> int:
+    def set_exact(self, node: int, value: Any) -> None:
         self.exact[node] = value
         self.value[node] = INF if type(value) is float and value == INF else 0
-        return 0
 
-    def set_tip(self, node: int, h: Any) -> int:
+    def set_tip(self, node: int, h: Any) -> None:
         """Give an open tip its estimate."""
         number = buffers.plain(h)
         if self.exact is None and not (-DOUBLE_LIMIT < number < DOUBLE_LIMIT or h in (INF, -INF)):
@@ -116,9 +114,8 @@ class Values:
         else:
             self.set_exact(node, int(h) if type(h) is float and h.is_integer() else h)
             self.rest[node] = 1 if self.custom else to_float(h)
-        return 0
 
-    def widen(self) -> int:
+    def widen(self) -> None:
         """Go over to true values. Those of inner nodes must then be worked out afresh."""
         self.exact = [None] * self.capacity
         self.overflowed = True
@@ -127,7 +124,6 @@ class Values:
                 self.set_exact(node, self.index.node_cost(node))
             elif self.state[node]:
                 self.set_exact(node, buffers.typed(self.value[node], False))
-        return 0
 
     def exact_value(self, node: int, first: int, last: int) -> Any:
         index = self.index
@@ -137,6 +133,16 @@ class Values:
             for link in range(first, last)
         ]
         return self.measure.value(self.attributes(node, self.state[node]), children)
+
+    def price(self, node: int, link: int) -> float:
+        """Return an OR node's value by one link, as far as doubles tell."""
+        index = self.index
+        return index.cost[node] + (index.weight[link] + self.value[index.child[link]])
+
+    def true_price(self, node: int, link: int) -> Any:
+        if self.exact is not None:
+            return self.exact_value(node, link, link + 1)
+        return buffers.typed(self.price(node, link), self.index.floats)
 
     def first_chosen(self, node: int) -> int:
         """Return the first of a node's links in its best base. They are always consecutive."""
@@ -150,6 +156,11 @@ class Values:
         if self.state[node] & AND:
             return self.index.last[node]
         return self.choice[node] + 1 if self.choice[node] != NO_LINK else NO_LINK
+
+    def chosen_links(self, node: int) -> range | None:
+        """Return a node's links in its best base, or None at a tip."""
+        is_tip = self.state[node] & TIP
+        return None if is_tip else range(self.first_chosen(node), self.last_chosen(node))
 
     def base_nodes(self, start: int) -> list[int]:
         """Return the nodes of the best base, each after one of its parents."""
@@ -243,13 +254,9 @@ class Values:
 
     def listing(self, nodes: list[int]) -> Listing:
         """List a base."""
-        index = self.index
-        names = index.ids.nodes
-        listing = {}
+        names, listing = self.index.ids.nodes, {}
         for node in nodes:
-            links = {}
-            for link in range(self.first_chosen(node), self.last_chosen(node)):
-                links[names[index.child[link]]] = index.link_attributes(link)
+            links = self.index.named_links(range(self.first_chosen(node), self.last_chosen(node)))
             listing[names[node]] = (self.attributes(node, self.state[node]), links)
         return listing
 

@@ -20,15 +20,17 @@ cdef class WaysOut(Sweeper):
     cdef int* first_source
 
     cpdef double keep_to_ways_out(self) except -1
-    cdef bint settle(self, int sweeps) except -1
-    cdef int search(self, bint by_regret) except -1
-    cdef double least_value(self) noexcept
-    cdef void lift(self, double least, double times) noexcept
-    cdef int shake(self, int state, bint is_lost, list shaken) except -1
-    cdef int placed_outcome(self, int action) noexcept
+    cdef inline bint settle(self, int sweeps) except -1
+    cdef inline search(self, bint by_regret)
+    cdef inline double least_value(self) noexcept
+    cdef inline void lift(self, double least, double times) noexcept
+    cdef inline shake(self, int state, bint is_lost, list shaken)
+    cdef inline int placed_outcome(self, int action) noexcept
+    cdef inline bint is_inner(self, int state) noexcept
+    cdef inline offer(self, int state, int action, int witness, double key)
 
     @cython.locals(placed=int)
-    cdef int spread(self, bint by_regret) except -1
+    cdef inline int spread(self, bint by_regret) except -1
 
     @cython.locals(batch=int, regret=double, is_settled=bint, is_lifted=bint)
     cpdef bint iterate(self, int sweeps) except -1
@@ -37,13 +39,7 @@ cdef class WaysOut(Sweeper):
     cpdef bint is_proved(self, int wanted, int sweeps) except -1
 
     @cython.locals(scratch=dict)
-    cdef int link_sources(self) except -1
+    cdef inline link_sources(self)
 
     @cython.locals(state=int, at=int, action=int, shaken=list)
-    cdef bint rule_out_lost(self) except -1
-
-    @cython.final
-    cdef bint is_inner(self, int state) noexcept
-
-    @cython.final
-    cdef int offer(self, int state, int action, int witness, double key) except -1
+    cdef inline bint rule_out_lost(self) except -1

@@ -106,7 +106,7 @@ class WaysOut(Sweeper):
         for place in range(self.ordered):
             self.value[self.order[place]] = finite(self.value[self.order[place]] + times * rise)
 
-    def link_sources(self) -> int:
+    def link_sources(self) -> None:
         """List, state by state, each state and action that may lead there, and with what chance."""
         scratch, size = self.scratch, self.size
         self.tally = buffers.doubles(scratch, "tally", 2 * self.action_count)  # cost and chance
@@ -130,9 +130,8 @@ class WaysOut(Sweeper):
                     first[self.target[outcome]] = slot
                     self.source[2 * slot], self.source[2 * slot + 1] = state, action
                     self.source_chance[slot] = self.chance[outcome]
-        return 0
 
-    def search(self, by_regret: bool) -> int:
+    def search(self, by_regret: bool) -> None:
         """Go back from the ends, giving each state an action that may lead to an earlier state.
 
         The cheapest goes first: by how much dearer it is than the state's best; or else by an
@@ -156,7 +155,6 @@ class WaysOut(Sweeper):
         placed = self.spread(by_regret)
         if not by_regret:
             self.ordered = placed
-        return 0
 
     def spread(self, by_regret: bool) -> int:
         """Place the states in the heap and all that may lead to them, and count the inner ones."""
@@ -185,11 +183,10 @@ class WaysOut(Sweeper):
                 self.offer(owner, action, state, key)
         return placed
 
-    def offer(self, state: int, action: int, witness: int, key: float) -> int:
+    def offer(self, state: int, action: int, witness: int, key: float) -> None:
         if key < self.key[state]:
             self.key[state], self.choice[state], self.witness[state] = key, action, witness
             self.heap.push(key, 0, state)
-        return 0
 
     def rule_out_lost(self) -> bool:
         """Drop the actions that risk a state which the search left out. Say if there was one.
@@ -213,7 +210,7 @@ class WaysOut(Sweeper):
             shaken = [state for state in shaken if self.key[state] == INF]
         return True
 
-    def shake(self, state: int, is_lost: bool, shaken: list[int]) -> int:
+    def shake(self, state: int, is_lost: bool, shaken: list[int]) -> None:
         """Take back the places of the states that leant on one which is lost or in doubt."""
         self.check()
         if is_lost:
@@ -227,7 +224,6 @@ class WaysOut(Sweeper):
                 if is_lost or self.witness[owner] == state:
                     self.key[owner] = INF
                     shaken.append(owner)
-        return 0
 
     def placed_outcome(self, action: int) -> int:
         if self.cost[action] < INF:

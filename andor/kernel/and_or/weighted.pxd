@@ -14,7 +14,7 @@ cdef class Weighted(TopDown):
 
 
 cdef class Inflated(Weighted):
-    cpdef int revise(self) except -1
+    cpdef revise(self)
 
 
 cdef class Guide(Weighted):
@@ -23,9 +23,10 @@ cdef class Guide(Weighted):
     cdef dict ease
 
     cpdef tip_value(self, int node)
+    cpdef list expand(self, int tip)
     cpdef hold(self, int tip)
     cdef begin_walk(self)
-    cdef int enrol_ancestors(self) except -1
+    cdef enrol_ancestors(self)
 
     @cython.locals(node=int, child=int, goals=int)
     cpdef list read_below(self, int tip)

@@ -40,13 +40,12 @@ class Weighted(TopDown):
 class Inflated(Weighted):
     """Weighted AO*. Its best base is valued at no more than ``weight`` times the least cost."""
 
-    def revise(self) -> int:
+    def revise(self) -> None:
         Weighted.revise(self)
         if self.has_value(self.start):
             inflated = self.value_of(self.start, True)
             self.estimate = -INF if self.index.negative else divide(inflated, self.weight)
             self.bound = self.bound if self.passes_closed_tips else self.estimate
-        return 0
 
 
 class Guide(Weighted):
@@ -89,15 +88,18 @@ class Guide(Weighted):
         self.held.add(tip)
         self.enrol(tip)
 
+    def expand(self, tip: int) -> list[int]:
+        self.held.discard(tip)
+        return Weighted.expand(self, tip)
+
     def begin_walk(self) -> None:
         Weighted.begin_walk(self)
         self.met_tip = self.met_tip or bool(self.held)  # which may yet better a solved node
 
-    def enrol_ancestors(self) -> int:
+    def enrol_ancestors(self) -> None:
         Weighted.enrol_ancestors(self)
         for tip in self.held:
             self.set_tip(tip, self.penalty)
-        return 0
 
     def read_below(self, tip: int) -> list[int]:
         """Read a tip and its rules, and return the nodes whose h its expansion will ask for."""

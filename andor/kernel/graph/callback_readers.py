@@ -1,12 +1,13 @@
 """The quick readers of problems that are given by callbacks."""
 
+from collections.abc import Iterable
 from types import GeneratorType
 from typing import Any
 
 from andor.kernel import buffers
 from andor.kernel.flags import AND, GOAL
-from andor.kernel.graph.reader import NOTHING, Reader, Sink, is_one, usual_chance
-from andor.model.attributes import Attributes, Node
+from andor.kernel.graph.reader import NOTHING, Extra, Reader, Sink, is_one, usual_chance
+from andor.model.attributes import Attributes, Node, read_kind, read_node
 from andor.model.problems import Link, check_iterable
 from andor.model.rules import RuleNode
 from andor.model.views.callbacks import CallbackView, ReductionView, refuse_rule_nodes
@@ -22,77 +23,116 @@ class CallbackReader(Reader):
         self.repeats = True
         problem = view.problem
         self.successors: Any = problem.predecessors if backward else problem.successors
-        self.bare = problem.kind is None and problem.cost is None and not view.without
-        self.may_loop = view.measure.may_loop
+        self.kind_of, self.cost_of = problem.kind, problem.cost
+        self.asks_view, self.may_loop = bool(view.without), view.measure.may_loop
+        self.weight: Any = 0  # of the successor that was unpacked last
+        self.extra: Extra = None
+        self.labelled: dict[str, Attributes] = {}  # parts that are alike share their attributes
 
-    def read(self, node: Node) -> int:
-        if not self.bare:
-            return Reader.read(self, node)
-        self.flags = self.goal_flag(node)
-        return 0
+    def read(self, node: Node) -> None:
+        if self.asks_view:
+            Reader.read(self, node)
+            return
+        if self.cost_of is not None:
+            self.cost = self.cost_of(node)
+            if not buffers.plain(self.cost) <= INF:
+                self.cost = read_node(node, {"cost": self.cost})["cost"]
+        self.flags = 0
+        if self.kind_of is not None:
+            kind = self.kind_of(node)
+            if type(kind) is not str or (kind != "or" and kind != "and"):
+                kind = read_kind(node, kind)
+            self.flags = AND if kind == "and" else 0
+        self.flags |= self.goal_flag(node)
 
     def expand(self, node: Node, flags: int, attributes: Attributes, sink: Sink) -> int:
-        if flags & AND:
-            if self.may_loop and not self.backward:
-                return self.follow_outcomes(node, sink)
-            return Reader.expand(self, node, flags, attributes, sink)
+        return self.follow(node, flags & AND != 0, self.ask(node), sink)
+
+    def ask(self, node: Node) -> Iterable[Any]:
+        """Return a node's successors as the problem gives them."""
         successors = self.successors(node)
-        if type(successors) is not list and type(successors) is not GeneratorType:
-            check_iterable("predecessors" if self.backward else "successors", node, successors)
+        if type(successors) is list or type(successors) is GeneratorType:
+            return successors
+        return check_iterable("predecessors" if self.backward else "successors", node, successors)
+
+    def follow(self, node: Node, is_and: bool, successors: Iterable[Any], sink: Sink) -> int:
+        """Give the sink the links that a node's successors stand for, and count them."""
+        if is_and:
+            return self.follow_parts(node, successors, sink)
         count, chances = 0, NOTHING
         for successor in successors:
             count += 1
-            size = len(successor) if type(successor) is tuple else 0
-            if size == 2:
-                child, weight = successor
-                label = None
-            elif size == 3:
-                child, weight, label = successor
-            elif type(successor) is Link and successor.p is None and successor.count == 1:
-                child, weight, label = successor.child, successor.weight, successor.label
-            else:
-                child, link = self.callback_view.read_successor(node, successor, self.backward)
-                if "p" in link and not self.backward:
-                    chances = chances or {}
-                    chances[child] = link
-                sink.link(child, link["weight"], link)
+            child, weight = self.unpack(successor), self.weight
+            if child is not None:
+                if type(weight) is not int:
+                    weight = self.checked_weight(node, child, weight)
+                sink.link(child, weight, self.extra)
                 continue
-            extra = label if label is None or type(label) is str else {"label": label}
-            if type(weight) is not int:
-                weight = self.checked_weight(node, child, weight)
-            sink.link(child, weight, extra)
+            child, link = self.callback_view.read_successor(node, successor, self.backward)
+            if "p" in link and not self.backward:
+                chances = chances or {}
+                chances[child] = link
+            sink.link(child, link["weight"], link)
         if chances:
             self.view.measure.check_links(node, chances, False)
         return count
 
-    def follow_outcomes(self, node: Node, sink: Sink) -> int:
-        """Give the sink the links of a chance."""
-        view = self.callback_view
-        outcomes = []
-        for outcome in check_iterable("successors", node, self.successors(node)):
-            view.budget.check()
-            outcomes.append(outcome)
-        if not _are_usual_outcomes(outcomes):
-            links = view.merged(node, [view.read_successor(node, o, True) for o in outcomes], True)
+    def follow_parts(self, node: Node, successors: Iterable[Any], sink: Sink) -> int:
+        """The links of an AND node make sense only together, so all are read first."""
+        view, given = self.callback_view, []
+        for successor in successors:
+            sink.pacer.tick()
+            given.append(successor)
+        if not self.are_usual_parts(given):
+            links = view.merged(node, [view.read_successor(node, s, True) for s in given], True)
             return self.give(view.measure.check_links(node, links, True), sink)
-        for outcome in outcomes:
-            sink.link(outcome.child, outcome.weight, outcome.p)
-        return len(outcomes)
+        for successor in given:
+            if self.may_loop:
+                sink.link(successor.child, successor.weight, successor.p)
+                continue
+            child, extra = self.unpack(successor), self.extra
+            if type(extra) is str:  # an index wants the attributes of a part
+                extra = self.labelled.setdefault(extra, {"label": extra})
+            sink.link(child, self.weight, extra)
+        return len(given)
+
+    def are_usual_parts(self, successors: list[Any]) -> bool:
+        children, total = [], 0.0
+        for each in successors:
+            if not self.may_loop:
+                children.append(self.usual_child(each))
+            elif type(each) is Link and each.label is None and each.count == 1:
+                children.append(each.child)
+                total += usual_chance(each.p) if buffers.plain(each.weight) <= INF else INF
+        try:
+            distinct = set(children)
+        except TypeError:
+            return False
+        distinct.discard(None)
+        return len(distinct) == len(successors) and (is_one(total) or not self.may_loop)
+
+    def unpack(self, successor: Any) -> Node:
+        """Return the child of a successor that has no count or p, and keep its weight and label."""
+        size = len(successor) if type(successor) is tuple else 0
+        if size == 2:
+            child, self.weight = successor
+            label = None
+        elif size == 3:
+            child, self.weight, label = successor
+        elif type(successor) is Link and successor.p is None and successor.count == 1:
+            child, self.weight, label = successor.child, successor.weight, successor.label
+        else:
+            return None
+        self.extra = label if label is None or type(label) is str else {"label": label}
+        return child
+
+    def usual_child(self, successor: Any) -> Node:
+        """As :meth:`unpack`, if the weight is also plain and finite."""
+        child = self.unpack(successor)
+        return child if buffers.plain(self.weight) < INF else None
 
     def snapshot(self, node: Node) -> Attributes | None:
         return None
-
-
-def _are_usual_outcomes(outcomes: list[Any]) -> bool:
-    total = 0.0
-    for outcome in outcomes:
-        if type(outcome) is not Link or outcome.label is not None or outcome.count != 1:
-            return False
-        total += usual_chance(outcome.p) if buffers.plain(outcome.weight) <= INF else INF
-    try:
-        return is_one(total) and len({outcome.child for outcome in outcomes}) == len(outcomes)
-    except TypeError:
-        return False
 
 
 class ReductionReader(Reader):
@@ -108,28 +148,29 @@ class ReductionReader(Reader):
         self.rule: Any = None
         self.outcomes: dict[RuleNode, list[Any]] = {}  # of the chances that are read but not open
 
-    def read(self, node: Node) -> int:
+    def read(self, node: Node) -> None:
         if type(node) is not RuleNode:
             self.flags = GOAL if self.is_solved is not None and self.is_solved(node) else 0
             self.cost, self.attributes = 0, NOTHING
-            return 0
-        if node is not self.name:
-            return Reader.read(self, node)
-        rule = self.rule
+        elif node is not self.name or not self.read_usual(node, self.rule):
+            Reader.read(self, node)
+
+    def read_usual(self, node: RuleNode, rule: Any) -> bool:
+        """Read the rule that a sink was given last, or else hand it to the view and say False."""
         parts, cost, makes = rule.parts, rule.cost, rule.makes
         outcomes = _usual_outcomes(parts) if self.may_loop and type(parts) is dict else None
         is_list = (type(parts) is list or type(parts) is tuple) and not (self.may_loop and parts)
         is_single = type(makes) is int and makes == 1 and (self.is_guarded or not rule.may_couple())
         if not ((is_list or outcomes) and is_single and buffers.plain(cost) <= INF):
             self.reduction_view.remember(node, rule)
-            return Reader.read(self, node)
+            return False
         if outcomes:
             self.outcomes[node] = outcomes
         self.flags, self.cost = AND if parts else AND | GOAL, cost
         self.attributes = {"parts": tuple(parts)}
         if rule.label is not None:
             self.attributes["label"] = rule.label
-        return 0
+        return True
 
     def expand(self, node: Node, flags: int, attributes: Attributes, sink: Sink) -> int:
         count = 0

@@ -16,29 +16,24 @@ cdef class GraphReader(Reader):
     cdef object graph_view, weight, without, parts
 
     cdef int expand(self, node, int flags, dict attributes, Sink sink) except -1
-    cdef int read(self, node) except -1
-    cpdef bint is_plainly_positive(self) except -1
+    cdef read(self, node)
+    cpdef bint is_plainly_positive(self, Py_ssize_t most) except -1
     cdef snapshot(self, node)
 
-    @cython.final
     @cython.locals(is_barred=bint)
-    cdef int read_given(self, node, attributes) except -1
+    cdef inline read_given(self, node, attributes)
 
-    @cython.final
     @cython.locals(role=int)
-    cdef bint read_usual(self, dict attributes) except -1
+    cdef inline bint read_usual(self, dict attributes) except -1
 
-    @cython.final
     @cython.locals(children=dict, is_and=bint, has_chances=bint)
-    cdef int expand_given(self, node, int flags, parts, given, Sink sink) except -1
+    cdef inline int expand_given(self, node, int flags, parts, given, Sink sink) except -1
 
-    @cython.final
     @cython.locals(data=dict, checked=dict)
-    cdef int follow_outcomes(self, node, int flags, dict children, Sink sink) except -1
+    cdef inline int follow_outcomes(self, node, int flags, dict children, Sink sink) except -1
 
-    @cython.final
     @cython.locals(data=dict, others=Py_ssize_t)
-    cdef bint follow_usual(self, node, child, given, bint is_and, Sink sink) except -1
+    cdef inline bint follow_usual(self, node, child, given, bint is_and, Sink sink) except -1
 
 
 @cython.locals(record=dict)

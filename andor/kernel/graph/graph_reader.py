@@ -41,23 +41,22 @@ class GraphReader(Reader):
         self.parts: Any = None  # of the node read last
         self.bare = False  # no node has any attribute
 
-    def read(self, node: Node) -> int:
+    def read(self, node: Node) -> None:
         self.reads_left -= 1
         if self.reads_left == 0:
             self.bare = not any(self.nodes.values())
-        return self.read_given(node, NOTHING if self.bare else self.nodes.get(node))
+        self.read_given(node, NOTHING if self.bare else self.nodes.get(node))
 
-    def read_given(self, node: Node, attributes: Any) -> int:
+    def read_given(self, node: Node, attributes: Any) -> None:
         self.flags, self.cost, self.parts = 0, 0, None
         is_barred = self.without is not None and node in self.without
         if type(attributes) is not dict or is_barred or not self.read_usual(attributes):
             Reader.read(self, node)
             self.parts = self.attributes.get("parts")
-            return 0
+            return
         self.attributes = attributes
         if self.is_goal is not None:
             self.flags = (self.flags & ~GOAL) | self.goal_flag(node)
-        return 0
 
     def read_usual(self, attributes: Attributes) -> bool:
         """Read a node's attributes, and say whether they were all in their usual form."""
@@ -171,8 +170,8 @@ class GraphReader(Reader):
         sink.link(child, self.checked_weight(node, child, weight), extra)
         return True
 
-    def is_plainly_positive(self) -> bool:
-        if self.weighs or self.parallel:
+    def is_plainly_positive(self, most: int) -> bool:
+        if self.weighs or self.parallel or len(self.nodes) > most:
             return False
         for children in self.adjacency.values():
             if type(children) is not dict or not _none_negative(children, self.weight):

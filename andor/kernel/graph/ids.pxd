@@ -17,7 +17,7 @@ cdef class Ids:
     cpdef int find(self, node) except -2
     cdef int append(self, node) except -1
     cdef int _slot(self, node, int code) except -1
-    cdef int _rebuild(self) except -1
+    cdef _rebuild(self)
 
     @cython.locals(found=int)
     cpdef int add(self, node) except -1

@@ -70,7 +70,7 @@ class Ids:
                 return slot
             slot = (slot + 1) & self.mask
 
-    def _rebuild(self) -> int:
+    def _rebuild(self) -> None:
         self.room = self.mask // 3 * 2 + 2
         self.codes = buffers.ints(self.store, "codes", self.room)
         self.slots = slots = buffers.ints(self.store, "slots", self.mask + 1)
@@ -81,7 +81,6 @@ class Ids:
             while slots[slot] >= 0:
                 slot = (slot + 1) & self.mask
             slots[slot] = (self.codes[found] & ~self.mask) | found
-        return 0
 
     def freeze(self) -> None:
         """Free what only adding needs. No node may be added from now on."""

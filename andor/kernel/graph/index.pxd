@@ -42,9 +42,9 @@ cdef class Index:
     cdef int add_link(self, int parent, int child, weight, factor, extra) except -1
     cdef int add_outcome(self, int parent, int child, weight, p) except -1
     cdef int set_link(self, int link, int parent, weight, factor, extra) except -1
-    cdef int close_links(self, int node, int first) except -1
+    cdef close_links(self, int node, int first)
     cdef void enlist(self, int slot, int link, int parent) noexcept
-    cpdef int detach(self, int node, int first, int last) except -1
+    cpdef detach(self, int node, int first, int last)
     cpdef node_cost(self, int node)
     cpdef link_weight(self, int link)
     cpdef bint is_symmetric(self)
@@ -57,14 +57,17 @@ cdef class Index:
     cpdef list links_into(self, int node)
     cpdef list having(self, int flags)
 
+    @cython.locals(link=int)
+    cpdef dict named_links(self, links)
+
     @cython.locals(store=dict)
-    cdef int resize(self, int nodes, int links) except -1
+    cdef resize(self, int nodes, int links)
 
     @cython.locals(given=dict)
-    cdef int condense(self, int node) except -1
+    cdef condense(self, int node)
 
     @cython.locals(scratch=dict)
-    cpdef int link_parents(self) except -1
+    cpdef link_parents(self)
 
     @cython.locals(alike=dict)
     cpdef freeze(self)

@@ -1,5 +1,6 @@
 """A problem as integer arrays: whole for a listed one, or growing as a search opens its nodes."""
 
+from collections.abc import Iterable
 from threading import Lock
 from typing import Any
 
@@ -18,7 +19,7 @@ from andor.kernel.flags import (
 )
 from andor.kernel.graph.ids import Ids
 from andor.kernel.graph.reader import NOTHING, Extra, attributes_of, detached
-from andor.model.attributes import Attributes, Node
+from andor.model.attributes import Attributes, Links, Node
 from andor.model.rules import RuleNode
 from andor.support.numbers import INF, Number, to_float
 
@@ -61,7 +62,7 @@ class Index:
         self.least_weight = INF
         self.resize(nodes, 2 * nodes)
 
-    def resize(self, nodes: int, links: int) -> int:
+    def resize(self, nodes: int, links: int) -> None:
         store = self.store
         self.node_room = nodes
         self.link_room = links
@@ -79,7 +80,6 @@ class Index:
             self.parent = buffers.ints(store, "parent", links)
             self.next = buffers.ints(store, "next", links)
             self.inward = buffers.ints(store, "inward", links)
-        return 0
 
     def number(self, value: Any) -> float:
         """Return a checked number as a double, and leave FLOAT or EXACT in ``number_flags``."""
@@ -156,41 +156,39 @@ class Index:
         self.extras[link] = extra
         return link
 
-    def close_links(self, node: int, first: int) -> int:
+    def close_links(self, node: int, first: int) -> None:
         """Give a node the links that were appended since ``first``."""
         self.first[node] = first
         self.last[node] = self.link_count
         if self.has_parents:
             for link in range(first, self.link_count):
                 self.enlist(link, link, node)
-        return 0
 
-    def condense(self, node: int) -> int:
+    def condense(self, node: int) -> None:
         """Let a rule whose parts are just its outcomes share its attributes with others like it."""
         first, last = self.first[node], self.last[node]
         if first >= last or not self.link_flags[first] & _OUTCOME:
-            return 0
+            return
         given = self.attributes[node]
         parts, label = given.get("parts"), given.get("label")
         if type(parts) is not tuple or len(parts) != last - first:
-            return 0
+            return
         if not _OF_A_RULE.issuperset(given) or ("label" in given and type(label) is not str):
-            return 0
+            return
         for link in range(first, last):
             if not buffers.same(parts[link - first], self.ids.nodes[self.child[link]]):
-                return 0
+                return
         if label not in self.labelled:
             self.labelled[label] = {"parts": ...} | ({} if label is None else {"label": label})
         self.attributes[node] = self.labelled[label]
-        return 0
 
-    def link_parents(self) -> int:
+    def link_parents(self) -> None:
         """Build the lists of the links into each node, and keep them from now on."""
         if self.has_parents:
-            return 0
+            return
         with _LINKING:
             if self.has_parents:
-                return 0
+                return
             self.head = buffers.ints(self.store, "head", self.node_room)
             self.parent = buffers.ints(self.store, "parent", self.link_room)
             self.next = buffers.ints(self.store, "next", self.link_room)
@@ -210,7 +208,6 @@ class Index:
                     free[self.child[link]] -= 1
                     self.enlist(free[self.child[link]], link, node)
             self.has_parents = True
-        return 0
 
     def enlist(self, slot: int, link: int, parent: int) -> None:
         child = self.child[link]
@@ -219,13 +216,12 @@ class Index:
         self.next[slot] = self.head[child]
         self.head[child] = slot
 
-    def detach(self, node: int, first: int, last: int) -> int:
+    def detach(self, node: int, first: int, last: int) -> None:
         """Make the record of a node and of some of its links independent of the user's graph."""
         if self.borrows:
             self.attributes[node] = dict(self.attributes[node])
             for link in range(first, last):
                 self.extras[link] = detached(self.extras[link])
-        return 0
 
     def freeze(self) -> None:
         """Become a compact snapshot that owes nothing to the source."""
@@ -289,6 +285,13 @@ class Index:
             attributes["p"] = buffers.typed(self.factor[link], flags & FLOAT_FACTOR != 0)
         attributes["weight"] = self.link_weight(link)
         return attributes
+
+    def named_links(self, links: Iterable[int]) -> Links:
+        """Return some of a node's links as a listing has them."""
+        named = {}
+        for link in links:
+            named[self.ids.nodes[self.child[link]]] = self.link_attributes(link)
+        return named
 
     def is_read(self, node: int) -> bool:
         """Say whether the links of a node are known, or it is a goal."""

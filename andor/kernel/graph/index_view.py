@@ -1,10 +1,10 @@
 """A query on an index, as the kernel's loops and the rest of the library both read it."""
 
 from array import array
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 from andor.kernel.flags import GOAL, NO_NODE
 from andor.kernel.graph.index import Index
@@ -13,11 +13,14 @@ from andor.kernel.graph.landmarks import Landmarks
 from andor.model.attributes import Attributes, Links, Node
 from andor.model.measures.base import CostMeasure
 from andor.model.views.view import View
+from andor.results.bases import Base
 from andor.results.run import Grounds
 from andor.support.errors import ProblemError
 from andor.support.limits import UNLIMITED, Budget
 from andor.support.numbers import INF
 from andor.support.wording import quote
+
+Chosen: TypeAlias = Callable[[int], Sequence[int] | None]  # a node's links; None at an open tip
 
 
 class IndexView(View):
@@ -52,12 +55,10 @@ class IndexView(View):
             return attributes
         return attributes | {"unexpanded": True}
 
-    def _links(self, node: Node, attributes: Attributes) -> Iterator[tuple[Node, Attributes]]:
-        index, nodes = self.index, self.index.ids.nodes
+    def _links(self, node: Node, attributes: Attributes) -> Iterable[tuple[Node, Attributes]]:
         if self.indexer is not None:
             self.indexer.open(self.id_of(node))
-        for link in index.links_of(self.id_of(node)):
-            yield nodes[index.child_of(link)], index.link_attributes(link)
+        return self.index.named_links(self.index.links_of(self.id_of(node))).items()
 
     def under(self, measure: CostMeasure, budget: Budget) -> Self:
         """Return the same nodes and links, to be valued in another way."""
@@ -95,9 +96,22 @@ class IndexView(View):
         unseen = self.index.has_tips or not self.listed
         return Grounds(self.floor(), unseen, () if self.h_is_proved else estimates)
 
-    def read_rest(self, most: int = UNLIMITED) -> bool:
+    def base(self, chosen: Chosen, estimate: Callable[[int], Any]) -> Base:
+        """Return the base that the chosen links mark below the start, its tips leftmost first."""
+        index, names = self.index, self.index.ids.nodes
+        base, stack = Base(self.start, {}, {}, self.measure.public), [self.id_of(self.start)]
+        while stack:
+            node = stack.pop()
+            if (name := names[node]) not in base.listing:
+                if (links := chosen(node)) is None:
+                    links, base.estimates[name] = (), estimate(node)
+                base.listing[name] = (self.attributes(name), index.named_links(links))
+                stack += map(index.child_of, reversed(links))
+        return base
+
+    def read_rest(self, most: int = UNLIMITED, past_goals: bool = False) -> bool:
         """Read on, unless there are more than ``most`` problems, and say whether that is all."""
-        if self.indexer is not None and self.indexer.open_all(False, most):
+        if self.indexer is not None and self.indexer.open_all(GOAL if past_goals else 0, most):
             self.indexer, self.listed = None, True
         return self.listed
 
@@ -112,10 +126,9 @@ class _Applied(IndexView):
         indexer = Indexer(source)
         self.index, self.spares = indexer.index, []
         if source.listed:
-            indexer.read_all(source.nodes(), past_goals=True)
+            indexer.read_all(source.nodes())
         else:
             self.indexer = indexer
-            indexer.add_start(source.start)
 
     def unused_weights(self) -> list[str] | None:
         return self._source.unused_weights()

@@ -5,7 +5,7 @@ from typing import cast
 
 from andor.kernel import buffers
 from andor.kernel.buffers import Store
-from andor.kernel.flags import AND, GOAL, NO_LINK, NO_NODE, RULE, TIP
+from andor.kernel.flags import AND, BARRED, GOAL, NO_LINK, NO_NODE, RULE, TIP
 from andor.kernel.graph.forms import reader_for
 from andor.kernel.graph.graph_reader import GraphReader
 from andor.kernel.graph.index import Index
@@ -14,7 +14,7 @@ from andor.kernel.pacer import Pacer
 from andor.model.attributes import Node
 from andor.model.views.view import View
 from andor.support.limits import UNLIMITED
-from andor.support.numbers import Number
+from andor.support.numbers import INF, Number
 
 
 class Indexer(Sink):
@@ -23,15 +23,10 @@ class Indexer(Sink):
     def __init__(self, view: View) -> None:
         self.reader = reader = reader_for(view)
         is_graph = isinstance(reader, GraphReader)
-        self.index = Index(
-            len(cast(Sized, view.nodes())) if is_graph else 0,
-            is_graph,
-            view.measure.pays_whole_runs,
-        )
-        has_predicate = view.is_goal is not None and view.goals is None
-        self.pacer = Pacer(
-            view.budget, not is_graph or has_predicate or callable(view.query.weight)
-        )
+        size = len(cast(Sized, view.nodes())) if is_graph else 0
+        self.index = Index(size, is_graph, view.measure.pays_whole_runs)
+        calls_back = not is_graph or view.tests_goals() or callable(view.query.weight)
+        self.pacer = Pacer(view.budget, calls_back)
         self.factor = view.measure.factor or "count"
         self.parent = NO_NODE  # the node that is being opened
         self.first = 0  # and its first link
@@ -39,10 +34,8 @@ class Indexer(Sink):
         self.listed = 0  # the nodes before this one have been opened
         self.store: Store = {}
         self.room = 0
-
-    def add_start(self, node: Node) -> None:
-        """Add a node from which to read on."""
-        self.id_of(node)
+        if not view.listed:
+            self.id_of(view.start)
 
     def id_of(self, node: Node) -> int:
         """Return a node's id, adding the node if it is new."""
@@ -53,7 +46,7 @@ class Indexer(Sink):
             index.add_node(node, reader.flags, reader.cost, reader.attributes)
         return at
 
-    def open(self, node: int) -> int:
+    def open(self, node: int) -> None:
         """Read a node's links, unless they are known."""
         index = self.index
         if index.first[node] == NO_LINK:
@@ -63,10 +56,12 @@ class Indexer(Sink):
                 self.reader.expand(name, index.flags[node], index.attributes[node], self)
             index.close_links(node, self.first)
             index.condense(node)
-        return 0
 
-    def open_all(self, past_goals: bool = False, most: int = UNLIMITED) -> bool:
-        """Open every node and those that this adds, or say False past ``most`` problems."""
+    def open_all(self, passed: int, most: int = UNLIMITED) -> bool:
+        """Open every node and those that this adds, or say False past ``most`` problems.
+
+        Goals and unavailable nodes get links only if GOAL, or BARRED, is among the ``passed``.
+        """
         index = self.index
         problems = counted = 0
         while self.listed < index.size:
@@ -76,14 +71,15 @@ class Indexer(Sink):
                 counted += 1
             if problems > most:
                 return False
-            if past_goals or not index.flags[self.listed] & GOAL:
-                self.open(self.listed)
-            else:
+            ends = BARRED if index.cost[self.listed] == INF else 0  # beyond it there may be no end
+            if (ends | (index.flags[self.listed] & GOAL)) & ~passed:
                 index.close_links(self.listed, index.link_count)
+            else:
+                self.open(self.listed)
             self.listed += 1
         return True
 
-    def read_all(self, roots: Iterable[Node], past_goals: bool) -> Index:
+    def read_all(self, roots: Iterable[Node]) -> Index:
         """Index all that some nodes reach. A graph is read whole, in the order of its dicts."""
         if isinstance(self.reader, GraphReader):
             self.read_graph(self.reader)
@@ -91,10 +87,10 @@ class Indexer(Sink):
             for node in roots:
                 self.pacer.tick()
                 self.id_of(node)
-            self.open_all(past_goals)
+            self.open_all(GOAL | BARRED)
         return self.index
 
-    def read_graph(self, reader: GraphReader) -> int:
+    def read_graph(self, reader: GraphReader) -> None:
         index, names, parts = self.index, self.index.ids.nodes, []
         for node, attributes in reader.nodes.items():
             self.pacer.tick()
@@ -114,9 +110,8 @@ class Indexer(Sink):
             if not index.flags[at] & TIP:
                 reader.expand_given(node, index.flags[at], parts[at], children, self)
             index.close_links(at, self.first)
-        return 0
 
-    def link(self, child: Node, weight: Number, extra: Extra) -> int:
+    def link(self, child: Node, weight: Number, extra: Extra) -> None:
         self.pacer.tick()
         index, parent = self.index, self.parent
         is_and = index.flags[parent] & AND != 0
@@ -129,7 +124,7 @@ class Indexer(Sink):
         if link == NO_LINK:
             if type(extra) is float or type(extra) is int:
                 index.add_outcome(parent, at, weight, extra)
-                return 0
+                return
             factor = extra.get(self.factor, 1) if is_and and extra is not None else 1
             index.add_link(parent, at, weight, factor, extra)
         elif is_and:  # a part that its rule lists again
@@ -137,7 +132,6 @@ class Indexer(Sink):
             index.set_link(link, parent, weight, count, {"count": count})
         elif weight < index.link_weight(link):
             index.set_link(link, parent, weight, 1, extra)
-        return 0
 
     def earlier_link(self, child: int) -> int:
         """Return the parent's link to ``child``; or NO_LINK, and expect it to be the next."""

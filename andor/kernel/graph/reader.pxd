@@ -1,6 +1,5 @@
-cimport cython
-
 from andor.kernel cimport buffers
+from andor.kernel.pacer cimport Pacer
 
 cdef int AND, GOAL, TIP
 cdef double NAN
@@ -14,7 +13,9 @@ cpdef bint is_one(double total) noexcept
 
 
 cdef class Sink:
-    cdef int link(self, child, weight, extra) except -1
+    cdef readonly Pacer pacer
+
+    cdef link(self, child, weight, extra)
 
 
 cdef class Reader:
@@ -25,18 +26,12 @@ cdef class Reader:
     cdef object cost, is_goal, only_goal, h_function, h_name
     cdef dict attributes, h_table
 
-    cdef int read(self, node) except -1
+    cdef read(self, node)
     cdef int expand(self, node, int flags, dict attributes, Sink sink) except -1
-    cdef int give(self, dict links, Sink sink) except -1
-    cdef dict checked_links(self, node, int flags, dict attributes)
-    cpdef bint is_plainly_positive(self) except -1
+    cdef inline int give(self, dict links, Sink sink) except -1
+    cdef inline dict checked_links(self, node, int flags, dict attributes)
+    cpdef bint is_plainly_positive(self, Py_ssize_t most) except -1
     cdef snapshot(self, node)
-
-    @cython.final
-    cdef checked_weight(self, node, child, weight)
-
-    @cython.final
-    cdef int goal_flag(self, node) except -1
-
-    @cython.final
-    cdef estimate(self, node, dict attributes, missing)
+    cdef inline checked_weight(self, node, child, weight)
+    cdef inline int goal_flag(self, node) except -1
+    cdef inline estimate(self, node, dict attributes, missing)

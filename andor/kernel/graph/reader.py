@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from andor.kernel import buffers
 from andor.kernel.flags import AND, GOAL, TIP
+from andor.kernel.pacer import Pacer
 from andor.model.attributes import Attributes, Links, Node
 from andor.model.rules import RuleNode
 from andor.model.views.view import View
@@ -50,7 +51,9 @@ def is_one(total: float) -> bool:
 class Sink:
     """Takes the links out of the node that a reader expands."""
 
-    def link(self, child: Node, weight: Number, extra: Extra) -> int:
+    pacer: Pacer
+
+    def link(self, child: Node, weight: Number, extra: Extra) -> None:
         raise NotImplementedError
 
 
@@ -75,14 +78,12 @@ class Reader:
         self.h_name = h if type(h) is str else None
         self.h_name_applies = False
 
-    def read(self, node: Node) -> int:
+    def read(self, node: Node) -> None:
         attributes = self.attributes = self.view.attributes(node)
         self.cost = self.view.measure.own_cost(attributes)
-        self.flags = (AND if attributes["kind"] == "and" else 0) | (
-            GOAL if attributes["goal"] else 0
-        )
+        self.flags = AND if attributes["kind"] == "and" else 0
+        self.flags |= GOAL if attributes["goal"] else 0
         self.flags |= TIP if attributes.get("unexpanded") else 0
-        return 0
 
     def expand(self, node: Node, flags: int, attributes: Attributes, sink: Sink) -> int:
         """Give a node's links to the sink, and return how many there were."""
@@ -130,8 +131,8 @@ class Reader:
             return h
         return missing if h is NOTHING else self.view.check_estimate(node, h)
 
-    def is_plainly_positive(self) -> bool:
-        """Say whether a glance at the problem shows no negative number and no open tip."""
+    def is_plainly_positive(self, most: int) -> bool:
+        """Say whether a glance shows at most so many nodes, no negative number and no open tip."""
         return False
 
     def snapshot(self, node: Node) -> Attributes | None:

@@ -22,23 +22,20 @@ cdef class ArraySearch(BestFirst):
     cdef int* origin
     cdef int* via
 
-    cdef int prepare_tables(self) except -1
-    cdef int grow(self, int capacity) except -1
+    cdef prepare_tables(self)
+    cdef grow(self, int capacity)
     cdef int generate_successors(self, int node) except -1
     cpdef state(self, int node)
     cpdef int find(self, state) except -2
     cpdef pointer_weight(self, int node)
     cpdef pointer_extra(self, int node)
     cpdef node_snapshot(self, int node)
-    cdef double distance(self, int node) except -1
+    cdef inline double distance(self, int node) except -1
     cpdef graft(self, state, child, weight, extra)
+    cdef inline int meet_indexed(self, int origin) except -1
 
-    @cython.final
     @cython.locals(is_float=bint)
-    cdef int follow(self, int link, int origin, double weight) except -1
-
-    @cython.final
-    cdef int meet_indexed(self, int origin) except -1
+    cdef inline follow(self, int link, int origin, double weight)
 
     @cython.locals(store=dict)
     cpdef double write_distances(

@@ -22,7 +22,7 @@ class ArraySearch(BestFirst):
     clearing it, and a short one costs nothing in the size of the graph.
     """
 
-    def prepare_tables(self) -> int:
+    def prepare_tables(self) -> None:
         view = self.view = cast(IndexView, self.reader.view)
         self.index = view.index
         self.spares = view.spares
@@ -50,7 +50,6 @@ class ArraySearch(BestFirst):
         self.backward = self.reader.backward
         if self.backward:
             self.index.link_parents()
-        return 0
 
     def release(self) -> None:
         """Let another run have the scratch column. This one can no longer go on or find nodes."""
@@ -59,12 +58,11 @@ class ArraySearch(BestFirst):
             self.spares.append((self.scratch, self.offset + self.size))
             self.scratch = None
 
-    def grow(self, capacity: int) -> int:
+    def grow(self, capacity: int) -> None:
         capacity = max(min(2 * capacity, self.index.size), capacity)  # fewer copies
         BestFirst.grow(self, capacity)
         self.origin = buffers.ints(self.store, "origin", capacity)
         self.via = buffers.ints(self.store, "via", capacity)
-        return 0
 
     def add_start(self, state: Node) -> None:
         self.follow(NO_LINK, self.view.id_of(state), 0)
@@ -83,13 +81,13 @@ class ArraySearch(BestFirst):
             self.follow(link, index.child[link], index.weight[link])
         return index.last[origin] - index.first[origin]
 
-    def follow(self, link: int, origin: int, weight: float) -> int:
+    def follow(self, link: int, origin: int, weight: float) -> None:
         if weight < 0:
             self.refuse_link(
                 self.state(self.current), self.index.ids.nodes[origin], self.index.link_weight(link)
             )
         if weight == INF:
-            return 0
+            return
         if weight < self.least_weight and link != NO_LINK:
             self.least_weight = weight
         node = self.local[origin] - self.offset
@@ -99,7 +97,7 @@ class ArraySearch(BestFirst):
             self.origin[node] = origin
             buffers.prefetch_links(self.index.child, self.index.weight, self.index.first[origin])
         elif self.leaving + weight >= self.g[node] and self.ranking is None:
-            return 0  # as most links end, so spare them the call
+            return  # as most links end, so spare them the call
         given = None
         if self.ranking is not None:
             given = self.index.link_weight(link) if link != NO_LINK else 0
@@ -110,7 +108,6 @@ class ArraySearch(BestFirst):
             self.via[node] = link
             if self.observer is not None:
                 self.observer.arrive(self.arrival(node))
-        return 0
 
     def meet_indexed(self, origin: int) -> int:
         index = self.index

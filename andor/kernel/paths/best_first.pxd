@@ -21,37 +21,21 @@ cdef class BestFirst(PathTable):
     cpdef list shared_with(self, BestFirst other)
     cpdef graft(self, state, child, weight, extra)
     cpdef bint may_redirect(self, int child) except -1
-    cdef int prepare_tables(self) except -1
+    cdef prepare_tables(self)
     cdef int generate_successors(self, int node) except -1
+    cdef inline expand(self, int node)
+    cdef inline bint is_better(self, int child, double g, int depth, bint is_float) except -1
+    cdef inline put_on_open(self, int node, bint is_float)
+    cdef inline int pop(self) except -2
+    cdef inline void stand_at(self, int node) noexcept
+    cdef inline double tie(self, int node) noexcept
+    cdef inline int meet_read(self) except -1
 
-    @cython.final
     @cython.locals(is_goal=bint)
-    cdef int select(self) except -2
+    cdef inline int select(self) except -2
 
-    @cython.final
-    cdef int expand(self, int node) except -1
-
-    @cython.final
     @cython.locals(has_path=bint)
-    cdef bint relax(self, int child, double weight, bint is_float, given) except -1
-
-    @cython.final
-    cdef bint is_better(self, int child, double g, int depth, bint is_float) except -1
-
-    @cython.final
-    cdef int put_on_open(self, int node, bint is_float) except -1
-
-    @cython.final
-    cdef int pop(self) except -2
-
-    @cython.final
-    cdef void stand_at(self, int node) noexcept
-
-    @cython.final
-    cdef double tie(self, int node) noexcept
-
-    @cython.final
-    cdef int meet_read(self) except -1
+    cdef inline bint relax(self, int child, double weight, bint is_float, given) except -1
 
     @cython.locals(node=int)
-    cdef int widen(self) except -1
+    cdef inline widen(self)

@@ -82,7 +82,7 @@ class BestFirst(PathTable):
                 self.observer.select(self.arrival(node), is_goal)
             return node
 
-    def expand(self, node: int) -> int:
+    def expand(self, node: int) -> None:
         """Generate a node's successors, each of which is passed to :meth:`relax`, and close it."""
         self.pacer.expanded += 1
         self.stand_at(node)
@@ -91,7 +91,6 @@ class BestFirst(PathTable):
         self.flags[node] = (self.flags[node] & ~OPEN) | CLOSED | EXPANDED
         if self.observer is not None:
             self.observer.finish()
-        return 0
 
     def relax(self, child: int, weight: float, is_float: bool, given: Any) -> bool:
         """Direct a child's pointer to the current node, unless its old path is as good.
@@ -124,7 +123,7 @@ class BestFirst(PathTable):
                 return False
         return self.may_redirect(child) or self.give_up(self.total(g, is_float, child), None)
 
-    def put_on_open(self, node: int, is_float: bool) -> int:
+    def put_on_open(self, node: int, is_float: bool) -> None:
         flags = self.flags[node]
         self.flags[node] = (flags & ~(CLOSED | FLOAT_G)) | OPEN | (FLOAT_G if is_float else 0)
         self.pacer.generated += 1
@@ -134,7 +133,7 @@ class BestFirst(PathTable):
             self.goal_generated = True
         if self.ranking is not None:
             self.ranking.push(node)
-            return 0
+            return
         key = self.key(node)
         if is_float and self.float_h:
             # Shedding the last eight bits lets sums that differ by rounding alone tie.
@@ -142,7 +141,8 @@ class BestFirst(PathTable):
             key = spread - (spread - key)
         self.open.push(key, self.tie(node), node)
         self.ticket[node] = self.open.serial
-        return self.widen() if self.g[node] + self.cost[node] >= DOUBLE_LIMIT else 0
+        if self.g[node] + self.cost[node] >= DOUBLE_LIMIT:
+            self.widen()
 
     def pop(self) -> int:
         if self.ranking is not None:
@@ -215,7 +215,7 @@ class BestFirst(PathTable):
         self.f.meet(cost, h, INF)
         return self.meet(flags, INF if cost_double == INF or h_double == INF else 0, 0)
 
-    def widen(self) -> int:
+    def widen(self) -> None:
         """Hand the values and OPEN over to the ranking."""
         ranking = self.f
         ranking.take_over(self)
@@ -227,9 +227,8 @@ class BestFirst(PathTable):
         self.ranking = ranking
         for _, node in sorted(waiting):
             ranking.push(node)
-        return 0
 
-    def prepare_tables(self) -> int:
+    def prepare_tables(self) -> None:
         """Set up whatever numbers the nodes."""
         raise NotImplementedError
 

@@ -30,23 +30,23 @@ cdef class DepthFirst(PathSearch):
     cdef list stack, path
 
     cpdef bint run(self, int max_depth=*, bound=*) except -1
-    cdef int begin(self, int max_depth, bound) except -1
-    cdef int expand(self, Visit visit) except -1
-    cdef cut_by(self, Visit visit)
-    cdef bint is_news(self, Visit visit, Visit old) except -1
+    cdef inline begin(self, int max_depth, bound)
+    cdef inline expand(self, Visit visit)
+    cdef inline cut_by(self, Visit visit)
+    cdef inline bint is_news(self, Visit visit, Visit old) except -1
     cpdef arrival(self, Visit visit)
 
     @cython.locals(visit=Visit)
-    cdef Visit select(self)
+    cdef inline Visit select(self)
 
     @cython.locals(visit=Visit)
-    cdef int back_up(self, int depth) except -1
+    cdef inline back_up(self, int depth)
 
     @cython.locals(parent=Visit, repeated=int, visit=Visit, twin=Visit, ancestor=Visit)
-    cdef int link(self, child, weight, extra) except -1
+    cdef link(self, child, weight, extra)
 
     @cython.locals(parent=Visit, visit=Visit)
-    cdef list read_children(self)
+    cdef inline list read_children(self)
 
     @cython.locals(visit=Visit)
     cpdef Route route(self, Visit last)

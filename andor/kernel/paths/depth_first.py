@@ -82,7 +82,7 @@ class DepthFirst(PathSearch):
         finally:
             self.pacer.report()
 
-    def begin(self, max_depth: int, bound: Any) -> int:
+    def begin(self, max_depth: int, bound: Any) -> None:
         self.max_depth, self.bound = max_depth, bound
         self.stack, self.path = [], []
         self.on_path: dict[Node, int] = {}
@@ -92,7 +92,6 @@ class DepthFirst(PathSearch):
         self.children: dict[Node, Visit] = {}
         self.link(self.reader.view.start, 0, None)
         self.stack = self.read_children()
-        return 0
 
     def select(self) -> Visit | None:
         """Return the deepest visit that is not cut off. It stays on the stack."""
@@ -112,7 +111,7 @@ class DepthFirst(PathSearch):
             self.stack.pop()
         return None
 
-    def expand(self, visit: Visit) -> int:
+    def expand(self, visit: Visit) -> None:
         self.path.append(visit)
         self.on_path.setdefault(visit.state, visit.depth)
         self.pacer.expanded += 1
@@ -125,14 +124,12 @@ class DepthFirst(PathSearch):
         self.stack.extend(children)
         if self.observer is not None:
             self.observer.finish()
-        return 0
 
-    def back_up(self, depth: int) -> int:
+    def back_up(self, depth: int) -> None:
         while len(self.path) > depth:
             visit: Visit = self.path.pop()
             if not visit.looped or self.on_path[visit.state] == visit.depth:
                 del self.on_path[visit.state]
-        return 0
 
     def cut_by(self, visit: Visit) -> str | None:
         """Name what cuts a visit off, if anything does."""
@@ -153,14 +150,14 @@ class DepthFirst(PathSearch):
         self.cut_off = self.cut_off or not visit.looped
         return "depth" if self.bound is None else "bound"
 
-    def link(self, child: Node, weight: Number, extra: Extra) -> int:
+    def link(self, child: Node, weight: Number, extra: Extra) -> None:
         self.pacer.tick()
         depth = len(self.path)
         parent: Any = self.path[-1] if depth else None
         if not 0 <= buffers.plain(weight) < INF:
             self.refuse_link(parent.state, child, weight)
             if weight == INF:
-                return 0
+                return
         try:
             repeated = self.on_path.get(child, -1)
         except TypeError:
@@ -169,18 +166,17 @@ class DepthFirst(PathSearch):
         if child is None:
             check_hashable(child, "a successor")
         if repeated >= 0 and self.skips_path:
-            return 0
+            return
         if repeated >= 0 and self.skips_parent:
             for ancestor in self.path[-2:]:
                 if buffers.same(ancestor.state, child):
-                    return 0
+                    return
         visit: Visit = Visit.__new__(Visit)
         visit.state, visit.weight, visit.extra, visit.depth = child, weight, extra, depth
         visit.looped = repeated >= 0 or (depth > 0 and parent.looped)
         twin: Visit = self.children.setdefault(child, visit)
         if twin is not visit and weight < twin.weight:
             twin.weight, twin.extra = weight, extra
-        return 0
 
     def read_children(self) -> list[Visit]:
         """Return the children that are worth a visit, the one to visit first at the end."""

@@ -12,7 +12,6 @@ cdef double DOUBLE_LIMIT, INF, nan
 
 
 cdef class Dijkstra(Sink):
-    cdef Pacer pacer
     cdef Ids ids
     cdef dict store, sources
     cdef list barred
@@ -27,21 +26,21 @@ cdef class Dijkstra(Sink):
     cdef double* weight
 
     cpdef borrow(self, Index index, int start, list barred)
-    cdef int make_room(self, int node) except -1
-    cdef double number(self, value) except -1
-    cdef int link(self, child, weight, extra) except -1
+    cdef inline make_room(self, int node)
+    cdef inline double number(self, value) except -1
+    cdef link(self, child, weight, extra)
 
     @cython.locals(node=int)
-    cdef int begin(self) except -1
+    cdef inline begin(self)
 
     @cython.locals(node=int, heap=Heap, reached=int, leaving=double)
-    cdef int settle(self) except -1
+    cdef inline settle(self)
 
     @cython.locals(fell=bint, node=int, best=double)
-    cdef bint sweep(self) except -1
+    cdef inline bint sweep(self) except -1
 
     @cython.locals(store=dict, total=int)
-    cdef int reverse(self) except -1
+    cdef inline reverse(self)
 
     @cython.locals(node=int, past_goals=bint)
     cpdef bint read(self, Reader reader, long long most) except -1

@@ -87,12 +87,11 @@ class Dijkstra(Sink):
         self.ids.freeze()
         return True
 
-    def make_room(self, node: int) -> int:
+    def make_room(self, node: int) -> None:
         if node == self.node_room:
             self.node_room = node + node // 16 + 64
             self.first = buffers.ints(self.store, "first", self.node_room)
             self.last = buffers.ints(self.store, "last", self.node_room)
-        return 0
 
     def number(self, value: Number) -> float:
         number = buffers.plain(value)
@@ -102,14 +101,14 @@ class Dijkstra(Sink):
             self.floats = True
         return number
 
-    def link(self, child: Node, weight: Number, extra: Extra) -> int:
+    def link(self, child: Node, weight: Number, extra: Extra) -> None:
         self.pacer.tick()
         number, link = self.own_cost + self.number(weight), self.link_count
         if number == INF and not self.backward:
-            return 0
+            return
         node = self.ids.add(child)
         if not self.keeps_links:
-            return 0
+            return
         if link and not self.stride and number != self.weight[0]:
             self.store["weight"] = array("d", [self.weight[0]]) * link
             self.stride, self.link_room = 1, link
@@ -119,7 +118,6 @@ class Dijkstra(Sink):
             self.weight = buffers.doubles(self.store, "weight", room if self.stride else 1)
         self.child[link], self.weight[link * self.stride] = node, number
         self.link_count += 1
-        return 0
 
     def run(self) -> Column:
         """Return g for each node that is reached, nearest first; backward, every node's cost."""
@@ -140,14 +138,13 @@ class Dijkstra(Sink):
             g[node] = nan
         return Column(self.ids, store["order"], store["g"], self.floats)
 
-    def begin(self) -> int:
+    def begin(self) -> None:
         for node in range(self.ids.size):
             self.g[node] = INF
         for node, g in self.sources.items():
             self.g[node] = g
-        return 0
 
-    def settle(self) -> int:
+    def settle(self) -> None:
         """Close the nodes in the order of their g, and list them so."""
         size, heap, stride = self.ids.size, Heap(), self.stride
         g, first, last, child, weight = self.g, self.first, self.last, self.child, self.weight
@@ -176,7 +173,6 @@ class Dijkstra(Sink):
                     g[other] = through
                     heap.push(through, 0, other)
         buffers.ints(self.store, "order", reached)
-        return 0
 
     def sweep(self) -> bool:
         """Give each node its best child's cost, to and fro, and say whether that came to rest.
@@ -200,7 +196,7 @@ class Dijkstra(Sink):
                 return True
         return False
 
-    def reverse(self) -> int:
+    def reverse(self) -> None:
         """Turn every link round."""
         size, store, stride = self.ids.size, self.store, self.stride
         first = buffers.ints(store, "first inward", size)
@@ -222,4 +218,3 @@ class Dijkstra(Sink):
                 parent[slot], weight[slot * stride] = node, self.weight[link * stride]
                 last[self.child[link]] += 1
         self.first, self.last, self.child, self.weight = first, last, parent, weight
-        return 0

@@ -11,9 +11,9 @@ cdef class HashSearch(BestFirst):
     cdef Ids ids
     cdef list weights, extras
 
-    cdef int prepare_tables(self) except -1
+    cdef prepare_tables(self)
     cdef int generate_successors(self, int node) except -1
-    cdef int link(self, child, weight, extra) except -1
+    cdef link(self, child, weight, extra)
     cpdef state(self, int node)
     cpdef int find(self, state) except -2
     cpdef pointer_weight(self, int node)

@@ -14,11 +14,10 @@ from andor.support.numbers import INF, Number
 class HashSearch(BestFirst):
     """A run on a live graph, on callbacks, or on any other view."""
 
-    def prepare_tables(self) -> int:
+    def prepare_tables(self) -> None:
         self.ids = Ids()
         self.weights: list[Any] = []
         self.extras: list[Extra] = []
-        return 0
 
     def add_start(self, state: Node) -> None:
         self.link(state, 0, None)
@@ -27,12 +26,12 @@ class HashSearch(BestFirst):
     def generate_successors(self, node: int) -> int:
         return self.reader.expand(self.ids.nodes[node], 0, NOTHING, self)
 
-    def link(self, child: Node, weight: Number, extra: Extra) -> int:
+    def link(self, child: Node, weight: Number, extra: Extra) -> None:
         self.pacer.tick()
         number = buffers.plain(weight)
         if not 0 <= number < DOUBLE_LIMIT:
             if number == INF:
-                return 0
+                return
             self.refuse_link(self.state(self.current), child, weight)
             number = 0
             if self.ranking is None:
@@ -42,7 +41,7 @@ class HashSearch(BestFirst):
         if self.repeats < 0:
             node = self.ids.add(child)
         elif self.is_ancestor(child, self.repeats):
-            return 0
+            return
         else:
             node = self.ids.append(child)
         if node == self.size:
@@ -51,13 +50,12 @@ class HashSearch(BestFirst):
             self.weights.append(None)
             self.extras.append(None)
         elif self.leaving + number >= self.g[node] and self.ranking is None:
-            return 0  # as most links end, so spare them the call
+            return  # as most links end, so spare them the call
         if self.relax(node, number, type(weight) is float, weight):
             self.weights[node] = weight
             self.extras[node] = extra
             if self.observer is not None:
                 self.observer.arrive(self.arrival(node))
-        return 0
 
     def graft(self, state: Node, child: Node, weight: Number, extra: Extra) -> None:
         self.stand_at(self.known(state))

@@ -31,9 +31,9 @@ cdef class PathTable(PathSearch):
     cpdef pointer_weight(self, int node)
     cpdef pointer_extra(self, int node)
     cpdef node_snapshot(self, int node)
-    cdef bint has_float_g(self, int node) noexcept
-    cdef bint has_float_h(self, int node) noexcept
-    cdef total(self, double g, bint is_float, int node)
+    cdef inline bint has_float_g(self, int node) noexcept
+    cdef inline bint has_float_h(self, int node) noexcept
+    cdef inline total(self, double g, bint is_float, int node)
     cpdef g_of(self, int node)
     cpdef h_of(self, int node)
     cpdef f_of(self, int node)
@@ -48,15 +48,11 @@ cdef class PathTable(PathSearch):
     cpdef place(self, int node)
     cpdef Route pointer_route(self, int node)
     cpdef bint has_open(self) except -1
-
-    @cython.final
-    cdef int meet(self, int flags, double cost, double h) except -1
+    cdef inline int meet(self, int flags, double cost, double h) except -1
+    cdef inline double key(self, int node) noexcept
 
     @cython.locals(store=dict)
-    cdef int grow(self, int capacity) except -1
-
-    @cython.final
-    cdef double key(self, int node) noexcept
+    cdef grow(self, int capacity)
 
     @cython.locals(is_start=bint)
     cpdef arrival(self, int node)

@@ -82,7 +82,7 @@ class PathTable(PathSearch):
         self.parent[node], self.depth[node] = NO_NODE, -1
         return node
 
-    def grow(self, capacity: int) -> int:
+    def grow(self, capacity: int) -> None:
         store = self.store
         self.g = buffers.doubles(store, "g", capacity)
         self.h = buffers.doubles(store, "h", capacity)
@@ -92,7 +92,6 @@ class PathTable(PathSearch):
         self.depth = buffers.ints(store, "depth", capacity)
         self.flags = buffers.shorts(store, "flags", capacity)
         self.capacity = capacity
-        return 0
 
     def key(self, node: int) -> float:
         f = self.f

@@ -40,7 +40,7 @@ class PathSearch(Sink):
         self.lost: dict[str | None, Any] = {}  # the least g + h given up, by the limit at fault
         self.dead_ends: dict[Node, None] = {}
 
-    def read(self, state: Node) -> int:
+    def read(self, state: Node) -> None:
         reader = self.reader
         reader.read(state)
         flags = reader.flags
@@ -55,7 +55,6 @@ class PathSearch(Sink):
             raise and_node_error(state)
         elif not reader.backward:
             self.met_h = self.estimate_at(state, reader.attributes) if self.informed else 0
-        return 0
 
     def estimate_at(self, state: Node, attributes: Attributes) -> Any:
         h = self.reader.estimate(state, attributes, 0)
@@ -64,16 +63,15 @@ class PathSearch(Sink):
             self.trusted_h = h
         return h
 
-    def refuse_link(self, parent: Node, child: Node, weight: Number) -> int:
+    def refuse_link(self, parent: Node, child: Node, weight: Number) -> None:
         """Refuse a link if its weight is negative."""
         if self.reader.backward:
-            return refuse_weight(child, parent, weight)
-        return refuse_weight(parent, child, weight)
+            parent, child = child, parent
+        refuse_weight(parent, child, weight)
 
-    def note_dead_end(self, state: Node) -> int:
+    def note_dead_end(self, state: Node) -> None:
         if len(self.dead_ends) < _MOST_DEAD_ENDS:
             self.dead_ends[state] = None
-        return 0
 
     def too_costly(self, total: Any) -> bool:
         """Give a path up if its g + h is past ``max_cost``."""
@@ -121,17 +119,15 @@ def and_node_error(node: Node) -> ProblemError:
     )
 
 
-def refuse_cost(node: Node, cost: Number) -> int:
+def refuse_cost(node: Node, cost: Number) -> None:
     if cost < 0:
         raise NegativeCost(f"node {quote(node)} has the negative cost {cost}, {_NOT_FOR_PATHS}")
-    return 0
 
 
-def refuse_weight(parent: Node, child: Node, weight: Number) -> int:
+def refuse_weight(parent: Node, child: Node, weight: Number) -> None:
     if weight < 0:
         name = link_name(parent, child)
         raise NegativeCost(f"{name} has the negative weight {weight}, {_NOT_FOR_PATHS}")
-    return 0
 
 
 class NegativeCheck(Sink):
@@ -144,7 +140,7 @@ class NegativeCheck(Sink):
         self.met_tip = False  # beyond which one could lie
         self.walk(reader)
 
-    def walk(self, reader: Reader) -> int:
+    def walk(self, reader: Reader) -> None:
         for node in self.queue:
             self.parent = node
             reader.read(node)
@@ -154,9 +150,8 @@ class NegativeCheck(Sink):
             self.met_tip = self.met_tip or reader.flags & (GOAL | TIP) == TIP
             if not reader.flags & (GOAL | TIP) and number != INF:
                 reader.expand(node, reader.flags, reader.attributes, self)
-        return 0
 
-    def link(self, child: Node, weight: Number, extra: Extra) -> int:
+    def link(self, child: Node, weight: Number, extra: Extra) -> None:
         self.pacer.tick()
         number = buffers.plain(weight)
         if not number >= 0:
@@ -164,4 +159,3 @@ class NegativeCheck(Sink):
         if number != INF and child not in self.seen:
             self.seen.add(child)
             self.queue.append(child)
-        return 0

@@ -1,7 +1,8 @@
 cimport cython
 
 from andor.kernel cimport buffers
-from andor.kernel.proofs.generated cimport GameReader, Generated
+from andor.kernel.graph.callback_readers cimport CallbackReader
+from andor.kernel.proofs.generated cimport Generated
 from andor.kernel.proofs.proof cimport Proof, Visit
 
 cdef int AWAITED, EXPANDED, LOST, NO_LINK, NO_NODE, SETTLED, SOLVED
@@ -17,37 +18,23 @@ cdef class Attempt(Visit):
 
 
 cdef class Backtracking(Proof):
-    cdef GameReader game
+    cdef CallbackReader game
     cdef dict set_aside
+
+    cdef inline bint is_solved(self, Attempt attempt) noexcept
+    cdef inline expand_or_leave(self, Attempt attempt)
+    cdef inline ask(self, Attempt attempt)
+    cdef inline int next_child(self, Attempt attempt) except -2
+    cdef inline int next_successor(self, Attempt attempt) except -2
+    cdef inline bint draw(self, Attempt attempt) except -1
+    cdef inline keep_links(self, Attempt attempt)
+    cdef inline open_whole(self, Attempt attempt)
 
     @cython.locals(attempt=Attempt)
     cpdef bint run(self) except -1
 
-    @cython.final
-    cdef bint is_solved(self, Attempt attempt) noexcept
-
-    @cython.final
     @cython.locals(attempt=Attempt, was_entered=bint)
-    cdef int enter(self, int node) except -1
+    cdef inline enter(self, int node)
 
-    @cython.final
-    cdef int ask(self, Attempt attempt) except -1
-
-    @cython.final
-    cdef int next_child(self, Attempt attempt) except -2
-
-    @cython.final
-    cdef int next_successor(self, Attempt attempt) except -2
-
-    @cython.final
-    cdef bint draw(self, Attempt attempt) except -1
-
-    @cython.final
     @cython.locals(attempt=Attempt, is_alone=bint)
-    cdef int leave(self, bint solved) except -1
-
-    @cython.final
-    cdef int keep_links(self, Attempt attempt) except -1
-
-    @cython.final
-    cdef int open_whole(self, Attempt attempt) except -1
+    cdef inline leave(self, bint solved)

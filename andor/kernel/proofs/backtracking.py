@@ -34,7 +34,7 @@ class Backtracking(Proof):
         is_plain = (
             observer is None and budget.max_cost is None and budget.max_expansions == UNLIMITED
         )
-        self.is_lazy = is_plain and self.game is not None and not self.game.has_chances
+        self.is_lazy = is_plain and self.game is not None and not self.game.may_loop
         self.set_aside: dict[int, Attempt] = {}  # so that no successors are asked for twice
 
     def run(self) -> bool:
@@ -61,31 +61,35 @@ class Backtracking(Proof):
             self.wait(attempt, attempt.child)
         return self.state[attempt.child] & SOLVED != 0
 
-    def enter(self, node: int) -> int:
+    def enter(self, node: int) -> None:
         was_entered = self.state[node] & EXPANDED != 0
         attempt: Attempt = self.set_aside.pop(node) if was_entered else Attempt.__new__(Attempt)
         attempt.tried, attempt.child = 0, NO_NODE
         self.state[node] &= ~AWAITED
         self.push(attempt, node)
-        if self.is_lazy:
-            return 0 if was_entered else self.ask(attempt)
+        if not self.is_lazy:
+            self.expand_or_leave(attempt)
+        elif not was_entered:
+            self.ask(attempt)
+
+    def expand_or_leave(self, attempt: Attempt) -> None:
         if self.halted is None:
             try:
-                return self.expand(attempt)
+                self.expand(attempt)
             except Stop as stop:
                 if stop.reason not in ("max_expansions", "on_step"):
                     raise
                 self.halted = stop.reason  # but children that were not yet tried may still win
-        return self.leave(False) if self.index.first[node] == NO_LINK else 0
+        if self.index.first[attempt.node] == NO_LINK:
+            self.leave(False)
 
-    def ask(self, attempt: Attempt) -> int:
+    def ask(self, attempt: Attempt) -> None:
         self.pacer.allow_expansion()
         self.pacer.expanded += 1
         self.state[attempt.node] |= EXPANDED
         given = self.game.ask(self.index.ids.nodes[attempt.node])
         attempt.seen = []
         attempt.rest = iter(given[:] if type(given) is list else given)  # it may reuse its list
-        return 0
 
     def next_child(self, attempt: Attempt) -> int:
         """Return the next child that a link of finite weight leads to, or NO_NODE."""
@@ -126,7 +130,7 @@ class Backtracking(Proof):
             attempt.seen.append(successor)
         return True
 
-    def leave(self, solved: bool) -> int:
+    def leave(self, solved: bool) -> None:
         """Step back from a node that is solved, or that is not unless one above it is."""
         attempt: Attempt = self.path.pop()
         node, is_alone = attempt.node, attempt.waits_for == attempt.place
@@ -143,25 +147,27 @@ class Backtracking(Proof):
             self.set_aside[node] = attempt
         # What was set aside below is worth another try only if it waited for this node.
         if is_alone or (solved and self.state[node] & AWAITED):
-            return self.release(attempt.place)
-        return self.hand_up(attempt)
+            self.release(attempt.place)
+        else:
+            self.hand_up(attempt)
 
-    def keep_links(self, attempt: Attempt) -> int:
+    def keep_links(self, attempt: Attempt) -> None:
         """Put the successors that solved a node in the index."""
         index, game, node = self.index, self.game, attempt.node
         if attempt.is_and:
-            return self.graph.open_given(node, attempt.seen)
+            self.graph.open_given(node, attempt.seen)
+            return
         chosen = game.usual_child(attempt.seen[attempt.tried - 1])
         index.close_links(node, index.add_link(node, attempt.child, game.weight, 1, game.extra))
         while self.draw(attempt):  # a later link to the same child may be cheaper
             self.pacer.tick()
             child = game.usual_child(attempt.seen[attempt.tried])
             if child is None or buffers.same(child, chosen):
-                return self.open_whole(attempt)
+                self.open_whole(attempt)
+                return
             attempt.tried += 1
-        return 0
 
-    def open_whole(self, attempt: Attempt) -> int:
+    def open_whole(self, attempt: Attempt) -> None:
         """Give the view all of a node's successors, as it alone can tell what some mean."""
         attempt.tried = 0
-        return self.graph.open_given(attempt.node, chain(attempt.seen, attempt.rest))
+        self.graph.open_given(attempt.node, chain(attempt.seen, attempt.rest))

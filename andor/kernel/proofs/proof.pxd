@@ -34,27 +34,19 @@ cdef class Proof:
     cdef int* waiting
 
     cpdef bint run(self) except -1
-    cdef int resize(self, int room) except -1
-    cdef int expand(self, Visit visit) except -1
-    cdef void wait(self, Visit visit, int child) noexcept
+    cdef resize(self, int room)
+    cdef inline expand(self, Visit visit)
+    cdef inline void wait(self, Visit visit, int child) noexcept
     cpdef list proof_of(self, int node, int settled)
     cpdef list dead_ends(self)
     cpdef set expanded_nodes(self)
+    cdef inline bint meet(self, int node) except -1
+    cdef inline void label(self, int node, bint solved, int child) noexcept
+    cdef inline push(self, Visit visit, int node)
+    cdef inline release(self, int place)
 
     @cython.locals(above=Visit)
-    cdef int hand_up(self, Visit visit) except -1
-
-    @cython.final
-    cdef bint meet(self, int node) except -1
-
-    @cython.final
-    cdef void label(self, int node, bint solved, int child) noexcept
-
-    @cython.final
-    cdef int push(self, Visit visit, int node) except -1
-
-    @cython.final
-    cdef int release(self, int place) except -1
+    cdef inline hand_up(self, Visit visit)
 
     @cython.locals(node=int)
     cpdef list proof_nodes(self)

@@ -49,7 +49,7 @@ class Proof:
         """Say whether the start is solved."""
         raise NotImplementedError
 
-    def resize(self, room: int) -> int:
+    def resize(self, room: int) -> None:
         self.state = buffers.shorts(self.store, "state", room)
         self.choice = buffers.ints(self.store, "choice", room)  # the child that solved an OR node
         self.serial = buffers.ints(self.store, "serial", room)  # how many were settled before it
@@ -58,7 +58,6 @@ class Proof:
         for node in range(self.room, room):
             self.state[node] = 0
         self.room = room
-        return 0
 
     def meet(self, node: int) -> bool:
         """Take a node in and label it if it is terminal; or say False if it is known."""
@@ -79,7 +78,7 @@ class Proof:
         self.choice[node], self.serial[node] = child, self.settled
         self.settled += 1
 
-    def push(self, visit: Visit, node: int) -> int:
+    def push(self, visit: Visit, node: int) -> None:
         """Make a node the end of the current path."""
         visit.node, visit.is_and = node, self.state[node] & AND != 0
         visit.place = visit.waits_for = self.place[node] = self.waiting_size
@@ -88,19 +87,17 @@ class Proof:
         self.waiting[self.waiting_size] = node
         self.waiting_size += 1
         self.path.append(visit)
-        return 0
 
-    def expand(self, visit: Visit) -> int:
+    def expand(self, visit: Visit) -> None:
         """Read the links of a visit's node, unless they are known."""
         if self.index.first[visit.node] != NO_LINK:
-            return 0
+            return
         self.pacer.allow_expansion()
         names = None if self.observer is None else self.observer(self, visit.trail)
         self.pacer.expanded += 1
         opened = self.graph.expand(visit.node)
         if names is not None:
             names += [self.index.ids.nodes[node] for node in opened]
-        return 0
 
     def wait(self, visit: Visit, child: int) -> None:
         """Note that a visit depends on a child that is waiting."""
@@ -108,18 +105,16 @@ class Proof:
         if self.on_cycle == NO_NODE:
             self.on_cycle = child
 
-    def hand_up(self, visit: Visit) -> int:
+    def hand_up(self, visit: Visit) -> None:
         """Leave a visit that has ended waiting, and let the one above depend on what it does."""
         above: Visit = self.path[-1]
         above.waits_for = min(above.waits_for, visit.waits_for)
-        return 0
 
-    def release(self, place: int) -> int:
+    def release(self, place: int) -> None:
         """Take the nodes from a place on off the waiting list, so that they can be tried again."""
         for later in range(place, self.waiting_size):
             self.place[self.waiting[later]] = -1
         self.waiting_size = place
-        return 0
 
     def proof_of(self, node: int, settled: int) -> list[int] | None:
         """Return the children that solve a node, if it was among the first so many ``settled``."""

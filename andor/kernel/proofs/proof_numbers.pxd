@@ -20,33 +20,33 @@ cdef class ProofNumbers(Proof):
     cdef double* numbers
     cdef int* unsettled
 
-    cdef int resize(self, int room) except -1
-    cdef double number(self, int node, bint of_disproof) noexcept
-    cdef int set_aside(self, Line line) except -1
+    cdef resize(self, int room)
+    cdef inline double number(self, int node, bint of_disproof) noexcept
+    cdef inline set_aside(self, Line line)
 
     @cython.locals(line=Line)
     cpdef bint run(self) except -1
 
     @cython.locals(best=double, best_other=double, link=int, second=double, may_leave=bint, rank=int)
-    cdef int move(self, Line line) except -1
+    cdef inline move(self, Line line)
 
     @cython.locals(line=Line, own=double)
-    cdef int enter(self, int node, double own_limit, double other_limit) except -1
+    cdef inline enter(self, int node, double own_limit, double other_limit)
 
     @cython.locals(old_own=double, old_other=double, link=int, is_open=bint)
-    cdef bint refresh(self, Line line) except -1
+    cdef inline bint refresh(self, Line line) except -1
 
     @cython.locals(above=Line)
-    cdef int leave(self, Line line) except -1
+    cdef inline leave(self, Line line)
 
     @cython.locals(is_and=int)
-    cdef void set_numbers(self, int node, double own, double other) noexcept
+    cdef inline void set_numbers(self, int node, double own, double other) noexcept
 
     @cython.locals(node=int)
-    cdef int weigh_below(self, int tip) except -1
+    cdef inline weigh_below(self, int tip)
 
     @cython.locals(is_and=bint, unsettled=int, state=int, own=double, other=double)
-    cdef int weigh(self, int node) except -1
+    cdef inline weigh(self, int node)
 
     @cython.locals(is_usable=bint, state=int)
-    cdef int settle(self, int node, bint solved, int cause) except -1
+    cdef inline settle(self, int node, bint solved, int cause)

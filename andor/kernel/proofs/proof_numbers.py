@@ -41,12 +41,12 @@ class ProofNumbers(Proof):
         self.visits = self.expansions = 0
         self.unwind_to = _NO_PLACE  # the earliest place on the path that has been settled
 
-    def resize(self, room: int) -> int:
+    def resize(self, room: int) -> None:
         self.numbers = buffers.doubles(self.store, "numbers", 2 * room)
         self.unsettled = buffers.ints(self.store, "unsettled", room)  # children
         for at in range(2 * self.room, 2 * room):
             self.numbers[at] = _TIP
-        return Proof.resize(self, room)
+        Proof.resize(self, room)
 
     def run(self) -> bool:
         self.meet(0)
@@ -64,7 +64,7 @@ class ProofNumbers(Proof):
                 self.set_aside(line)
         return self.state[0] & SOLVED != 0
 
-    def move(self, line: Line) -> int:
+    def move(self, line: Line) -> None:
         """Go down to the most proving child, or back up if another line is now easier."""
         best, best_other, link = line.options[0]
         own, other = best + 1, min(line.total, _MOST)
@@ -73,7 +73,8 @@ class ProofNumbers(Proof):
         # made too many visits for its expansions, it stays on its line.
         may_leave = self.visits < _VISITS_PER_EXPANSION * self.expansions
         if may_leave and (own >= line.own_limit or other >= line.other_limit):
-            return self.leave(line)
+            self.leave(line)
+            return
         own_limit = line.own_limit - 1
         for rank in range(1, min(len(line.options), 3)):
             second: float = line.options[rank][0]
@@ -81,11 +82,11 @@ class ProofNumbers(Proof):
             own_limit = min(own_limit, second + second // 8 + 1)
         other_limit = line.other_limit - other + best_other
         child = self.index.child[link]
-        if (self.state[child] & AND != 0) == line.is_and:
-            return self.enter(child, own_limit, other_limit)
-        return self.enter(child, other_limit, own_limit)
+        if (self.state[child] & AND != 0) != line.is_and:
+            own_limit, other_limit = other_limit, own_limit
+        self.enter(child, own_limit, other_limit)
 
-    def enter(self, node: int, own_limit: float, other_limit: float) -> int:
+    def enter(self, node: int, own_limit: float, other_limit: float) -> None:
         index, line = self.index, Line.__new__(Line)
         line.own_limit, line.other_limit, line.total, line.options = own_limit, other_limit, 0, []
         self.push(line, node)
@@ -94,7 +95,7 @@ class ProofNumbers(Proof):
             self.expand(line)
             self.weigh_below(node)
         if self.state[node] & SETTLED:
-            return 0
+            return
         for link in range(index.first[node], index.last[node]):
             child = index.child[link]
             if not self.state[child] & SETTLED and index.weight[link] < INF:
@@ -104,7 +105,6 @@ class ProofNumbers(Proof):
                 line.options.append((own, other, link))
                 line.total += other
         heapify(line.options)
-        return 0
 
     def refresh(self, line: Line) -> bool:
         """Bring the best option up to date, and say whether the line has one to follow."""
@@ -127,21 +127,21 @@ class ProofNumbers(Proof):
                     break
         return False
 
-    def leave(self, line: Line) -> int:
+    def leave(self, line: Line) -> None:
         """Step back, and take up again whatever was set aside below."""
         self.path.pop()
         above: Line = self.path[-1] if self.path else line
         if above is line or above.place < self.unwind_to:
             self.unwind_to = _NO_PLACE
-        return self.release(line.place)
+        self.release(line.place)
 
-    def set_aside(self, line: Line) -> int:
+    def set_aside(self, line: Line) -> None:
         if line.waits_for < line.place:
             self.path.pop()
-            return self.hand_up(line)
-        for place in range(line.place, self.waiting_size):
-            self.settle(self.waiting[place], False, NO_NODE)
-        return 0
+            self.hand_up(line)
+        else:
+            for place in range(line.place, self.waiting_size):
+                self.settle(self.waiting[place], False, NO_NODE)
 
     def number(self, node: int, of_disproof: bool) -> float:
         return self.numbers[2 * node + of_disproof]
@@ -150,7 +150,7 @@ class ProofNumbers(Proof):
         is_and = self.state[node] & AND != 0
         self.numbers[2 * node + is_and], self.numbers[2 * node + 1 - is_and] = own, other
 
-    def weigh_below(self, tip: int) -> int:
+    def weigh_below(self, tip: int) -> None:
         """Take in the children of a newly expanded node, and those of its rules."""
         index, known = self.index, [tip]
         self.expansions += 1
@@ -162,9 +162,8 @@ class ProofNumbers(Proof):
                         known.append(child)
         for node in reversed(known):
             self.weigh(node)
-        return 0
 
-    def weigh(self, node: int) -> int:
+    def weigh(self, node: int) -> None:
         """Give a newly expanded node its numbers, or settle it by what is known."""
         index, is_and = self.index, self.state[node] & AND != 0
         own, other, unsettled = INF, 0.0, 0
@@ -172,19 +171,20 @@ class ProofNumbers(Proof):
             child = index.child[link]
             state = self.state[child] if index.weight[link] < INF else LOST
             if state & (LOST if is_and else SOLVED):
-                return self.settle(node, not is_and, child)
+                self.settle(node, not is_and, child)
+                return
             if not state & SETTLED:
                 own = min(own, self.number(child, is_and))
                 other += self.number(child, not is_and)
                 unsettled += 1
         if not unsettled:
-            return self.settle(node, is_and and index.first[node] < index.last[node], NO_NODE)
+            self.settle(node, is_and and index.first[node] < index.last[node], NO_NODE)
+            return
         self.state[node] |= EXPANDED  # from now on its children tell it when they are settled
         self.unsettled[node] = unsettled
         self.set_numbers(node, own + 1, min(other, _MOST))
-        return 0
 
-    def settle(self, node: int, solved: bool, cause: int) -> int:
+    def settle(self, node: int, solved: bool, cause: int) -> None:
         """Label a node, and every ancestor that it decides."""
         index, stack = self.index, [(node, cause)]
         while stack:
@@ -207,4 +207,3 @@ class ProofNumbers(Proof):
                     if self.unsettled[parent]:
                         continue
                 stack.append((parent, node))
-        return 0

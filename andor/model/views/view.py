@@ -89,8 +89,7 @@ class View:
 
     def has_at_most(self, most: int) -> bool:
         """Say whether a listed problem is that small, without counting all of a large one."""
-        nodes = self.nodes()
-        return len(nodes if type(nodes) is dict else list(islice(nodes, most + 1))) <= most
+        return next(islice(self.nodes(), most, None), None) is None
 
     def _attributes(self, node: Node) -> Attributes:
         raise NotImplementedError
@@ -172,6 +171,10 @@ class View:
         """Say whether any node could have an h."""
         return self.h is not no_estimate and (self.listed or not isinstance(self.h, str))
 
+    def tests_goals(self) -> bool:
+        """Say whether the goals are known only by a predicate."""
+        return self.is_goal is not None and self.goals is None
+
     def forget_h(self) -> None:
         """Go on without h, for a search that does not use it."""
         self.h = self.query.h = no_estimate
@@ -231,8 +234,7 @@ class View:
         is_unlike_start = not may_be_state or type(goal) is not type(self.start)
         nodes = goal if isinstance(goal, list) else [goal]
         if isinstance(goal, (Set, range)) and is_unlike_start:
-            # A set's order changes from process to process, and ties follow the order.
-            nodes = sorted(goal, key=repr)
+            nodes = sorted(goal, key=repr)  # ties follow the order, so it must be a fixed one
         self.goals = {self.require(node, "goal"): None for node in nodes}
         self.is_goal = (self.goals | {goal: None} if may_be_state else self.goals).__contains__
         if type(goal) is tuple and not self.listed and _nesting(goal) > _nesting(self.start):
@@ -243,9 +245,8 @@ class View:
         if self.listed:
             is_node = nodes in self
         else:
-            is_node = isinstance(nodes, type(self.start)) and _nesting(nodes) == _nesting(
-                self.start
-            )
+            start = self.start
+            is_node = isinstance(nodes, type(start)) and _nesting(nodes) == _nesting(start)
         if isinstance(nodes, str) or not isinstance(nodes, Iterable) or (is_node and nodes):
             raise ProblemError(f"without must be a list of nodes, not {quote(nodes)}")
         return frozenset([self.require(node, "without") for node in nodes])
