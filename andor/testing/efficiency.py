@@ -9,7 +9,6 @@ from typing import Any
 
 from andor.model.attributes import Node
 from andor.model.graphs import DiGraph
-from andor.support.limits import UNLIMITED
 from andor.support.numbers import INF, number_text
 from andor.support.wording import quote
 from andor.verify.costs import Costs
@@ -56,7 +55,7 @@ def watch_links(graph: Any) -> list[Node]:
 def needless_reading(graph: DiGraph, read: list[Node]) -> str | None:
     """Name a node that was read though A* would not expand it, however it broke ties."""
     view = open_view(graph, {})
-    space = Space(view, [view.start], UNLIMITED, estimates=True)
+    space = Space(view, [view.start], estimates=True)
     best = Costs(space).values[0]
     within = distances(space, 0, lambda node, g: g + space.h_used(node) <= best)
     for node in read:

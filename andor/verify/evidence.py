@@ -16,7 +16,7 @@ from andor.support.wording import quote
 from andor.verify.attempts import Attempt
 from andor.verify.costs import Costs
 from andor.verify.estimates import admissibility, consistency
-from andor.verify.options import Options, most_nodes, open_view
+from andor.verify.options import Options, open_view
 from andor.verify.reports import undecided, violated
 from andor.verify.solutions import validity
 from andor.verify.space import Space
@@ -49,7 +49,7 @@ class Evidence:
                 "optimal() judges one that has no trace, as under shared cost"
             )
         view = self.view = open_view(problem, options, h, result)
-        space = self.space = Space(view, [view.start], most_nodes(problem, options), estimates=True)
+        space = self.space = Space(view, [view.start], estimates=True)
         self.result, self.budget = result, view.budget
         self.above, self.h = space.above, space.h_used
         self._qualities: dict[str, Verdict] = {}

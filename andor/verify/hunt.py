@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from itertools import chain
 from typing import TypeAlias
 
 import attrs
@@ -12,11 +11,11 @@ from andor.model.views.forms import AnyProblem
 from andor.results.verdicts import Verdict
 from andor.verify.attempts import Attempt
 from andor.verify.costs import Costs
-from andor.verify.options import Options, most_nodes, open_view
+from andor.verify.options import Options, open_view
 from andor.verify.probes import Probes
 from andor.verify.reports import undecided
 from andor.verify.sample import Sample
-from andor.verify.space import Space
+from andor.verify.space import Space, whole_space
 
 Claim: TypeAlias = Callable[[Space, Costs | None], Verdict]
 
@@ -39,10 +38,9 @@ class Hunt:
 
     def __init__(self, problem: AnyProblem, options: Options, h: Heuristic | None) -> None:
         view = open_view(problem, options, h)
-        self._most, self._budget = most_nodes(problem, options), view.budget
+        self._most, self._budget = view.budget.max_nodes, view.budget
         self._may_probe = not view.listed and view.has_h()
-        roots, pause = chain([view.start], view.nodes()), _is_long if self._may_probe else None
-        self.space = Space(view, roots, self._most, estimates=True, pause=pause)
+        self.space = whole_space(view, estimates=True, pause=_is_long if self._may_probe else None)
         self._probes: Probes | None = None
         self._costs: Costs | None = None  # of the sample, if there was time for them
         self._stopped: str | None = None  # the limit that ended the probes
@@ -53,7 +51,7 @@ class Hunt:
         if self._probes is not None:
             verdict = self._by_sample(claim, self._probes, claim(self.space, None))
         elif self._may_probe and self._has_more():
-            self._probes = Probes(Sample(self.space, self._most))
+            self._probes = Probes(Sample(self.space))
             verdict = self._pursue(claim, self._probes)
         else:
             return claim(self.space, None)
@@ -144,7 +142,7 @@ class Hunt:
         if self._most >= _TINY:
             return None
         view, self._budget.max_nodes = self.space.view, _TINY
-        whole = Space(view, [view.start], _TINY)
+        whole = Space(view, [view.start])
         return None if whole.doubt else whole
 
 

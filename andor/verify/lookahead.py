@@ -14,7 +14,7 @@ from andor.support.numbers import INF, add, check_number, check_whole, number_te
 from andor.support.wording import quote, some
 from andor.verify.attempts import Attempt
 from andor.verify.counterexamples import shown_by
-from andor.verify.options import DEFAULT_MAX_NODES, most_nodes
+from andor.verify.options import DEFAULT_MAX_NODES, check_max_nodes
 from andor.verify.reports import counted, unrefuted, violated, within_limits
 from andor.verify.tolerance import above, dust_of, excess
 from andor.verify.walks import in_time
@@ -53,7 +53,8 @@ def optimistic(
     >>> bool(andor.verify.optimistic(walk, 0, 3, leaf=lambda x: 0, optimistic=lambda x: 3))
     True
     """
-    table = _Table(model, state, depth, leaf, max_nodes, Budget(time_limit))
+    budget = Budget(time_limit, max_nodes=check_max_nodes(max_nodes))
+    table = _Table(model, state, depth, leaf, budget)
     claims = ((optimistic(state), used, state, None) for used, state in table.places())
     return table.judge("the optimistic value", claims)
 
@@ -73,7 +74,8 @@ def upper_bound(
 
     ``bound(state, action)`` must be at least the reward plus the next state's depth-limited value.
     """
-    table = _Table(model, state, depth, leaf, max_nodes, Budget(time_limit))
+    budget = Budget(time_limit, max_nodes=check_max_nodes(max_nodes))
+    table = _Table(model, state, depth, leaf, budget)
     moves = ((*place, move) for place in table.places() for move in table.moves_from(*place))
     claims = ((bound(state, move[0]), used, state, move) for used, state, move in moves)
     return table.judge("the bound", claims)
@@ -83,7 +85,7 @@ class _Table:
     """The value of each state after each number of moves used; past a limit, a lower bound."""
 
     def __init__(
-        self, model: Model, state: State, depth: int, leaf: Rating, most: int | None, budget: Budget
+        self, model: Model, state: State, depth: int, leaf: Rating, budget: Budget
     ) -> None:
         if not all(hasattr(model, name) for name in ("actions", "transition", "reward")):
             raise ProblemError(f"model must be a horizon.Model, not {quote(model)}")
@@ -91,7 +93,6 @@ class _Table:
         self.depth = check_whole(depth, 0, "depth")
         self.moves: dict[State, list[Move]] = {}
         self.values: list[dict[State, Any]] = [{_hashable(state): -INF}]
-        self.most = most_nodes(model, {"max_nodes": most})
         with Attempt(budget=budget) as listing:
             self._spread(leaf)
         self.doubt = listing.doubt
@@ -104,7 +105,7 @@ class _Table:
                 layer[state] = max(worths, default=layer[state])
 
     def _spread(self, leaf: Rating) -> None:
-        nodes_left = self.most
+        nodes_left = self.budget.max_nodes
         for used, layer in enumerate(takewhile(len, self.values)):
             following: dict[State, Any] = {}
             self.values.append(following)
@@ -120,7 +121,7 @@ class _Table:
 
     def _read(self, state: State) -> Iterator[Move]:
         for count, action in enumerate(in_time(self.model.actions(state), self.budget)):
-            if count >= self.most:
+            if count >= self.budget.max_nodes:
                 raise Stop("max_nodes")
             reward = self.model.reward(state, action)
             if type(reward) is not int:

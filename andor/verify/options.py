@@ -59,11 +59,13 @@ def open_view(
     for name, value in (dict(options) | {"h": h}).items():
         if hasattr(query, name) and (value is not None or name == "weight"):
             setattr(query, name, value)
+    # By default a graph is read whole.
+    most = options.get("max_nodes", None if is_listed(problem) else DEFAULT_MAX_NODES)
     budget = Budget(
         options.get("time_limit"),
         options.get("max_expansions"),
         max_memory=options.get("max_memory"),
-        max_nodes=most_nodes(problem, options),
+        max_nodes=check_max_nodes(most),
     )
     return view_of(problem, query, budget, needs_start)
 
@@ -73,7 +75,6 @@ def is_listed(problem: object) -> bool:
     return isinstance(problem, (nx.Graph, Snapshot))
 
 
-def most_nodes(problem: object, options: Options) -> int:
-    """Return how many nodes a check may list. By default a graph is read whole."""
-    most = options.get("max_nodes", None if is_listed(problem) else DEFAULT_MAX_NODES)
+def check_max_nodes(most: int | None) -> int:
+    """Return a valid limit on nodes, for which None and infinity are none."""
     return UNLIMITED if most is None or most == INF else check_whole(most, 0, "max_nodes")

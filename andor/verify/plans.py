@@ -14,10 +14,10 @@ from andor.results.plans import Plan, PlanStep
 from andor.results.verdicts import Verdict
 from andor.support.errors import ProblemError
 from andor.support.limits import Budget, Stop
-from andor.support.numbers import INF, check_whole, number_text, to_float
+from andor.support.numbers import INF, number_text, to_float
 from andor.support.wording import quote
 from andor.verify.attempts import Attempt
-from andor.verify.options import Options
+from andor.verify.options import Options, check_max_nodes
 from andor.verify.recipes import Cookbook, Recipe, fraction
 from andor.verify.reports import undecided, violated
 from andor.verify.walks import components
@@ -37,8 +37,7 @@ def optimal_plan(problem: AnyProblem, plan: Plan, options: Options) -> Verdict:
     """Check that a plan can be carried out as it says, and that none is cheaper."""
     if others := sorted(options.keys() - _LIMITS):
         raise ProblemError(f"a plan is checked for what it was asked, and takes no {others[0]}")
-    request, most = plan.request, options.get("max_nodes", _MOST_NEEDS)
-    most_needs = INF if most in (None, INF) else check_whole(most, 0, "max_nodes")
+    request, most_needs = plan.request, check_max_nodes(options.get("max_nodes", _MOST_NEEDS))
     if plan.status == "stopped":
         message = f"not optimal: the search stopped without a plan ({plan.reason})"
         return violated(message, 1, next(iter(request.want), None), cost=INF)
@@ -131,9 +130,7 @@ class _Regression:
     paid as soon as nothing else can add to an item's need or supply.
     """
 
-    def __init__(
-        self, plan: Plan, book: Cookbook, ceiling: Any, budget: Budget, most: float
-    ) -> None:
+    def __init__(self, plan: Plan, book: Cookbook, ceiling: Any, budget: Budget, most: int) -> None:
         self.ceiling, self.budget, self.room = ceiling, budget, most
         self.want = {item: fraction(amount) for item, amount in plan.request.want.items()}
         self.stock = {item: fraction(amount) for item, amount in plan.request.stock.items()}

@@ -23,7 +23,7 @@ from andor.verify.attempts import Attempt
 from andor.verify.brute_force import BruteForce
 from andor.verify.counterexamples import route, shown_by
 from andor.verify.measures import costing_of
-from andor.verify.options import Options, Reading, most_nodes, open_view
+from andor.verify.options import Options, Reading, open_view
 from andor.verify.reports import counted, undecided, unrefuted, violated, within_limits
 from andor.verify.space import Space, whole_space
 from andor.verify.tolerance import above
@@ -40,7 +40,7 @@ def prop_g(problem: AnyProblem, **options: Unpack[Options]) -> Verdict:
 
     A finite graph needs only that no weight or cost is negative.
     """
-    return positivity(whole_space(problem, options))
+    return positivity(whole_space(open_view(problem, options)))
 
 
 def positivity(space: Space) -> Verdict:
@@ -89,7 +89,8 @@ def order_preserving(
         raise ProblemError(f"f must be a function of the path, not {quote(f)}")
     most = check_whole(max_paths, 0, "max_paths")
     # Each path brings at most one node, so the paths run out before this many nodes do.
-    space = Space(view, [view.start], min(most_nodes(problem, options), most + 2), estimates=True)
+    view.budget.max_nodes = min(view.budget.max_nodes, most + 2)
+    space = Space(view, [view.start], estimates=True)
     if space.ands:
         name = quote(space.nodes[min(space.ands)])
         raise ProblemError(f"node {name} is an AND node, and f ranks only paths")
@@ -164,13 +165,14 @@ def monotone(
     all the values that each node's children can take, and on some from elsewhere in the problem.
     """
     options: Options = {"start": start, "goal": goal, "measure": measure, **reading}
-    costing = costing_of(open_view(problem, options))
+    view = open_view(problem, options)
+    costing = costing_of(view)
     name = quote(costing.public)
     if not costing.recursive:
         return Verdict(None, f"not applicable: {name} is no recursive measure", applicable=False)
     if costing.numeric:
         return Verdict(True, f"the measure {name} is monotone by construction")
-    return monotonicity(whole_space(problem, options))
+    return monotonicity(whole_space(view))
 
 
 def monotonicity(space: Space) -> Verdict:

@@ -29,8 +29,8 @@ class Sample(Space):
     being undone, or on anything else that only suggests where to look. The start is node 0.
     """
 
-    def __init__(self, listing: Space, most: int) -> None:
-        super().__init__(listing.view, (), most, estimates=True)
+    def __init__(self, listing: Space) -> None:
+        super().__init__(listing.view, (), estimates=True)
         self.doubt, self.first = "sampled", []
         self.cost, self.goals, self.ands = [], [], set()
         self.guess: list[float] = []  # h as a float

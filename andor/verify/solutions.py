@@ -23,7 +23,7 @@ from andor.verify.brute_force import solvable_nodes
 from andor.verify.costs import Costs
 from andor.verify.counterexamples import path_of, shown_in_time, solution_text
 from andor.verify.measures import costing_of
-from andor.verify.options import Options, most_nodes, open_view
+from andor.verify.options import Options, open_view
 from andor.verify.plans import optimal_plan
 from andor.verify.reports import counted, undecided, violated, within_limits
 from andor.verify.space import Space
@@ -83,7 +83,7 @@ def solution_base(problem: AnyProblem, candidate: Candidate, **options: Unpack[O
         listing, tips = read_base(view, given)
         known = [n for n in tips if not any(x[n][0].get("unexpanded") for x in (given, listing))]
         if view.listed and not costing_of(view).loops:
-            below = Space(view, known, most_nodes(problem, options))
+            below = Space(view, known)
             hopeful = solvable_nodes(below)
             hopeless = [n for n in known if n in below.number and below.number[n] not in hopeful]
             if not hopeless and below.doubt not in (None, "unexpanded"):
@@ -111,7 +111,7 @@ def optimal(problem: AnyProblem, result: Candidate | Plan, **options: Unpack[Opt
     verdict, cost = validity(view, result)
     if not verdict:
         return verdict
-    space = Space(view, [view.start], most_nodes(problem, options))
+    space = Space(view, [view.start])
     costs = Costs(space, [0] if space.nodes else [])
     best = costs.values[0] if costs.values else INF
     slack = space.costing.slack if space.ands and isinstance(cost, float) else 0

@@ -14,7 +14,6 @@ from andor.model.problems import check_iterable, unpack_successor
 from andor.model.query import no_estimate
 from andor.model.rules import RuleNode
 from andor.model.views.callbacks import CallbackView
-from andor.model.views.forms import AnyProblem
 from andor.model.views.graph import GraphView
 from andor.model.views.view import View
 from andor.support.errors import ProblemError
@@ -23,7 +22,6 @@ from andor.support.numbers import INF, add, as_number
 from andor.support.wording import quote, some
 from andor.verify.attempts import Attempt
 from andor.verify.measures import costing_of
-from andor.verify.options import Options, most_nodes, open_view
 from andor.verify.tolerance import above, dust_of
 from andor.verify.walks import components, in_time
 
@@ -43,14 +41,9 @@ class Space:
     unreached: Container[int] = frozenset()  # the nodes that no root was shown to reach
 
     def __init__(
-        self,
-        view: View,
-        roots: Iterable[Node],
-        most: int,
-        estimates: bool = False,
-        pause: Pause = None,
+        self, view: View, roots: Iterable[Node], estimates: bool = False, pause: Pause = None
     ) -> None:
-        """List what lies below each root in turn, breadth first, up to ``most`` nodes."""
+        """List what lies below each root in turn, breadth first."""
         self.view, self.budget, self.costing = view, view.budget, costing_of(view)
         self.doubt: str | None = None
 
@@ -68,7 +61,7 @@ class Space:
         self.earlier_in: list[int] = []
         self.details: dict[int, Attributes] = {}  # of links that may have more than those two
 
-        self._estimates, self._most = estimates, most
+        self._estimates, self._most = estimates, view.budget.max_nodes
         self._bare = (
             type(view) is CallbackView
             and not (view.problem.kind or view.problem.cost or view.without)
@@ -360,7 +353,6 @@ class Space:
         return above(a, b, 0, tolerance) and above(a, b, self.dust, tolerance)
 
 
-def whole_space(problem: AnyProblem, options: Options) -> Space:
+def whole_space(view: View, estimates: bool = False, pause: Pause = None) -> Space:
     """List every node of a graph, and of any other problem what the start reaches."""
-    view = open_view(problem, options)
-    return Space(view, chain([view.start], view.nodes()), most_nodes(problem, options))
+    return Space(view, chain([view.start], view.nodes()), estimates, pause)

@@ -18,7 +18,7 @@ from andor.support.wording import cycle_name, quote, suggest
 from andor.verify.attempts import Attempt
 from andor.verify.brute_force import BruteForce
 from andor.verify.costs import Costs
-from andor.verify.options import Options, Reading
+from andor.verify.options import Options, Reading, open_view
 from andor.verify.reports import doubt_text
 from andor.verify.space import Space, whole_space
 from andor.verify.tolerance import ROUNDING, differ
@@ -44,7 +44,7 @@ def exact(
     (3, 1, 2, {'t'})
     """
     options: Options = {"start": start, "goal": goal, "measure": measure, **reading}
-    return Exact(whole_space(problem, options), options.get("time_limit"))
+    return Exact(whole_space(open_view(problem, options)), options.get("time_limit"))
 
 
 class Exact:
