@@ -45,7 +45,7 @@ class BruteForce:
         found = [
             (links, reduce(add, [space.weight[link] for link in links], space.cost[node]))
             for links in space.options(node)
-            if all(space.child[link] in self._solvable for link in links)
+            if self._solvable.issuperset(space.ends(links))
         ]
         return sorted(found, key=lambda option: option[1])[::-1]
 
@@ -78,7 +78,7 @@ class BruteForce:
                 stack.extend((len(chosen), node, each, todo, paid) for each in self._options(node))
                 continue
             self._spend(3 * len(chosen))
-            if not find_cycle([root], lambda n: [space.child[x] for x in chosen[n]], space.budget):
+            if not find_cycle([root], lambda n: space.ends(chosen[n]), space.budget):
                 best, listing = paid, space.listing(chosen)
                 yield space.costing.total(listing, space.nodes[root], space.budget), listing
 

@@ -56,7 +56,7 @@ class Costs:
         return () if self._choice[node] < 0 else (self._choice[node],)
 
     def _children(self, node: int) -> list[int]:
-        return [self.space.child[link] for link in self._links(node)]
+        return self.space.ends(self._links(node))
 
     def _parents_cost_more(self) -> bool:
         space = self.space
@@ -197,9 +197,9 @@ class Costs:
         """
         space = self.space
         while True:
-            ends, nodes = alive.union(known), in_time(sorted(alive), space.budget)
+            allowed, nodes = alive.union(known), in_time(sorted(alive), space.budget)
             options = (links for node in nodes for links in space.options(node))
-            safe = set().union(*(o for o in options if all(space.child[x] in ends for x in o)))
+            safe = set().union(*(o for o in options if allowed.issuperset(space.ends(o))))
             queue = [link for link in sorted(safe) if space.child[link] in known]
             sure: dict[int, list[int]] = {}
             for link in in_time(queue, space.budget):

@@ -1,17 +1,16 @@
 """Admissibility, consistency and dominance on the nodes that a space holds."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from operator import gt
 from typing import Any
 
 from andor.model.listings import Listing
 from andor.model.measures.custom import LOWEST
-from andor.model.rules import RuleNode
 from andor.model.views.view import View
 from andor.results.verdicts import Verdict
 from andor.support.errors import ProblemError
 from andor.support.numbers import INF, number_text
-from andor.support.wording import link_name, quote
+from andor.support.wording import link_name, quote, some
 from andor.verify.attempts import Attempt
 from andor.verify.costs import Costs
 from andor.verify.counterexamples import shown_by, shown_in_time, solution_text
@@ -23,7 +22,7 @@ from andor.verify.walks import in_time
 
 def admissibility(space: Space, costs: Costs | None = None) -> Verdict:
     """Judge a listed space's estimates against its true costs."""
-    size, note, h = counted(len(space.nodes), "node"), space.h_note, space.filled(space.h)
+    size, note, h = counted(len(space.nodes), "node"), h_note(space), space.filled(space.h)
     least = 0 if space.costing.numeric and not space.negative else LOWEST  # no h* is below it
     high = [node for node, each in enumerate(h) if least < each]
     suspects = [node for node in high if space.h[node] is not None or space.needs_h(node)]
@@ -99,7 +98,7 @@ def _looking_through_rules(space: Space) -> list[Any]:
         if space.h[goal] is None or not space.above(h[goal], cost):
             h[goal] = cost
     for node in in_time(sorted(space.ands, reverse=True), space.budget):
-        if space.h[node] is None and type(space.nodes[node]) is RuleNode:
+        if space.h[node] is None and space.is_rule(node):
             h[node] = next((space.value(node, links, h) for links in space.options(node)), INF)
     return h
 
@@ -132,7 +131,7 @@ def consistency(space: Space) -> Verdict:
         name = quote(space.costing.public)
         raise ProblemError(f"consistency needs a recursive measure, and {name} is none")
     size = f"{counted(len(space.child), 'link')} of {counted(len(space.nodes), 'node')}"
-    note, h, attempt = space.h_note, _looking_through_rules(space), Attempt(space.doubt)
+    note, h, attempt = h_note(space), _looking_through_rules(space), Attempt(space.doubt)
     faults = _inconsistencies(space, h, space.above)
     count, worst = attempt.worst(
         ((node not in space.unreached, excess(h[node], limit)), node, links, limit)
@@ -174,13 +173,13 @@ def _around(space: Space, parent: int, links: Sequence[int], h: list[Any]) -> Li
     queue = [parent]
     for node in queue:
         if (name := space.nodes[node]) not in listing:
-            derived = space.h[node] is None and type(name) is RuleNode
+            derived = space.h[node] is None and space.is_rule(node)
             own = links if node == parent else space.links(node) if derived else ()
             attributes = space.attributes[node] | ({} if derived else {"h": h[node]})
             if not own and not attributes["goal"]:
                 attributes["unexpanded"] = True
             listing[name] = (attributes, {space.nodes[space.child[x]]: space.link(x) for x in own})
-            queue.extend(space.child[link] for link in own)
+            queue += space.ends(own)
     return listing
 
 
@@ -197,8 +196,8 @@ def dominance(space: Space, weaker: View, strict: bool) -> Verdict:
             except Exception:
                 if n not in space.unreached:
                     raise
-    note = space.missing_estimates(space.view, sum(a is None for a, _ in given.values()), "h2")
-    note += space.missing_estimates(weaker, sum(b is None for _, b in given.values()), "h1")
+    note = _missing(space, space.view, sum(a is None for a, _ in given.values()), "h2")
+    note += _missing(space, weaker, sum(b is None for _, b in given.values()), "h1")
     pairs = ((n, *space.filled(pair)) for n, pair in given.items())
     count, worst = attempt.worst(
         ((n not in space.unreached, excess(b, a) if a != b else (0, 0)), n, a, b)
@@ -218,6 +217,26 @@ def dominance(space: Space, weaker: View, strict: bool) -> Verdict:
     alone: Listing = {node: (space.attributes[worst[0]] | {"h": high, "unexpanded": True}, {})}
     evidence = shown_by(alone, node, space.costing.public) | {"true_cost_words": "h1 ="}
     return violated(message, count, node, h=high, true_cost=low, **evidence)
+
+
+def h_note(space: Space) -> str:
+    """Return the line of a verdict on the nodes without h. Goals and rules need none."""
+    missing = sum(space.needs_h(node) for node, h in enumerate(space.h) if h is None)
+    return _missing(space, space.view, missing, "h")
+
+
+def _missing(space: Space, view: View, missing: int, name: str) -> str:
+    """Return a line on the nodes that had no estimate. Refuse a mapping that fits none."""
+    line = f"\n  {counted(missing, 'node')} had no {name}" if missing else ""
+    table = view.h if isinstance(view.h, Mapping) and not view.listed else {}
+    if not table or any(map(table.__contains__, space.nodes)):
+        return line
+    if space.doubt:
+        return f"{line}\n  no key of {name} is among the nodes seen"
+    raise ProblemError(
+        f"no key of {name} is a node that the start reaches: it has {some(table, 3, quote)}, "
+        f"and the problem has {some(space.nodes, 3, quote)}"
+    )
 
 
 def _reach_note(space: Space, node: int) -> str:

@@ -15,7 +15,7 @@ from andor.support.numbers import INF, add
 from andor.support.wording import quote
 from andor.verify.attempts import Attempt
 from andor.verify.costs import Costs
-from andor.verify.estimates import admissibility, consistency
+from andor.verify.estimates import admissibility, consistency, h_note
 from andor.verify.options import Options, open_view
 from andor.verify.reports import undecided, violated
 from andor.verify.solutions import validity
@@ -62,7 +62,7 @@ class Evidence:
             seen = {x.node: x.h for step in self.trace for x in (step.selected, *step.generated)}
             if any(n in space.number and h != self.h(space.number[n]) for n, h in seen.items()):
                 space.h = list(map(seen.get, space.nodes, self.costs.values))
-        self.h_note = space.h_note if space.has_estimates or isinstance(view.h, Mapping) else ""
+        self.h_note = h_note(space) if space.has_estimates or isinstance(view.h, Mapping) else ""
         for goal in space.goals:
             space.h[goal] = None  # a search takes the goal's cost, whatever was given
 

@@ -22,6 +22,7 @@ from andor.support.wording import link_name, quote
 from andor.verify.attempts import Attempt
 from andor.verify.brute_force import BruteForce
 from andor.verify.counterexamples import route, shown_by
+from andor.verify.estimates import h_note
 from andor.verify.measures import costing_of
 from andor.verify.options import Options, Reading, open_view
 from andor.verify.reports import counted, undecided, unrefuted, violated, within_limits
@@ -94,7 +95,7 @@ def order_preserving(
     if space.ands:
         name = quote(space.nodes[min(space.ands)])
         raise ProblemError(f"node {name} is an AND node, and f ranks only paths")
-    note = "" if h is None else space.h_note
+    note = "" if h is None else h_note(space)
     continued: dict[int, list[tuple[Any, Any, Path]]] = {}
     with Attempt(space.doubt, view.budget) as attempt:
         for count, (link, rival) in enumerate(_continuations(space, f)):
@@ -198,7 +199,7 @@ def monotonicity(space: Space) -> Verdict:
         f"rises from {number_text(low)} to {number_text(high)}, {quote(node)} falls from "
         f"{number_text(before)} to {number_text(after)}"
     )
-    listing = space.listing({space.child[each]: () for each in links} | {parent: links})
+    listing = space.listing(dict.fromkeys(space.ends(links), ()) | {parent: links})
     evidence = shown_by(listing, node, space.costing.public)
     return violated(message, len(faults), node, child, cost=before, true_cost=after, **evidence)
 
@@ -227,7 +228,7 @@ def _attainable(space: Space) -> tuple[list[list[Any]], str | None]:
                     found.extend(cost for cost, _ in brute_force.solutions(node))
                 doubt = attempt.doubt
             for links in [] if cyclic else space.options(node):
-                found += _combined(space, node, links, [attainable[space.child[x]] for x in links])
+                found += _combined(space, node, links, [attainable[n] for n in space.ends(links)])
             found = _distinct([value for value in found if value != INF])
             attainable[node] = found[:_MOST_VALUES]
             if len(found) > _MOST_VALUES:
@@ -240,7 +241,7 @@ def _falls(
     space: Space, node: int, links: Sequence[int], attainable: list[list[Any]], probes: list[Any]
 ) -> Iterator[tuple[int, Any, Any, Any, Any]]:
     """Yield a link, a lower and a higher value below it, and the node's falling values."""
-    axes = [attainable[space.child[link]] for link in links]
+    axes = [attainable[child] for child in space.ends(links)]
     if not links or not all(axes):
         return
     values = _combined(space, node, links, axes)

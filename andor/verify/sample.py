@@ -5,10 +5,9 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from andor.model.attributes import Node
-from andor.model.rules import RuleNode
 from andor.model.views.callbacks import CallbackView
 from andor.support.limits import Stop
-from andor.support.numbers import INF, to_float
+from andor.support.numbers import to_float
 from andor.verify.space import Space
 from andor.verify.walks import reached
 
@@ -31,8 +30,7 @@ class Sample(Space):
 
     def __init__(self, listing: Space) -> None:
         super().__init__(listing.view, (), estimates=True)
-        self.doubt, self.first = "sampled", []
-        self.cost, self.goals, self.ands = [], [], set()
+        self.doubt = "sampled"
         self.guess: list[float] = []  # h as a float
         # No callback need be defined where no search would call it, so its errors have to wait.
         self.errors: dict[int | None, Exception] = {}  # by the node that was being expanded
@@ -41,7 +39,7 @@ class Sample(Space):
             self.view.problem.predecessors
         )
         self.listed: Container[Node] = listing.number  # the start is known to reach these
-        self._end: dict[int, int] = {}  # of the links of each expanded node
+        self._opened: set[int] = set()
         self._ways: dict[int, list[Way]] = {}
         self._filled: list[Any] = []  # h, and a goal's cost in its place
         self._expansions_left = self.budget.max_expansions // 4
@@ -50,16 +48,6 @@ class Sample(Space):
     def work(self) -> int:
         """A count that grows as the time spent does, and is the same in every process."""
         return len(self.child) + len(self.details) + self.steps
-
-    def links(self, node: int) -> range:
-        return range(self.first[node], self._end.get(node, 0))
-
-    def children(self, node: int) -> list[int]:
-        return self.child[self.first[node] : self._end.get(node, 0)]
-
-    def is_rule(self, node: int) -> bool:
-        """Say whether a node stands for a rule, and so has no h."""
-        return type(self.nodes[node]) is RuleNode
 
     def find(self, node: Node) -> int | None:
         """Return the number of a node, adding it if it is new; None if a callback refuses it."""
@@ -74,8 +62,8 @@ class Sample(Space):
         self.budget.check()
         return [
             part
-            for child in self._opened(node)
-            for part in (self._opened(child) if self.is_rule(child) else (child,))
+            for child in self._open(node)
+            for part in (self._open(child) if self.is_rule(child) else (child,))
         ]
 
     def ways(self, node: int) -> list[Way]:
@@ -95,7 +83,7 @@ class Sample(Space):
                 yield node, links
 
     def _way(self, node: int, links: Sequence[int]) -> Way:
-        parts = [self.child[link] for link in links]
+        parts = self.ends(links)
         if self.costing.numeric and parts and node not in self.ands:  # the quick and usual case
             step = as_float(self.cost[node]) + as_float(self.weight[links[0]])
             return Way(step + self.guess[parts[0]], parts)
@@ -133,31 +121,19 @@ class Sample(Space):
 
     def _add_node(self, node: Node) -> int:
         number = super()._add_node(node)
-        attributes = self.attributes[number]
-        self.first.append(0)
-        self.cost.append(self.costing.own_cost(attributes))
         self._filled += self.filled(self.h[-1:])
         self.guess.append(as_float(self._filled[-1]))
-        if attributes["goal"] and self.cost[number] != INF:
+        if self.goals[-1:] == [number]:
             self._filled[-1] = self.value(number, (), ())
             self.guess[-1] = as_float(self._filled[-1])
-            self.goals.append(number)
-        elif attributes["kind"] == "and" and not attributes["goal"]:
-            self.ands.add(number)
         return number
 
-    def _opened(self, node: int) -> list[int]:
-        if node not in self._end:
-            self.first[node] = len(self.child)
-            try:
-                self._spend(self.needs_h(node))
+    def _open(self, node: int) -> list[int]:
+        if node not in self._opened:
+            self._opened.add(node)
+            self._spend(self.needs_h(node))
+            with self._excusing(node):
                 self._expand(node)
-            except Stop:
-                raise
-            except Exception as error:
-                self.errors[node] = error
-            finally:
-                self._end[node] = len(self.child)
         return self.children(node)
 
     def _spend(self, expansions: int) -> None:
@@ -166,13 +142,13 @@ class Sample(Space):
             raise Stop("max_expansions")
 
     @contextmanager
-    def _excusing(self) -> Iterator[None]:
+    def _excusing(self, expanding: int | None = None) -> Iterator[None]:
         try:
             yield
         except Stop:
             raise
         except Exception as error:
-            self.errors.setdefault(None, error)
+            self.errors.setdefault(expanding, error)
 
 
 def as_float(value: Any) -> float:

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import chain
 from typing import Any, TypeAlias
 
 from andor.model.attributes import Attributes, Links, Node
@@ -16,10 +16,8 @@ from andor.model.rules import RuleNode
 from andor.model.views.callbacks import CallbackView
 from andor.model.views.graph import GraphView
 from andor.model.views.view import View
-from andor.support.errors import ProblemError
 from andor.support.limits import Stop
 from andor.support.numbers import INF, add, as_number
-from andor.support.wording import quote, some
 from andor.verify.attempts import Attempt
 from andor.verify.measures import costing_of
 from andor.verify.tolerance import above, dust_of
@@ -35,7 +33,8 @@ class Space:
     """The nodes and links of a problem by number, as far as the limits let it be listed.
 
     ``h`` is None where no estimate was given or asked for. ``doubt`` names what kept the listing
-    from being whole. The links into a node are chained through ``last_in`` and ``earlier_in``.
+    from being whole. The links out of a node lie together. Those into it are chained through
+    ``last_in`` and ``earlier_in``.
     """
 
     unreached: Container[int] = frozenset()  # the nodes that no root was shown to reach
@@ -46,13 +45,18 @@ class Space:
         """List what lies below each root in turn, breadth first."""
         self.view, self.budget, self.costing = view, view.budget, costing_of(view)
         self.doubt: str | None = None
+        self.expanded = 0  # the nodes before this one have all their links
 
         self.number: dict[Node, int] = {}
         self.nodes: list[Node] = []
         self.attributes: list[Attributes] = []
         self.h: list[Any] = []
-        self.first = [0]
+        self.cost: list[Any] = []  # each node's own
+        self.goals: list[int] = []  # those that are available
+        self.ands: set[int] = set()  # the AND nodes that are no goals
         self.last_in: list[int] = []
+        self._first: list[int] = []  # of the links out
+        self._end: list[int] = []
 
         self.parent: list[int] = []
         self.child: list[int] = []
@@ -79,38 +83,22 @@ class Space:
         """Go on with a paused listing, to its end or until ``pause`` says so."""
         if self.paused:
             self.doubt = None
-            del self.first[self.expanded + 1 :]
-            self._forget("cost", "goals", "ands")
+            self._forget()
             self._list(pause)
 
-    def _forget(self, *more: str) -> None:
+    def _forget(self) -> None:
         """Drop what was worked out from fewer nodes."""
-        for name in ("negative", "has_estimates", "h_note", "dust", *more):
+        for name in ("negative", "has_estimates", "dust"):
             vars(self).pop(name, None)
 
     def _list(self, pause: Pause) -> None:
-        with Attempt(budget=self.budget) as listing:
+        with Attempt(budget=self.budget) as attempt:
             self._expand_all(pause)
             for root in self._roots:
                 if root is not None and root not in self.number:
                     self._add_node(root)
                     self._expand_all(pause)
-        self.doubt = listing.doubt or self.doubt
-        self.expanded = len(self.first) - 1  # the nodes before this one have all their links
-        self.first.extend(repeat(len(self.child), len(self.nodes) + 1 - len(self.first)))
-
-    def missing_estimates(self, view: View, missing: int, name: str = "h") -> str:
-        """Return a line on the nodes that had no estimate. Refuse a mapping that fits none."""
-        line = f"\n  {missing:,} node{'s' * (missing > 1)} had no {name}" if missing else ""
-        table = view.h if isinstance(view.h, Mapping) and not view.listed else {}
-        if not table or any(map(table.__contains__, self.nodes)):
-            return line
-        if self.doubt:
-            return f"{line}\n  no key of {name} is among the nodes seen"
-        raise ProblemError(
-            f"no key of {name} is a node that the start reaches: it has {some(table, 3, quote)}, "
-            f"and the problem has {some(self.nodes, 3, quote)}"
-        )
+        self.doubt = attempt.doubt or self.doubt
 
     def _add_node(self, node: Node) -> int:
         number, view = len(self.nodes), self.view
@@ -128,11 +116,20 @@ class Space:
                 h = view.check_estimate(node, h)
         elif self._estimates:
             h = view.estimate(node, attributes, None)
+        cost = self.costing.own_cost(attributes)
         self.number[node] = number
         self.nodes.append(node)
         self.attributes.append(attributes)
         self.h.append(h)
+        self.cost.append(cost)
         self.last_in.append(-1)
+        self._first.append(0)
+        self._end.append(0)
+        if attributes["goal"]:
+            if cost != INF:
+                self.goals.append(number)
+        elif attributes["kind"] == "and":
+            self.ands.add(number)
         return number
 
     def _quick_reader(self) -> Callable[[Node], Iterable[Any]] | None:
@@ -153,12 +150,11 @@ class Space:
         return None
 
     def _expand_all(self, pause: Pause) -> None:
-        nodes, first = self.nodes, self.first
-        while (parent := len(first) - 1) < len(nodes):
-            if pause is not None and not parent & 15 and pause(self):
+        while self.expanded < len(self.nodes):
+            if pause is not None and not self.expanded & 15 and pause(self):
                 raise Stop("paused")
-            self._expand(parent)
-            first.append(len(self.child))
+            self._expand(self.expanded)
+            self.expanded += 1
 
     def _expand(self, parent: int) -> None:
         node, attributes = self.nodes[parent], self.attributes[parent]
@@ -170,8 +166,12 @@ class Space:
         if type(node) is not RuleNode:
             self.budget.count_expansion()
         quick = self._quick_moves if attributes["kind"] == "or" else None
-        if quick is None or not self._add_moves(parent, quick(node)):
-            self._add_links(parent, self.view.links(node, attributes))
+        self._first[parent] = len(self.child)
+        try:
+            if quick is None or not self._add_moves(parent, quick(node)):
+                self._add_links(parent, self.view.links(node, attributes))
+        finally:
+            self._end[parent] = len(self.child)
 
     def _add_links(self, parent: int, links: Links) -> None:
         # An AND node with only some of its links would look too cheap, so a limit must strike
@@ -180,7 +180,7 @@ class Space:
             if child not in self.number:
                 self._add_node(child)
         self._add_moves(parent, [(child, link["weight"]) for child, link in links.items()])
-        for link in range(self.first[parent], len(self.child)):
+        for link in range(self._first[parent], len(self.child)):
             self.details[link] = links[self.nodes[self.child[link]]]
 
     def _add_moves(self, parent: int, moves: Any) -> bool:
@@ -191,7 +191,7 @@ class Space:
         if lazy and not hasattr(moves, "__next__"):
             check_iterable("successors", node, moves)
         timed = lazy and self.budget.deadline != INF
-        first, link, repeats = self.first[parent], len(children), 0
+        first, link, repeats = self._first[parent], len(children), 0
         for move in moves:
             if timed:
                 self.budget.check()
@@ -232,7 +232,7 @@ class Space:
 
     def links(self, node: int) -> range:
         """Return the links out of a node."""
-        return range(self.first[node], self.first[node + 1])
+        return range(self._first[node], self._end[node])
 
     def links_in(self, node: int) -> Iterator[int]:
         """Yield the links into a node."""
@@ -243,7 +243,11 @@ class Space:
 
     def children(self, node: int) -> list[int]:
         """Return the nodes one link below a node."""
-        return self.child[self.first[node] : self.first[node + 1]]
+        return self.child[self._first[node] : self._end[node]]
+
+    def ends(self, links: Iterable[int]) -> list[int]:
+        """Return the nodes that some links lead to."""
+        return [self.child[link] for link in links]
 
     def components(self) -> Iterator[tuple[list[int], bool]]:
         """Yield each component after those below it, and whether it has a cycle."""
@@ -282,23 +286,6 @@ class Space:
         return listing
 
     @cached_property
-    def cost(self) -> list[Any]:
-        """Each node's own cost."""
-        own = self.costing.own_cost if self.costing.whole_runs else operator.itemgetter("cost")
-        return list(map(own, self.attributes))
-
-    @cached_property
-    def goals(self) -> list[int]:
-        """The goals that are available."""
-        return [n for n, each in enumerate(self.attributes) if each["goal"] and each["cost"] != INF]
-
-    @cached_property
-    def ands(self) -> set[int]:
-        """The AND nodes that are no goals."""
-        nodes = enumerate(self.attributes)
-        return {n for n, each in nodes if each["kind"] == "and" and not each["goal"]}
-
-    @cached_property
     def negative(self) -> bool:
         """Whether some weight or cost is below zero."""
         return bool(min(self.weight, default=0) < 0 or min(self.cost, default=0) < 0)
@@ -307,12 +294,6 @@ class Space:
     def has_estimates(self) -> bool:
         """Whether any node was given an h."""
         return self.view.h is not no_estimate and self.h.count(None) < len(self.h)
-
-    @cached_property
-    def h_note(self) -> str:
-        """The line of a verdict on the nodes without h. Goals and rules need none."""
-        missing = sum(self.needs_h(node) for node, h in enumerate(self.h) if h is None)
-        return self.missing_estimates(self.view, missing)
 
     def filled(self, estimates: Iterable[Any]) -> list[Any]:
         """Return estimates with what a missing one stands for in its place."""
@@ -323,10 +304,14 @@ class Space:
         """Return the h that a path search uses: at a goal, its cost."""
         return self.cost[node] if self.attributes[node]["goal"] else self.h[node] or 0
 
+    def is_rule(self, node: int) -> bool:
+        """Say whether a node stands for a rule, about which a function h is not asked."""
+        return type(self.nodes[node]) is RuleNode
+
     def needs_h(self, node: int) -> bool:
         """Say whether a search would ask for a node's estimate."""
         settled = self.attributes[node]["goal"] or self.cost[node] == INF
-        return not settled and type(self.nodes[node]) is not RuleNode
+        return not settled and not self.is_rule(node)
 
     @property
     def recursive(self) -> bool:

@@ -127,7 +127,7 @@ class Exact:
         def cheapest_children(node: int) -> Iterator[int]:
             for links in space.options(node):
                 if not differ(space.value(node, links, values), values[node], space.dust):
-                    yield from (space.child[link] for link in links)
+                    yield from space.ends(links)
 
         if self.cost is INF:
             return set()
