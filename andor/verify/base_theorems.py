@@ -1,6 +1,6 @@
 """The theorems about GBF* and AO*."""
 
-from collections.abc import Callable, Container
+from collections.abc import Container
 from functools import cached_property, partial
 from typing import Any
 
@@ -11,19 +11,9 @@ from andor.results.bases import Base
 from andor.support.numbers import INF, number_text as text
 from andor.support.wording import quote
 from andor.verify.evidence import Breaches, Evidence, Theorem, require
-from andor.verify.path_theorems import weighted_bound
 from andor.verify.solutions import Flaw, read_base
 from andor.verify.tolerance import differ
 from andor.verify.walks import reached
-
-
-def base_theorems(f1: Callable[[Base], Any] | None) -> dict[str, Theorem]:
-    """Return each theorem about an AND-OR search, led by what it needs."""
-    return {
-        "solution bases": (_require_best_first, solution_bases),
-        "C*-bounded base": (_require_best_first, partial(c_star_bounded_base, f1=f1)),
-        "weighted bound": (weighted_bound,),
-    }
 
 
 def _require_best_first(run: Evidence) -> None:
@@ -32,6 +22,7 @@ def _require_best_first(run: Evidence) -> None:
 
 def solution_bases(run: Evidence) -> Breaches:
     """Each chosen base is a solution base of the graph explored so far, and holds the tip."""
+    _require_best_first(run)
     expanded: set[Node] = set()
     for step in run.steps():
         try:
@@ -54,7 +45,7 @@ def solution_bases(run: Evidence) -> Breaches:
             yield from _misestimated(run, step, listing, tips)
         expanded.update(step.expanded)
     if run.result.solved and run.result.reason is None and not (run.trace and run.trace[-1].solved):
-        yield None, run.view.start, "the trace does not end by selecting a solution"
+        yield None, run.start, "the trace does not end by selecting a solution"
 
 
 def _misestimated(run: Evidence, step: Any, listing: Listing, tips: list[Node]) -> Breaches:
@@ -65,14 +56,15 @@ def _misestimated(run: Evidence, step: Any, listing: Listing, tips: list[Node]) 
         # A search may distrust h, and assume the worst.
         estimates[tip] = assumed if h is None or assumed in (-INF, LOWEST) else h
     if LOWEST not in estimates.values():
-        values = run.space.costing.values(listing, run.view.start, run.budget, estimates)
-        if differ(value := values[run.view.start], step.f, run.space.dust):
+        values = run.space.costing.values(listing, run.start, run.budget, estimates)
+        if differ(value := values[run.start], step.f, run.space.dust):
             yield step, step.node, f"its base gets f1 = {text(step.f)}, not {text(value)}"
 
 
-def c_star_bounded_base(run: Evidence, f1: Callable[[Base], Any] | None) -> Breaches:
+def c_star_bounded_base(run: Evidence) -> Breaches:
     """Where f1 is optimistic, each chosen base has f1 <= C*."""
-    custom = "f1" in run.settings
+    _require_best_first(run)
+    custom, f1 = "f1" in run.settings, run.f1
     require("inflate" not in run.settings, "h is inflated")
     require(f1 or not custom, "f1 is your own; pass it as f1= to see if it is optimistic")
     if not custom:
@@ -83,23 +75,23 @@ def c_star_bounded_base(run: Evidence, f1: Callable[[Base], Any] | None) -> Brea
     for step in run.steps():
         if custom and f1 is not None:
             # All that the proof needs is that f1 is optimistic about a cheapest solution's base.
-            value = f1(_ExploredPart(run, best, expanded))
+            value = f1(_ReachedBase(run, best, expanded))
             comparable = isinstance(value, tuple) == isinstance(run.c_star, tuple)
             require(comparable and not run.above(value, run.c_star), "f1 is not optimistic")
-        early = step.solved and (run.result.reason or not run.settings.get("delayed", True))
+        early = step.solved and (run.result.reason or not run.delayed)
         if not early and run.above(step.f, run.c_star):
             yield step, step.node, f"its base has f1 = {text(step.f)} > C* = {text(run.c_star)}"
         expanded.update(step.expanded)
 
 
-class _ExploredPart(Base):
+class _ReachedBase(Base):
     """The base of a solution that a run has reached, valued by the rules of this package."""
 
     def __init__(self, run: Evidence, solution: Listing, expanded: Container[Node]) -> None:
         def below(node: Node) -> Links:
             return solution[node][1] if node in expanded else {}
 
-        space, nodes = run.space, reached([run.view.start], below, run.budget)
+        space, nodes = run.space, reached([run.start], below, run.budget)
         tips = [node for node in nodes if solution[node][1] and not below(node)]
         estimates = {tip: space.filled([space.h[space.number[tip]]])[0] for tip in tips}
         listing = {node: (solution[node][0], below(node)) for node in nodes}
@@ -116,3 +108,9 @@ class _ExploredPart(Base):
         as_goal, numeric = self._costing.value, self._costing.numeric
         tips = {tip: 0 if numeric else as_goal(self.listing[tip][0], []) for tip in self.tips}
         return self._valued(tips)[self.start]
+
+
+BASE_THEOREMS: dict[str, Theorem] = {
+    "solution bases": solution_bases,
+    "C*-bounded base": c_star_bounded_base,
+}

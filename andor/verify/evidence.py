@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from andor.model.attributes import Node
 from andor.model.views.forms import AnyProblem, Snapshot
+from andor.results.bases import Base
 from andor.results.result import Result
 from andor.results.trace import PathStep, Step, Trace
 from andor.results.verdicts import Verdict
@@ -24,9 +25,7 @@ from andor.verify.true_values import distances
 from andor.verify.walks import in_time
 
 Breaches: TypeAlias = Iterator[tuple[Step | None, Node, str]]  # at which step and node, and what
-Theorem: TypeAlias = tuple[
-    Callable[["Evidence"], Any], ...
-]  # its preconditions, then its statement
+Theorem: TypeAlias = Callable[["Evidence"], Breaches]  # it first requires its preconditions
 
 
 class NotApplicable(Exception):
@@ -42,6 +41,10 @@ def require(condition: object, otherwise: str) -> None:
 class Evidence:
     """A traced result, and the true values of the problem as that run was asked it."""
 
+    # What only some theorems need.
+    f1: Callable[[Base], Any] | None = None
+    less_informed: "Evidence | None" = None
+
     def __init__(self, problem: AnyProblem, result: Result, options: Options, h: Any) -> None:
         if not isinstance(result, Result) or result.trace is None:
             raise ProblemError(
@@ -50,12 +53,15 @@ class Evidence:
             )
         view = self.view = open_view(problem, options, h, result)
         space = self.space = Space(view, [view.start], estimates=True)
-        self.result, self.budget = result, view.budget
+        self.result, self.start, self.budget = result, view.start, view.budget
         self.above, self.h = space.above, space.h_used
-        self._qualities: dict[str, Verdict] = {}
         self.trace: Trace = result.trace
         self.settings = self.trace.settings
         self.selects_by = self.settings.get("selects_by")
+        self.delayed = self.settings.get("delayed", True)
+        self.inflation = self.settings.get("inflate", 1)
+        textbook = self.delayed and self.inflation == 1 and self.settings.get("discard", True)
+        self.is_astar = self.selects_by == "g + h" and textbook  # by whatever name
         self.of_paths = self.selects_by != "f1" and all(type(x) is PathStep for x in self.trace[:1])
         if self.of_paths and view.query.h is None and isinstance(problem, Snapshot):
             # A prepared graph's landmarks give an h that only the trace shows.
@@ -102,6 +108,16 @@ class Evidence:
         """The verdict on the result's solution."""
         return validity(self.view, self.result)[0]
 
+    @cached_property
+    def admissibility(self) -> Verdict:
+        """The verdict on ADM."""
+        return admissibility(self.space, self.costs)
+
+    @cached_property
+    def consistency(self) -> Verdict:
+        """The verdict on MON."""
+        return consistency(self.space)
+
     def require_whole(self) -> None:
         """Leave a theorem undecided if the space was not listed whole."""
         if self.space.doubt:
@@ -122,31 +138,28 @@ class Evidence:
     def require_admissible(self) -> None:
         """State ADM. With no h a search assumes 0, unless it can see a negative cost."""
         if self.space.has_estimates or (self.space.negative and not self.view.listed):
-            self._require("admissible", lambda: admissibility(self.space, self.costs))
+            self._require("admissible", self.admissibility)
 
     def require_consistent(self) -> None:
         """State MON."""
-        self._require("consistent", lambda: consistency(self.space))
+        self._require("consistent", self.consistency)
 
     def require_no_negative_h(self) -> None:
         """State h >= 0."""
         require(min(filter(None, self.space.h), default=0) >= 0, "h is negative somewhere")
 
-    def _require(self, quality: str, check: Callable[[], Verdict]) -> None:
-        if quality not in self._qualities:
-            self._qualities[quality] = check()
-        if (verdict := self._qualities[quality]).counterexample is not None:
+    def _require(self, quality: str, verdict: Verdict) -> None:
+        if verdict.counterexample is not None:
             raise NotApplicable(f"h is not {quality} at {quote(verdict.counterexample.node)}")
         if verdict.holds is None:
             raise Stop(self.costs.doubt or "time_limit")
 
 
 def judge(theorem: Theorem, evidence: Evidence) -> Verdict:
-    """Test a theorem's preconditions, and then its statement, which yields breaches in order."""
+    """Test a theorem, which yields its breaches in order."""
     try:
         with Attempt() as attempt:
-            *_, breaches = [part(evidence) for part in theorem]
-            breach = next(breaches, None)
+            breach = next(theorem(evidence), None)
     except NotApplicable as unmet:
         return Verdict(None, f"not applicable: {unmet}", applicable=False)
     if attempt.doubt:

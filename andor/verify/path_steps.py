@@ -15,17 +15,6 @@ from andor.verify.tolerance import above, differ
 from andor.verify.walks import in_time
 
 
-def inflation(run: Evidence) -> Any:
-    """Return w for a run that ranks by g + w·h, and else None."""
-    return run.settings.get("inflate", 1) if run.selects_by == "g + h" else None
-
-
-def is_astar(run: Evidence) -> bool:
-    """Say whether a run is A*, by whatever name."""
-    textbook = run.settings.get("delayed", True) and run.settings.get("discard", True)
-    return bool(inflation(run) == 1 and textbook)
-
-
 def replay(run: Evidence) -> Iterator[tuple[PathStep, Lists]]:
     """Yield each step with OPEN and CLOSED as they stand before its selection."""
     lists = Lists()
@@ -35,7 +24,7 @@ def replay(run: Evidence) -> Iterator[tuple[PathStep, Lists]]:
         lists.apply(step)
 
 
-def was_cut_short(run: Evidence, step: PathStep) -> bool:
+def _was_cut_short(run: Evidence, step: PathStep) -> bool:
     """Say whether the run may have ended in the middle of this step's expansion."""
     return step is run.trace[-1] and (run.result.reason is not None or run.result.solved)
 
@@ -47,7 +36,7 @@ def legal_path_steps(run: Evidence) -> Breaches:
     for step, lists in replay(run):
         chosen = step.selected
         if step.root is not None:
-            if step.root.node != run.view.start or step.root.g != 0:
+            if step.root.node != run.start or step.root.g != 0:
                 yield step, step.root.node, "the search does not begin at the start, with g = 0"
             yield from _misvalued(run, step, step.root)
         if step.node != chosen.node:
@@ -56,7 +45,7 @@ def legal_path_steps(run: Evidence) -> Breaches:
             continue  # the path that joins the two halves is judged as the solution
         if lists.open.get(chosen.place) != chosen:
             yield step, step.node, f"{quote(step.node)} is not on OPEN with g = {text(chosen.g)}"
-        if run.selects_by and (run.settings.get("delayed", True) or not step.solved):
+        if run.selects_by and (run.delayed or not step.solved):
             for each in [step.root] if step.root else earlier.generated if earlier else []:
                 heappush(ranked, (each.f, next(serial), each))
             while lists.open.get(ranked[0][2].place) is not ranked[0][2]:
@@ -66,10 +55,10 @@ def legal_path_steps(run: Evidence) -> Breaches:
                 yield step, step.node, f"it selects f = {text(chosen.f)}, while {rival}"
         yield from _illegal_expansion(run, step, lists)
         earlier = step
-    if is_astar(run) and run.result.solved and run.result.reason is None:
+    if run.is_astar and run.result.solved and run.result.reason is None:
         last = run.trace[-1] if run.trace else None
         if last is None or not last.solved or differ(last.f, run.result.cost):
-            yield last, run.view.start, "the trace does not end by selecting the result's goal"
+            yield last, run.start, "the trace does not end by selecting the result's goal"
 
 
 def _is_backward(arrival: Arrival) -> bool:
@@ -96,9 +85,9 @@ def _illegal_expansion(run: Evidence, step: PathStep, lists: Lists) -> Breaches:
             yield from _misvalued(run, step, arrival)
     for child, g in best.items():
         # Of parallel links a dearer one may come first, and be all that a step cut short shows.
-        if above(offers[child], g) or (above(g, offers[child]) and not was_cut_short(run, step)):
+        if above(offers[child], g) or (above(g, offers[child]) and not _was_cut_short(run, step)):
             yield step, child, f"{quote(child)} gets g = {text(g)}, not {text(offers[child])}"
-    if is_astar(run) and not was_cut_short(run, step):
+    if run.is_astar and not _was_cut_short(run, step):
         for child, g in offers.items():
             known = lists.arrivals[child].g if child in lists.arrivals else INF
             if child not in best and above(known, g):
@@ -117,9 +106,9 @@ def _h(run: Evidence, node: Node) -> Any:
 
 
 def _misvalued(run: Evidence, step: PathStep, arrival: Arrival) -> Breaches:
-    w, node = inflation(run), arrival.node
-    if w is None:
+    if run.selects_by != "g + h":
         return
+    w, node = run.inflation, arrival.node
     if differ(arrival.h, h := _h(run, node)):
         yield step, node, f"{quote(node)} gets h = {text(arrival.h)}, not {text(h)}"
     if differ(arrival.f, f := add(arrival.g, multiply(w, h)), run.space.dust) and (

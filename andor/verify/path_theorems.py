@@ -1,40 +1,21 @@
-"""The theorems about A* and its bounded relatives."""
+"""The theorems about A*."""
 
 from collections.abc import Callable
-from functools import partial
 from itertools import pairwise
 from operator import attrgetter
 from typing import Any
 
 from andor.model.attributes import Node
-from andor.support.numbers import INF, add, exceeds, multiply, number_text as text
+from andor.support.numbers import INF, add, exceeds, number_text as text
 from andor.support.wording import quote
 from andor.verify.evidence import Breaches, Evidence, NotApplicable, Theorem, require
-from andor.verify.path_steps import is_astar, legal_path_steps, replay
+from andor.verify.path_steps import legal_path_steps, replay
 from andor.verify.tolerance import differ
 from andor.verify.walks import in_time
 
 
-def path_theorems(weaker: Evidence | None) -> dict[str, Theorem]:
-    """Return each theorem about a path search, led by what it needs."""
-    astar, adm, mon = _require_astar, Evidence.require_admissible, Evidence.require_consistent
-    return {
-        "legal steps": (legal_path_steps,),
-        "bounded expansion": (astar, Evidence.require_no_negative_h, bounded_expansion),
-        "shallowest OPEN node": (astar, shallowest_open),
-        "C*-bounded OPEN node": (astar, adm, c_star_bounded_open),
-        "expansions within C*": (astar, adm, expansions_within_c_star),
-        "expanded set": (astar, adm, lambda run: _expanded_between(run, "B", run.reach)),
-        "no reopening": (astar, mon, monotone_selection),
-        "expanded set, consistent h": (astar, mon, consistent_expanded_set),
-        "dominance": (astar, partial(dominated_expansion, weaker=weaker)),
-        "weighted bound": (weighted_bound,),
-        "epsilon bound": (epsilon_bound,),
-    }
-
-
 def _require_astar(run: Evidence) -> None:
-    require(is_astar(run), "the search is not A*")
+    require(run.is_astar, "the search is not A*")
     run.require_no_negative_weight()
     require("max_cost" not in run.settings, "max_cost prunes the search")
     require(not run.space.ands, "the problem has AND nodes")
@@ -42,6 +23,8 @@ def _require_astar(run: Evidence) -> None:
 
 def bounded_expansion(run: Evidence) -> Breaches:
     """No expansion has f above M, the largest g + h along any one solution path."""
+    _require_astar(run)
+    run.require_no_negative_h()
     require(run.space.goals or run.space.doubt, "there is no solution path")
     highest = max(run.expansions(), key=lambda step: step.f, default=None)
     if highest is not None and run.space.nodes:
@@ -54,6 +37,7 @@ def bounded_expansion(run: Evidence) -> Breaches:
 
 def shallowest_open(run: Evidence) -> Breaches:
     """Before each selection, the shallowest OPEN node of a cheapest path has g = g*."""
+    _require_astar(run)
     space, g_star = run.space, run.g_star
 
     def next_on_cheapest_paths(node: Node) -> list[Node]:
@@ -69,8 +53,8 @@ def shallowest_open(run: Evidence) -> Breaches:
 
     # The nodes to which a cheapest path leads with no OPEN node before them. Those that are CLOSED
     # have been looked through, so each step need only look at what it changed.
-    exposed, passed = {run.view.start}, set()
-    changed = [run.view.start]
+    exposed, passed = {run.start}, set()
+    changed = [run.start]
     for step, lists in replay(run):
         for node in changed:
             if node in lists.open:
@@ -89,10 +73,12 @@ def shallowest_open(run: Evidence) -> Breaches:
 
 def c_star_bounded_open(run: Evidence) -> Breaches:
     """Before each selection, some node of an optimal solution path is OPEN with f <= C*."""
+    _require_astar(run)
+    run.require_admissible()
     require(run.c_star != INF, "there is no solution path")
     path = run.costs.solution(0)
     bounded: set[Node] = set()
-    changed = [run.view.start]
+    changed = [run.start]
     for step, lists in replay(run):
         for node in changed:
             bounded.discard(node)
@@ -107,6 +93,8 @@ def c_star_bounded_open(run: Evidence) -> Breaches:
 
 def expansions_within_c_star(run: Evidence) -> Breaches:
     """Every expansion has f <= C*, and at the end no OPEN node has f < C*."""
+    _require_astar(run)
+    run.require_admissible()
     c_star = run.c_star
     for step in run.expansions():
         if run.above(step.f, c_star):
@@ -117,6 +105,13 @@ def expansions_within_c_star(run: Evidence) -> Breaches:
             if run.above(c_star, arrival.f):
                 fault = f"f = {text(arrival.f)} < C* = {text(c_star)}"
                 yield last, node, f"{quote(node)} is left OPEN with {fault}"
+
+
+def expanded_set(run: Evidence) -> Breaches:
+    """A* expands each node with B < C*, and none with B > C*."""
+    _require_astar(run)
+    run.require_admissible()
+    yield from _expanded_between(run, "B", run.reach)
 
 
 def _expanded_between(run: Evidence, name: str, nodes: Callable[..., Any]) -> Breaches:
@@ -134,8 +129,10 @@ def _expanded_between(run: Evidence, name: str, nodes: Callable[..., Any]) -> Br
             yield None, node, fault
 
 
-def monotone_selection(run: Evidence) -> Breaches:
+def no_reopening(run: Evidence) -> Breaches:
     """g = g* at each expansion, nothing is reopened, and the selected f never falls."""
+    _require_astar(run)
+    run.require_consistent()
     for step, lists in replay(run):
         if differ(step.g, g_star := run.g_star.get(step.node, INF)):
             fault = f"g = {text(step.g)}, but g* = {text(g_star)}"
@@ -150,13 +147,16 @@ def monotone_selection(run: Evidence) -> Breaches:
 
 def consistent_expanded_set(run: Evidence) -> Breaches:
     """A* expands each node with g* + h < C*, and none with g* + h > C*."""
+    _require_astar(run)
+    run.require_consistent()
     f = {node: add(g, run.h(n)) for n, (node, g) in enumerate(run.g_star.items())}
     yield from _expanded_between(run, "g* + h", lambda admits: {n: 0 for n in f if admits(f[n])})
 
 
-def dominated_expansion(run: Evidence, weaker: Evidence | None) -> Breaches:
+def dominance(run: Evidence) -> Breaches:
     """What A* expands under h2 > h1, it also expands under h1."""
-    if weaker is None:
+    _require_astar(run)
+    if (weaker := run.less_informed) is None:
         raise NotApplicable("no run with a weaker h was given as less_informed")
     _require_astar(weaker)
     weaker.require_ended()
@@ -175,24 +175,14 @@ def dominated_expansion(run: Evidence, weaker: Evidence | None) -> Breaches:
             yield step, step.node, f"{quote(step.node)} is not expanded under the weaker h"
 
 
-def _within_factor(run: Evidence, factor: Any) -> Breaches:
-    run.require_no_negative_weight()
-    run.require_solved()
-    run.require_ended()
-    run.require_admissible()
-    run.require_no_negative_h()
-    if run.above(run.result.cost, multiply(factor, run.c_star)):
-        bound = f"{text(factor)} times C* = {text(run.c_star)}"
-        yield None, run.view.start, f"the cost {text(run.result.cost)} is above {bound}"
-
-
-def weighted_bound(run: Evidence) -> Breaches:
-    """f = g + w·h costs at most w·C*."""
-    require((factor := run.settings.get("inflate", 1)) != 1, "h is not inflated")
-    yield from _within_factor(run, factor)
-
-
-def epsilon_bound(run: Evidence) -> Breaches:
-    """Dynamic weighting and focal search cost at most (1 + ε)·C*."""
-    require("epsilon" in run.settings, "the search is neither focal nor dynamically weighted")
-    yield from _within_factor(run, add(1, run.settings["epsilon"]))
+PATH_THEOREMS: dict[str, Theorem] = {
+    "legal steps": legal_path_steps,
+    "bounded expansion": bounded_expansion,
+    "shallowest OPEN node": shallowest_open,
+    "C*-bounded OPEN node": c_star_bounded_open,
+    "expansions within C*": expansions_within_c_star,
+    "expanded set": expanded_set,
+    "no reopening": no_reopening,
+    "expanded set, consistent h": consistent_expanded_set,
+    "dominance": dominance,
+}

@@ -8,12 +8,11 @@ from andor.model.views.forms import AnyProblem
 from andor.results.bases import Base
 from andor.results.result import Result
 from andor.results.verdicts import Verdict
-from andor.support.numbers import INF, number_text as text
-from andor.verify.base_theorems import base_theorems
+from andor.support.numbers import INF, add, multiply, number_text as text
+from andor.verify.base_theorems import BASE_THEOREMS
 from andor.verify.evidence import Breaches, Evidence, Theorem, judge, require
 from andor.verify.options import Options
-from andor.verify.path_steps import is_astar
-from andor.verify.path_theorems import path_theorems
+from andor.verify.path_theorems import PATH_THEOREMS
 from andor.verify.reports import within_limits
 
 
@@ -40,17 +39,21 @@ def run(
     >>> print(verdict.holds, verdict.theorems["optimal cost"])
     True not applicable: h is not admissible at 's'
     """
-    evidence, weaker = Evidence(problem, result, options, h), None
+    evidence = Evidence(problem, result, options, h)
+    evidence.f1 = f1
     if less_informed is not None:
         left: Options = {"time_limit": evidence.budget.remaining()}
-        weaker = Evidence(problem, less_informed, options | left, None)
+        evidence.less_informed = Evidence(problem, less_informed, options | left, None)
     theorems: dict[str, Theorem] = {
-        "valid solution": (Evidence.require_solved, _valid_solution),
-        "completeness": (_completeness,),
-        "optimal cost": (Evidence.require_solved, _optimal_cost),
-        "lower bound": (_lower_bound,),
+        "valid solution": _valid_solution,
+        "completeness": _completeness,
+        "optimal cost": _optimal_cost,
+        "lower bound": _lower_bound,
+        **(PATH_THEOREMS if evidence.of_paths else BASE_THEOREMS),
+        "weighted bound": _weighted_bound,
     }
-    theorems |= path_theorems(weaker) if evidence.of_paths else base_theorems(f1)
+    if evidence.of_paths:
+        theorems["epsilon bound"] = _epsilon_bound
     verdicts = {name: judge(each, evidence) for name, each in theorems.items()}
 
     statuses = [verdict.status for verdict in verdicts.values()]
@@ -66,6 +69,7 @@ def run(
 
 def _valid_solution(run: Evidence) -> Breaches:
     """The result holds a solution graph, at the stated cost."""
+    run.require_solved()
     if run.validity.counterexample is not None:
         yield None, run.validity.counterexample.node, run.validity.message
 
@@ -80,19 +84,19 @@ def _completeness(run: Evidence) -> Breaches:
     hopeless = any(h == INF and values[n] is not INF for n, h in enumerate(run.space.h))
     require(not hopeless, "h is infinite at a node that has a solution")
     if (values and values[0] is not INF) or run.c_star is not INF:
-        yield None, run.view.start, f"it finds no solution, and one costs {text(values[0])}"
+        yield None, run.start, f"it finds no solution, and one costs {text(values[0])}"
 
 
 def _optimal_cost(run: Evidence) -> Breaches:
     """A*, AO* and any run that says so return the cost C*."""
+    run.require_solved()
     if not run.result.optimal:
         by_estimate = run.selects_by == "f1" and not {"f1", "inflate"} & run.settings.keys()
-        is_ao_star = by_estimate and run.settings.get("delayed", True)
-        require(is_astar(run) or is_ao_star, "the search does not claim it")
+        require(run.is_astar or (by_estimate and run.delayed), "the search does not claim it")
         run.require_ended()
     _require_safe_pruning(run)
     if run.above(cost := run.result.cost, run.c_star):
-        yield None, run.view.start, f"the cost is {text(cost)}, but C* = {text(run.c_star)}"
+        yield None, run.start, f"the cost is {text(cost)}, but C* = {text(run.c_star)}"
 
 
 def _lower_bound(run: Evidence) -> Breaches:
@@ -102,10 +106,33 @@ def _lower_bound(run: Evidence) -> Breaches:
     _require_safe_pruning(run)
     if run.above(bound, run.c_star):
         fault = f"the lower bound {text(bound)} is above C* = {text(run.c_star)}"
-        yield None, run.view.start, fault
+        yield None, run.start, fault
 
 
 def _require_safe_pruning(run: Evidence) -> None:
     if run.of_paths:
         run.require_no_negative_weight()
     run.require_admissible()
+
+
+def _within_factor(run: Evidence, factor: Any) -> Breaches:
+    run.require_no_negative_weight()
+    run.require_solved()
+    run.require_ended()
+    run.require_admissible()
+    run.require_no_negative_h()
+    if run.above(run.result.cost, multiply(factor, run.c_star)):
+        bound = f"{text(factor)} times C* = {text(run.c_star)}"
+        yield None, run.start, f"the cost {text(run.result.cost)} is above {bound}"
+
+
+def _weighted_bound(run: Evidence) -> Breaches:
+    """f = g + w·h costs at most w·C*."""
+    require(run.inflation != 1, "h is not inflated")
+    yield from _within_factor(run, run.inflation)
+
+
+def _epsilon_bound(run: Evidence) -> Breaches:
+    """Dynamic weighting and focal search cost at most (1 + ε)·C*."""
+    require("epsilon" in run.settings, "the search is neither focal nor dynamically weighted")
+    yield from _within_factor(run, add(1, run.settings["epsilon"]))
