@@ -91,7 +91,7 @@ class _ReachedBase(Base):
         def below(node: Node) -> Links:
             return solution[node][1] if node in expanded else {}
 
-        space, nodes = run.space, reached([run.start], below, run.budget)
+        space, nodes = run.space, list(reached([run.start], below, run.budget))
         tips = [node for node in nodes if solution[node][1] and not below(node)]
         estimates = {tip: space.filled([space.h[space.number[tip]]])[0] for tip in tips}
         listing = {node: (solution[node][0], below(node)) for node in nodes}

@@ -13,7 +13,7 @@ from andor.verify.attempts import Attempt
 from andor.verify.costs import Costs
 from andor.verify.options import Options, open_view
 from andor.verify.probes import Probes
-from andor.verify.reports import undecided
+from andor.verify.reports import within_limits
 from andor.verify.sample import Sample
 from andor.verify.space import Space, whole_space
 
@@ -41,18 +41,22 @@ class Hunt:
         self._most, self._budget = view.budget.max_nodes, view.budget
         self._may_probe = not view.listed and view.has_h()
         self.space = whole_space(view, estimates=True, pause=_is_long if self._may_probe else None)
-        self._probes: Probes | None = None
+        self._has_probed = False
         self._costs: Costs | None = None  # of the sample, if there was time for them
         self._stopped: str | None = None  # the limit that ended the probes
 
+    @cached_property
+    def _probes(self) -> Probes:
+        return Probes(Sample(self.space))
+
     def verdict(self, claim: Claim) -> Verdict:
         """Judge a claim. The first one steers the hunt, and later ones get what that has seen."""
-        claim = partial(_in_time, claim)
-        if self._probes is not None:
-            verdict = self._by_sample(claim, self._probes, claim(self.space, None))
+        claim = within_limits(claim)
+        if self._has_probed:
+            verdict = self._by_sample(claim, claim(self.space, None))
         elif self._may_probe and self._has_more():
-            self._probes = Probes(Sample(self.space))
-            verdict = self._pursue(claim, self._probes)
+            self._has_probed = True
+            verdict = self._pursue(claim)
         else:
             return claim(self.space, None)
         if verdict.holds is None and self.space.doubt:
@@ -62,13 +66,13 @@ class Hunt:
     def _has_more(self) -> bool:
         return bool(self.space.nodes) and self.space.doubt not in (None, "max_memory")
 
-    def _pursue(self, claim: Claim, probes: Probes) -> Verdict:
+    def _pursue(self, claim: Claim) -> Verdict:
         """Take turns at listing and probing, so that neither has to wait long for the other."""
-        space, may_end = self.space, False
+        space, probes, may_end = self.space, self._probes, False
         with Attempt(budget=self._budget):
             probes.begin()
             if space.paused and len(space.nodes) > SMALL:
-                may_end = probes.returns_to(space.number, _WALKS)
+                may_end = probes.returns_to_listing(_WALKS)
         if may_end:
             space.list_on(lambda _: _effort(space) >= _MODEST)
             may_end = 2 * space.expanded > len(space.nodes)  # unless each layer still doubles
@@ -79,10 +83,10 @@ class Hunt:
                 space.list_on()
                 verdict = claim(space, None)
             if verdict.holds is None or may_end:
-                verdict = self._round(claim, probes, work, verdict)
+                verdict = self._round(claim, work, verdict)
             # A whole listing is worth a short wait: it has the worst fault, and no unreached one.
             in_vain = verdict.holds is None and work > _ROUNDS[0]
-            if may_end and space.paused and (in_vain or probes.has_solved(space.number)):
+            if may_end and space.paused and (in_vain or probes.has_solved_listed()):
                 space.list_on(lambda _: _effort(space) >= _LARGE)
                 may_end = False
                 if not space.paused and (verdict.holds is None or not space.doubt):
@@ -92,13 +96,14 @@ class Hunt:
                 break
         return verdict
 
-    def _round(self, claim: Claim, probes: Probes, work: int, verdict: Verdict) -> Verdict:
+    def _round(self, claim: Claim, work: int, verdict: Verdict) -> Verdict:
         """Probe some more, and return a refutation if there is one now, or else ``verdict``."""
         if self._stopped or not self._has_more():
             return verdict
+        probes = self._probes
         work = min(work, self._most, self._budget.max_expansions)  # so that each probe has a turn
-        self._grow(probes, partial(probes.round, work))
-        found = self._by_sample(claim, probes, verdict)
+        self._grow(partial(probes.round, work))
+        found = self._by_sample(claim, verdict)
         for tries in range(_MOST_TRIES):
             example = found.counterexample
             if found is verdict or example is None or self._stopped:
@@ -106,13 +111,13 @@ class Hunt:
             proof = [example.node, *(example.graph or ())]
             if tries and (len(proof) <= _BRIEF or probes.sample.work > _PATIENCE):
                 break
-            self._grow(probes, partial(probes.shorten if tries else probes.connect, proof, _POLISH))
-            better = self._by_sample(claim, probes, verdict)
+            self._grow(partial(probes.shorten if tries else probes.connect, proof, _POLISH))
+            better = self._by_sample(claim, verdict)
             found = found if better is verdict else better
         return found
 
-    def _grow(self, probes: Probes, probe: Callable[[], None]) -> None:
-        self._costs = None
+    def _grow(self, probe: Callable[[], None]) -> None:
+        probes, self._costs = self._probes, None
         with Attempt(budget=self._budget) as probing:
             probe()
         with Attempt(probing.doubt, self._budget) as valuing:
@@ -121,11 +126,11 @@ class Hunt:
             probes.learn(self._costs.values)
         self._stopped = valuing.doubt
 
-    def _by_sample(self, claim: Claim, probes: Probes, verdict: Verdict) -> Verdict:
+    def _by_sample(self, claim: Claim, verdict: Verdict) -> Verdict:
         """Let a refutation in the sample take the place of a verdict that a limit left open."""
         if self._costs is None or verdict.holds is not None or not self.space.doubt:
             return verdict
-        sample = probes.sample
+        sample = self._probes.sample
         found = claim(sample, self._costs)
         if _is_unreached(found, sample) and (whole := self._tiny_whole) is not None:
             sample.listed = whole.number
@@ -144,12 +149,6 @@ class Hunt:
         view, self._budget.max_nodes = self.space.view, _TINY
         whole = Space(view, [view.start])
         return None if whole.doubt else whole
-
-
-def _in_time(claim: Claim, space: Space, costs: Costs | None) -> Verdict:
-    with Attempt() as attempt:
-        return claim(space, costs)
-    return undecided(attempt.doubt)
 
 
 def _is_unreached(verdict: Verdict, sample: Sample) -> bool:

@@ -5,7 +5,7 @@ anything: a poor choice here can miss a fault, but never invent one.
 """
 
 import random
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import count, islice, takewhile
 from math import log2
@@ -17,8 +17,9 @@ from andor.support.wording import quote
 from andor.verify.estimates import inconsistent_nodes
 from andor.verify.reports import counted
 from andor.verify.sample import FAR, Sample, as_float
+from andor.verify.walks import reached
 
-Probe: TypeAlias = Iterator[None]
+Probe: TypeAlias = Iterator[Any]
 
 _MOST_GOALS = 100  # of those that are named, to go back from
 _NOISE = 4  # of a restless search
@@ -93,7 +94,7 @@ class Probes:
     def connect(self, proof: list[Node], work: int) -> None:
         """Look around a solution for a cheaper one, and for a way to it from the start."""
         nodes = [self.sample.number[node] for node in proof]
-        self._run(self._flood(nodes[:]), work // 4)
+        self._run(reached(nodes, self.sample.below, self.sample.budget), work // 4)
         self._run(self._back(self.bound, self.bound.__getitem__), work // 8)
         if nodes[0] in self.sample.unreached:
             self._seek(work // 4, lambda: 0 in self._met_solved)
@@ -103,18 +104,18 @@ class Probes:
         self._ceiling = 0.8 * self.bound.get(self.sample.number[proof[0]], INF)
         self._run(self._climb(), work)
 
-    def returns_to(self, listed: Container[Node], work: int) -> bool:
+    def returns_to_listing(self, work: int) -> bool:
         """Say whether walks, halfway along, still meet listed nodes now and then.
 
         They do in a space that is not many times larger than the listing.
         """
         met: set[int] = set()
         self._run(self._walk(200, met), work)
-        return 100 * sum(self.sample.nodes[node] in listed for node in met) > len(met)
+        return 100 * sum(map(self.sample.is_listed, met)) > len(met)
 
-    def has_solved(self, listed: Container[Node]) -> bool:
-        """Say whether a solution was found for any of some nodes."""
-        return any(self.sample.nodes[node] in listed for node in self.proved)
+    def has_solved_listed(self) -> bool:
+        """Say whether a solution was found for any listed node."""
+        return any(map(self.sample.is_listed, self.proved))
 
     def account(self) -> str:
         """Say what was tried, on indented lines."""
@@ -177,13 +178,6 @@ class Probes:
                         change += (step - change) / min(len(seen) - 1, 100)
                     lead = spread * change * self.random.expovariate(1)
                     heappush(waiting, (guess[child] - lead, -child))
-            yield
-
-    def _flood(self, queue: list[int]) -> Probe:
-        seen = set(queue)
-        for node in queue:
-            queue += (new := [child for child in self.sample.below(node) if child not in seen])
-            seen.update(new)
             yield
 
     def _walk(self, longest: int, midway: set[int]) -> Probe:

@@ -49,6 +49,10 @@ class Sample(Space):
         """A count that grows as the time spent does, and is the same in every process."""
         return len(self.child) + len(self.details) + self.steps
 
+    def is_listed(self, node: int) -> bool:
+        """Say whether a node is in the listing too."""
+        return self.nodes[node] in self.listed
+
     def find(self, node: Node) -> int | None:
         """Return the number of a node, adding it if it is new; None if a callback refuses it."""
         if node not in self.number:
@@ -111,10 +115,9 @@ class Sample(Space):
     def take_stock(self) -> None:
         """Get ready to be judged. An error is raised once the start is known to reach its node."""
         self._forget()
-        roots = [n for n, node in enumerate(self.nodes) if node in self.listed]
-        self.unreached = set(range(len(self.nodes))).difference(
-            reached(roots, self.children, self.budget)
-        )
+        nodes = range(len(self.nodes))
+        roots = filter(self.is_listed, nodes)
+        self.unreached = set(nodes).difference(reached(roots, self.children, self.budget))
         for node, error in self.errors.items():
             if node is not None and node not in self.unreached:
                 raise error

@@ -16,14 +16,14 @@ def in_time(items: Iterable[T], budget: Budget) -> Iterator[T]:
         yield item
 
 
-def reached(roots: Iterable[T], below: Callable[[T], Iterable[T]], budget: Budget) -> list[T]:
-    """Return the roots and all below them, breadth first."""
+def reached(roots: Iterable[T], below: Callable[[T], Iterable[T]], budget: Budget) -> Iterator[T]:
+    """Yield the roots and all below them, breadth first, each once its children are read."""
     queue = list(roots)
     seen = set(queue)
     for node in in_time(queue, budget):
         queue += (new := [child for child in below(node) if child not in seen])
         seen.update(new)
-    return queue
+        yield node
 
 
 def components(
