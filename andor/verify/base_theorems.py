@@ -10,8 +10,9 @@ from andor.model.measures.custom import LOWEST
 from andor.results.bases import Base
 from andor.support.numbers import INF, number_text as text
 from andor.support.wording import quote
+from andor.verify.counterexamples import Flaw
 from andor.verify.evidence import Breaches, Evidence, Theorem, require
-from andor.verify.solutions import Flaw, read_base
+from andor.verify.solutions import read_base
 from andor.verify.tolerance import differ
 from andor.verify.walks import reached
 

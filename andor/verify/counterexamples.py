@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any
 
+import attrs
+
 from andor.model.attributes import Node
 from andor.model.graphs import graph_of
 from andor.model.listings import Listing
@@ -14,6 +16,15 @@ from andor.verify.attempts import Attempt
 from andor.verify.measures import costing_of
 
 _MOST_SHOWN = 40
+
+
+@attrs.define
+class Flaw(Exception):
+    """A candidate or a plan is not what it should be, at a node or on its link to ``child``."""
+
+    message: str
+    node: Node
+    child: Node = None
 
 
 def path_of(listing: Listing, start: Node) -> list[Node] | None:

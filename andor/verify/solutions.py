@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any, TypeAlias, Unpack
 
-import attrs
 import networkx as nx
 
 from andor.model.attributes import Attributes, Links, Node
@@ -21,7 +20,7 @@ from andor.support.walks import shortest_cycle
 from andor.support.wording import cycle_name, link_name, quote, some
 from andor.verify.brute_force import solvable_nodes
 from andor.verify.costs import Costs
-from andor.verify.counterexamples import path_of, shown_in_time, solution_text
+from andor.verify.counterexamples import Flaw, path_of, shown_in_time, solution_text
 from andor.verify.measures import costing_of
 from andor.verify.options import Options, open_view
 from andor.verify.plans import optimal_plan
@@ -31,15 +30,6 @@ from andor.verify.tolerance import differ, dust_of
 from andor.verify.walks import components, in_time
 
 Candidate: TypeAlias = Result | Base | Path | Graph | Sequence[Node] | None
-
-
-@attrs.define
-class Flaw(Exception):
-    """A candidate breaks a condition of the definition."""
-
-    message: str
-    node: Node
-    child: Node = None
 
 
 @within_limits
