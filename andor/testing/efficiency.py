@@ -12,9 +12,9 @@ from andor.model.graphs import DiGraph
 from andor.support.numbers import INF, number_text
 from andor.support.wording import quote
 from andor.verify.costs import Costs
+from andor.verify.distances import distances
 from andor.verify.options import open_view
 from andor.verify.space import Space
-from andor.verify.true_values import distances
 
 # The library's own searches first look all over a small graph for a negative weight.
 _NO_PART_OF_A_SEARCH = "refuse_negatives"

@@ -16,12 +16,12 @@ from andor.support.numbers import INF, add
 from andor.support.wording import quote
 from andor.verify.attempts import Attempt
 from andor.verify.costs import Costs
+from andor.verify.distances import distances
 from andor.verify.estimates import admissibility, consistency, h_note
 from andor.verify.options import Options, open_view
 from andor.verify.reports import undecided, violated
 from andor.verify.solutions import validity
 from andor.verify.space import Space
-from andor.verify.true_values import distances
 from andor.verify.walks import in_time
 
 Breaches: TypeAlias = Iterator[tuple[Step | None, Node, str]]  # at which step and node, and what

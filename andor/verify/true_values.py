@@ -1,9 +1,8 @@
 """The true values of a problem: g*, h*, f*, k, C* and the optimal goals."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from heapq import heappop, heappush
 from typing import Any, Unpack
 
 from andor.model.attributes import Node
@@ -14,15 +13,16 @@ from andor.model.views.forms import AnyProblem
 from andor.support.errors import LimitError, ProblemError
 from andor.support.limits import Budget, Stop
 from andor.support.numbers import INF, add, number_text
-from andor.support.wording import cycle_name, quote, suggest
+from andor.support.wording import quote, suggest
 from andor.verify.attempts import Attempt
 from andor.verify.brute_force import BruteForce
 from andor.verify.costs import Costs
+from andor.verify.distances import distances
 from andor.verify.options import Options, Reading, open_view
 from andor.verify.reports import doubt_text
 from andor.verify.space import Space, whole_space
-from andor.verify.tolerance import ROUNDING, differ
-from andor.verify.walks import find_cycle, in_time, reached
+from andor.verify.tolerance import differ
+from andor.verify.walks import reached
 
 
 def exact(
@@ -143,54 +143,3 @@ class Exact:
     def __repr__(self) -> str:
         cost = "" if self._space.view.start is None else f", C* = {number_text(self.cost)}"
         return f"<Exact values of {len(self.h):,} nodes{cost}>"
-
-
-def distances(
-    space: Space, source: int, admits: Callable[[int, Any], bool] | None = None
-) -> list[Any]:
-    """Return k(source, n) for each node, over the paths on which ``admits(node, g)`` throughout."""
-    g: list[Any] = [INF] * len(space.nodes)
-    plus, child, weight, cost = space.adder(), space.child, space.weight, space.cost
-    if cost[source] == INF or (admits is not None and not admits(source, 0)):
-        return g
-    g[source] = 0
-    if space.negative:
-        return _with_negative_costs(space, g)
-    waiting = [(0, source)]
-    while waiting:
-        so_far, node = heappop(waiting)
-        if so_far > g[node]:
-            continue
-        space.budget.check()
-        so_far = plus(so_far, cost[node])
-        for link in space.links(node):
-            offer, end = plus(so_far, weight[link]), child[link]
-            if offer < g[end] and cost[end] != INF and (admits is None or admits(end, offer)):
-                g[end] = offer
-                heappush(waiting, (offer, end))
-    return g
-
-
-def _with_negative_costs(space: Space, g: list[Any]) -> list[Any]:
-    """Run Bellman-Ford on one component after another, from the top down."""
-    came_from: dict[int, list[int]] = {}
-    for component, _ in reversed(list(space.components())):
-        members, rounds = set(component), 0
-        changed = {node: None for node in component if g[node] is not INF}
-        while changed:
-            latest, changed = changed, {}
-            for node in in_time(latest, space.budget):
-                for link in space.links(node):
-                    end = space.child[link]
-                    offer = add(add(g[node], space.cost[node]), space.weight[link])
-                    if space.above(g[end], offer, ROUNDING) and space.cost[end] != INF:
-                        g[end], came_from[end] = offer, [node] if end in members else []
-                        if end in members:
-                            changed[end] = None
-            rounds += 1
-            if rounds.bit_count() == 1 and (
-                cycle := find_cycle(changed, lambda n: came_from.get(n, ()), space.budget)
-            ):
-                name = cycle_name(space.nodes[node] for node in reversed(cycle))
-                raise ProblemError(f"there is no cheapest path: the cycle {name} has negative cost")
-    return g
