@@ -60,12 +60,12 @@ def admissibility(space: Space, costs: Costs | None = None) -> Verdict:
         f"  {which * (count > 1)}at {quote(node)}, "
         f"h = {number_text(h[worst])} but h* {'<=' if doubt else '='} {number_text(cost)}"
     )
-    evidence = shown_in_time(space.view, node, lambda: costs.solution(worst))
-    if evidence:
-        evidence["graph"].nodes[node]["h"] = h[worst]
-    message += solution_text(**evidence) + _reach_note(space, worst) + note
-    evidence["true_cost_words"] = "true cost ≤" if doubt else None
-    return violated(message, count, node, h=h[worst], true_cost=cost, **evidence)
+    shown = shown_in_time(space.view, node, lambda: costs.solution(worst))
+    if shown:
+        shown["graph"].nodes[node]["h"] = h[worst]
+    message += solution_text(**shown) + _reach_note(space, worst) + note
+    shown["true_cost_words"] = "true cost ≤" if doubt else None
+    return violated(message, count, node, h=h[worst], true_cost=cost, **shown)
 
 
 def inconsistent_nodes(space: Space) -> dict[int, Any]:
@@ -163,8 +163,8 @@ def consistency(space: Space) -> Verdict:
         message += f"\n  {quote(node)} itself costs {number_text(space.cost[parent])}"
     message += "".join(f"\n  h({quote(n)}) = {number_text(value)}" for n, value in below[1:11])
     message += _reach_note(space, parent)
-    evidence = shown_by(listing, node, space.costing.public) | {"true_cost_words": "allowed ="}
-    return violated(message + note, count, node, child, h=h[parent], true_cost=limit, **evidence)
+    shown = shown_by(listing, node, space.costing.public) | {"true_cost_words": "allowed ="}
+    return violated(message + note, count, node, child, h=h[parent], true_cost=limit, **shown)
 
 
 def _around(space: Space, parent: int, links: Sequence[int], h: list[Any]) -> Listing:
@@ -215,8 +215,8 @@ def dominance(space: Space, weaker: View, strict: bool) -> Verdict:
         f"h2 = {number_text(high)} and h1 = {number_text(low)}{_reach_note(space, worst[0])}{note}"
     )
     alone: Listing = {node: (space.attributes[worst[0]] | {"h": high, "unexpanded": True}, {})}
-    evidence = shown_by(alone, node, space.costing.public) | {"true_cost_words": "h1 ="}
-    return violated(message, count, node, h=high, true_cost=low, **evidence)
+    shown = shown_by(alone, node, space.costing.public) | {"true_cost_words": "h1 ="}
+    return violated(message, count, node, h=high, true_cost=low, **shown)
 
 
 def h_note(space: Space) -> str:

@@ -93,9 +93,9 @@ class _Table:
         self.depth = check_whole(depth, 0, "depth")
         self.moves: dict[State, list[Move]] = {}
         self.values: list[dict[State, Any]] = [{_hashable(state): -INF}]
-        with Attempt(budget=budget) as listing:
+        with Attempt(budget=budget) as attempt:
             self._spread(leaf)
-        self.doubt = listing.doubt
+        self.doubt = attempt.doubt
         rewards = (move[1] for moves in self.moves.values() for move in moves)
         self.dust = dust_of(chain(rewards, *(layer.values() for layer in self.values)))
         for used in reversed(range(len(self.values) - 1)):
@@ -169,9 +169,9 @@ class _Table:
             f"with {counted(self.depth - used, 'move')} left it can earn {number_text(true)}\n  "
             + (f"by the actions {some(actions, 40, quote)}" if plan else "as a leaf")
         )
-        evidence = shown_by(_chain(state, plan, claim), Occurrence(state, 0), "sum")
-        evidence |= {"path": [state, *(each[2] for each in plan)], "h": claim, "true_cost": true}
-        return violated(message, violations, state, move and move[2], **evidence)
+        shown = shown_by(_chain(state, plan, claim), Occurrence(state, 0), "sum")
+        shown |= {"path": [state, *(each[2] for each in plan)], "h": claim, "true_cost": true}
+        return violated(message, violations, state, move and move[2], **shown)
 
     def _best_plan(self, used: int, moves: list[Move]) -> list[Move]:
         plan: list[Move] = []

@@ -32,7 +32,7 @@ from andor.verify.walks import in_time
 
 _MOST_VALUES = 200  # kept for one node
 _MOST_COMBINATIONS = 10_000  # of its children's values, tried for one node
-_PROBES = 8
+_MOST_BORROWED = 8  # values from elsewhere in the problem
 
 
 @within_limits
@@ -66,9 +66,9 @@ def positivity(space: Space) -> Verdict:
         node, child = space.nodes[parent := space.cost.index(cost)], None
         message = f"Prop(G) fails: node {quote(node)} costs {number_text(cost)}"
         listing = space.listing({parent: ()})
-    evidence = shown_by(listing, node, space.costing.public)
+    shown = shown_by(listing, node, space.costing.public)
     message += f", the lowest of {count:,} negative numbers" * (count > 1)
-    return violated(message, count, node, child, cost=min(weight, cost), **evidence)
+    return violated(message, count, node, child, cost=min(weight, cost), **shown)
 
 
 @within_limits
@@ -130,9 +130,9 @@ def order_preserving(
             listing.setdefault(step.node, (view.attributes(step.node), {}))
             if step.parent is not None:
                 listing[step.parent.node][1][step.node] = {"weight": step.weight}
-    evidence = shown_by(listing, view.start, "sum") | {"path": pair[0][2].nodes}
-    evidence |= {"cost": pair[0][1], "true_cost": pair[1][1]}
-    return violated(message + note, len(faults), node, child, **evidence)
+    shown = shown_by(listing, view.start, "sum") | {"path": pair[0][2].nodes}
+    shown |= {"cost": pair[0][1], "true_cost": pair[1][1]}
+    return violated(message + note, len(faults), node, child, **shown)
 
 
 def _continuations(space: Space, f: Callable[[Path], Any]) -> Iterator[tuple[int, Any]]:
@@ -179,15 +179,15 @@ def monotone(
 def monotonicity(space: Space) -> Verdict:
     """Judge a measure of the user's on a listed space."""
     attainable, doubt = _attainable(space)
-    everywhere = _distinct([value for values in attainable for value in values[:_PROBES]])
-    probes = everywhere[:: len(everywhere) // _PROBES + 1]
-    if len(probes) == 1 and isinstance(probes[0], Number):  # else nothing would ever rise
-        probes.append(add(everywhere[0], 1))
+    everywhere = _distinct([value for values in attainable for value in values[:_MOST_BORROWED]])
+    borrowed = everywhere[:: len(everywhere) // _MOST_BORROWED + 1]
+    if len(borrowed) == 1 and isinstance(borrowed[0], Number):  # else nothing would ever rise
+        borrowed.append(add(everywhere[0], 1))
     faults = [
         (node, links, *fall)
         for node in range(len(space.nodes))
         for links in space.options(node)
-        for fall in islice(_falls(space, node, links, attainable, probes), 1)
+        for fall in islice(_falls(space, node, links, attainable, borrowed), 1)
     ]
     if not faults:
         message = f"the measure is monotone on the values of all {counted(len(attainable), 'node')}"
@@ -200,8 +200,8 @@ def monotonicity(space: Space) -> Verdict:
         f"{number_text(before)} to {number_text(after)}"
     )
     listing = space.listing(dict.fromkeys(space.ends(links), ()) | {parent: links})
-    evidence = shown_by(listing, node, space.costing.public)
-    return violated(message, len(faults), node, child, cost=before, true_cost=after, **evidence)
+    shown = shown_by(listing, node, space.costing.public)
+    return violated(message, len(faults), node, child, cost=before, true_cost=after, **shown)
 
 
 def _distinct(values: list[Any]) -> list[Any]:
@@ -238,7 +238,7 @@ def _attainable(space: Space) -> tuple[list[list[Any]], str | None]:
 
 
 def _falls(
-    space: Space, node: int, links: Sequence[int], attainable: list[list[Any]], probes: list[Any]
+    space: Space, node: int, links: Sequence[int], attainable: list[list[Any]], borrowed: list[Any]
 ) -> Iterator[tuple[int, Any, Any, Any, Any]]:
     """Yield a link, a lower and a higher value below it, and the node's falling values."""
     axes = [attainable[child] for child in space.ends(links)]
@@ -253,8 +253,8 @@ def _falls(
                 yield link, axis[step], axis[step + 1], values[index], values[index + stride]
         stride = min(stride * len(axis), len(values))
     lowest = [axis[:1] for axis in axes]
-    for place, link in enumerate(links[:_PROBES]):
-        results = _combined(space, node, links, [*lowest[:place], probes, *lowest[place + 1 :]])
-        for (low, before), (high, after) in pairwise(zip(probes, results, strict=True)):
+    for place, link in enumerate(links[:_MOST_BORROWED]):
+        results = _combined(space, node, links, [*lowest[:place], borrowed, *lowest[place + 1 :]])
+        for (low, before), (high, after) in pairwise(zip(borrowed, results, strict=True)):
             if above(before, after):
                 yield link, low, high, before, after

@@ -35,7 +35,7 @@ class Probes:
         self.bound: dict[int, float] = {}  # the same, and what other nodes seem to cost at most
         self.walked = 0
 
-        self._above: dict[int, dict[int, float]] = {}  # for each node that was gone back from
+        self._parents: dict[int, dict[int, float]] = {}  # for each node that was gone back from
         self._dead_ends: set[int] = set()  # nodes that were wrongly thought to lead back
         self._ceiling = INF  # of the bounds worth going back from
 
@@ -259,18 +259,18 @@ class Probes:
         waiting: list[tuple[Any, float, int]] = []
         while True:
             for node in solved:
-                if self.bound.get(node, INF) < self._ceiling and node not in self._above:
+                if self.bound.get(node, INF) < self._ceiling and node not in self._parents:
                     heappush(waiting, (rank(node), chance(), node))
             if not waiting:
                 return
             node, solved = heappop(waiting)[2], ()
-            if node in self.bound and node not in self._above:
+            if node in self.bound and node not in self._parents:
                 yield from self._step_back(node)
-                solved = self._above.get(node, ())
+                solved = self._parents.get(node, ())
 
     def _climb(self) -> Probe:
         """From one place after another, go straight away from the goals while h stays tight."""
-        places = [node for node in self.bound if node not in self._above]
+        places = [node for node in self.bound if node not in self._parents]
         places.sort(key=lambda node: (self._slack(node), self.bound[node]))
         while places:
             place = places.pop(int(len(places) ** self.random.random()) - 1)  # mostly early ones
@@ -279,13 +279,13 @@ class Probes:
 
     def _step_back(self, node: int) -> Probe:
         """Offer a node's bound to those above it. One that has no way to it is solved afresh."""
-        sample, bound, above = self.sample, self.bound, self._above
+        sample, bound, parents = self.sample, self.bound, self._parents
         if node in self.proved or any(
-            all(part in above for part in way.parts) for way in sample.ways(node)
+            all(part in parents for part in way.parts) for way in sample.ways(node)
         ):
-            above[node] = sample.above_maybe(node)
-            for other, step in above[node].items():
-                if other not in self._dead_ends and other not in above:
+            parents[node] = sample.possible_parents(node)
+            for other, step in parents[node].items():
+                if other not in self._dead_ends and other not in parents:
                     bound[other] = min(bound.get(other, INF), bound[node] + step)
         else:
             del bound[node]

@@ -28,8 +28,8 @@ class Sample(Space):
     being undone, or on anything else that only suggests where to look. The start is node 0.
     """
 
-    def __init__(self, listing: Space) -> None:
-        super().__init__(listing.view, (), estimates=True)
+    def __init__(self, listed: Space) -> None:
+        super().__init__(listed.view, (), estimates=True)
         self.doubt = "sampled"
         self.guess: list[float] = []  # h as a float
         # No callback need be defined where no search would call it, so its errors have to wait.
@@ -38,7 +38,7 @@ class Sample(Space):
         self.has_predecessors = isinstance(self.view, CallbackView) and bool(
             self.view.problem.predecessors
         )
-        self.listed: Container[Node] = listing.number  # the start is known to reach these
+        self.listed: Container[Node] = listed.number  # the start is known to reach these
         self._opened: set[int] = set()
         self._ways: dict[int, list[Way]] = {}
         self._filled: list[Any] = []  # h, and a goal's cost in its place
@@ -93,7 +93,7 @@ class Sample(Space):
             return Way(step + self.guess[parts[0]], parts)
         return Way(as_float(self.value(node, links, self._filled)), parts)
 
-    def above_maybe(self, node: int) -> dict[int, float]:
+    def possible_parents(self, node: int) -> dict[int, float]:
         """Return the nodes that may lead to this one, each with what that may cost.
 
         Without ``predecessors`` they are its own children, in case the moves can be undone.

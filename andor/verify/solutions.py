@@ -108,9 +108,9 @@ def optimal(problem: AnyProblem, result: Candidate | Plan, **options: Unpack[Opt
     if best is not INF and space.above(cost, best) and not (slack and cost < best + slack):
         found = "no solution was given" if cost is INF else f"it costs {number_text(cost)}"
         message = f"not optimal: {found}, and there is one of cost {number_text(best)}"
-        evidence = shown_in_time(view, view.start, lambda: costs.solution(0))
-        message += solution_text(**evidence)
-        return violated(message, 1, view.start, true_cost=best, cost=cost, **evidence)
+        shown = shown_in_time(view, view.start, lambda: costs.solution(0))
+        message += solution_text(**shown)
+        return violated(message, 1, view.start, true_cost=best, cost=cost, **shown)
     claim = "no solution" if cost is INF else f"no solution cheaper than {number_text(cost)}"
     if costs.doubt:
         return undecided(costs.doubt, f"{claim} was found in {counted(len(space.nodes), 'node')}")
@@ -276,5 +276,5 @@ def _flawed(headline: str, flaw: Flaw, given: Listing, view: View) -> Verdict:
         entries = in_time(given.items(), view.budget)
         return {n: (dict(own), {c: dict(to[c]) for c in to}) for n, (own, to) in entries}
 
-    evidence = shown_in_time(view, view.start, copied) if view.start in given else {}
-    return violated(f"{headline}: {flaw.message}", 1, flaw.node, flaw.child, **evidence)
+    shown = shown_in_time(view, view.start, copied) if view.start in given else {}
+    return violated(f"{headline}: {flaw.message}", 1, flaw.node, flaw.child, **shown)
