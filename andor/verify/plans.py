@@ -17,6 +17,7 @@ from andor.support.limits import Budget, Stop
 from andor.support.numbers import INF, number_text, to_float
 from andor.support.wording import quote
 from andor.verify.attempts import Attempt
+from andor.verify.counterexamples import Flaw
 from andor.verify.options import Options, check_max_nodes
 from andor.verify.recipes import Cookbook, Recipe, fraction
 from andor.verify.reports import undecided, violated
@@ -27,10 +28,6 @@ Layer: TypeAlias = dict[frozenset[tuple[Node, Any]], Any]  # a need -> the least
 
 _MOST_NEEDS = 200_000
 _LIMITS = ("time_limit", "max_memory", "max_nodes")
-
-
-class _Fault(Exception):
-    """The plan is not what it says. The arguments are a message and a node."""
 
 
 def optimal_plan(problem: AnyProblem, plan: Plan, options: Options) -> Verdict:
@@ -45,15 +42,15 @@ def optimal_plan(problem: AnyProblem, plan: Plan, options: Options) -> Verdict:
     view = view_of(problem, Query(without=request.without), budget, False, coupled=True)
     book = Cookbook(view, request)
     try:
-        cost = _replay(plan, book, budget) if plan.solved else INF
-    except _Fault as fault:
-        return violated(f"not a valid plan: {fault.args[0]}", 1, fault.args[1])
+        cost = _replay(plan, book) if plan.solved else INF
+    except Flaw as flaw:
+        return violated(f"not a valid plan: {flaw.message}", 1, flaw.node)
     valid = f"the plan can be carried out, at cost {number_text(plan.cost)}" if plan else ""
     if cost and not request.whole:
         message = "undecided, since cheaper steady states are not looked for"
         return Verdict(None, message + (valid and f": {valid}"))
     with Attempt() as attempt:
-        best = _Regression(plan, book, cost, budget, most_needs).cheapest() if cost else 0
+        best = _Regression(book, cost, most_needs).cheapest() if cost else 0
         if best < cost and not _agree(plan.cost, best):
             found = f"it costs {number_text(plan.cost)}" if plan else "no plan was given"
             message = f"not optimal: {found}, and there is one of cost {number_text(best)}"
@@ -75,21 +72,21 @@ def _same(stated: Need, true: Need, times: Any = 1) -> bool:
     return all(_agree(stated.get(item, 0), true.get(item, 0) * times) for item in stated | true)
 
 
-def _replay(plan: Plan, book: Cookbook, budget: Budget) -> Any:
-    """Return what a plan really costs, or raise the first fault in it."""
+def _replay(plan: Plan, book: Cookbook) -> Any:
+    """Return what a plan really costs, or raise the first flaw in it."""
     request = plan.request
-    held: Any = Counter({item: fraction(amount) for item, amount in request.stock.items()})
+    held: Any = Counter(book.stock)
     totals: Any = Counter()
     bought: Any = Counter()
     for number, step in enumerate(plan.steps, 1):
-        budget.check()
+        book.budget.check()
         recipe, runs = _recipe_of(step, number, book), fraction(step.runs)
         if runs <= 0 or (request.whole and not recipe.divisible and runs % 1):
-            raise _Fault(f"step {number} cannot run {number_text(step.runs)} times", step.item)
+            raise Flaw(f"step {number} cannot run {number_text(step.runs)} times", step.item)
         for item, amount in recipe.at_hand().items() if request.whole else ():
             change = recipe.gives.get(item, 0) - recipe.takes.get(item, 0)
             if min(held[item], held[item] + change * (runs - 1)) < amount:  # first run and last
-                raise _Fault(f"step {number} lacks {quote(item)}", item)
+                raise Flaw(f"step {number} lacks {quote(item)}", item)
         held.subtract({item: amount * runs for item, amount in recipe.takes.items()})
         held.update({item: amount * runs for item, amount in recipe.gives.items()})
         totals[recipe] += runs
@@ -97,20 +94,20 @@ def _replay(plan: Plan, book: Cookbook, budget: Budget) -> Any:
             bought[step.item] += recipe.gives[step.item] * runs
     for recipe, runs in totals.items():
         if not recipe.least <= runs <= recipe.most:
-            raise _Fault(f"{quote(recipe.node)} may not run {number_text(runs)} times", recipe.node)
+            raise Flaw(f"{quote(recipe.node)} may not run {number_text(runs)} times", recipe.node)
         for tool in () if request.whole else recipe.tools:
             if held[tool] < 1:
-                raise _Fault(f"it lacks the tool {quote(tool)}", tool)
-    held.subtract({item: fraction(amount) for item, amount in request.want.items()})
+                raise Flaw(f"it lacks the tool {quote(tool)}", tool)
+    held.subtract(book.want)
     for item, amount in held.items():
         if amount < 0:
-            raise _Fault(f"it ends {number_text(-amount)} short of {quote(item)}", item)
+            raise Flaw(f"it ends {number_text(-amount)} short of {quote(item)}", item)
     cost, first = sum(each.cost * runs for each, runs in totals.items()), next(iter(held), None)
     if not _agree(plan.cost, cost):
         stated = number_text(plan.cost)
-        raise _Fault(f"it states cost {stated}, but its steps cost {number_text(cost)}", first)
+        raise Flaw(f"it states cost {stated}, but its steps cost {number_text(cost)}", first)
     if not (_same(plan.leftovers, held) and _same(plan.shopping_list, bought)):
-        raise _Fault("its shopping list or its leftovers are not those of its steps", first)
+        raise Flaw("its shopping list or its leftovers are not those of its steps", first)
     return cost
 
 
@@ -120,7 +117,7 @@ def _recipe_of(step: PlanStep, number: int, book: Cookbook) -> Recipe:
         if recipe.node == step.node and _agree(step.cost, recipe.cost * runs):
             if _same(step.takes, recipe.takes, runs) and _same(step.gives, recipe.gives, runs):
                 return recipe
-    raise _Fault(f"step {number} is no rule of the problem for {quote(step.item)}", step.item)
+    raise Flaw(f"step {number} is no rule of the problem for {quote(step.item)}", step.item)
 
 
 class _Regression:
@@ -130,10 +127,9 @@ class _Regression:
     paid as soon as nothing else can add to an item's need or supply.
     """
 
-    def __init__(self, plan: Plan, book: Cookbook, ceiling: Any, budget: Budget, most: int) -> None:
-        self.ceiling, self.budget, self.room = ceiling, budget, most
-        self.want = {item: fraction(amount) for item, amount in plan.request.want.items()}
-        self.stock = {item: fraction(amount) for item, amount in plan.request.stock.items()}
+    def __init__(self, book: Cookbook, ceiling: Any, most: int) -> None:
+        self.ceiling, self.room = ceiling, most
+        self.want, self.stock, self.budget = book.want, book.stock, book.budget
         self.makers: dict[Node, list[Recipe]] = {item: [] for item in book.recipes}
         self.served: dict[Node, list[Recipe]] = {item: [] for item in book.recipes}
         recipes = [recipe for each in book.recipes.values() for recipe in each]

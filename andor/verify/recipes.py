@@ -44,7 +44,9 @@ class Cookbook:
     """The recipes that bear on a request, by item. ``has_tips`` if there may be others."""
 
     def __init__(self, view: View, request: Request) -> None:
-        self._view, self._prices = view, request.prices
+        self._view, self._prices, self.budget = view, request.prices, view.budget
+        self.want = {item: fraction(amount) for item, amount in request.want.items()}
+        self.stock = {item: fraction(amount) for item, amount in request.stock.items()}
         self.recipes: dict[Node, list[Recipe]] = {}
         self.has_tips = False
         # A by-product may come from anywhere.
@@ -102,8 +104,9 @@ class Cookbook:
         cost = whole_run(attributes["cost"]) + each * makes
         cost += sum(takes.get(n, 1) * fraction(link["weight"]) for n, link in links.items())
         more = read_coupling(item, attributes)
-        gives = {n: fraction(x) for n, x in more.get("also", {}).items()}
-        gives = {n: x for n, x in gives.items() if n not in self._view.without}
+        gives = {
+            n: fraction(x) for n, x in more.get("also", {}).items() if n not in self._view.without
+        }
         gives[item] = gives.get(item, 0) + makes
         divisible = not (links or "also" in more) and makes == 1
         limits = fraction(more.get("min_runs", 0)), fraction(more.get("max_runs", INF))
