@@ -9,10 +9,10 @@ from typing import Any
 
 from andor.model.attributes import Node
 from andor.model.graphs import DiGraph
-from andor.support.numbers import INF, number_text
+from andor.support.numbers import number_text
 from andor.support.wording import quote
 from andor.verify.costs import Costs
-from andor.verify.distances import distances
+from andor.verify.distances import reach
 from andor.verify.options import open_view
 from andor.verify.space import Space
 
@@ -57,11 +57,11 @@ def needless_reading(graph: DiGraph, read: list[Node]) -> str | None:
     view = open_view(graph, {})
     space = Space(view, [view.start], estimates=True)
     best = Costs(space).values[0]
-    within = distances(space, 0, lambda node, g: g + space.h_used(node) <= best)
+    within = reach(space, lambda f: f <= best)
     for node in read:
         if node not in space.number:
             return f"it read the links of {quote(node)}, to which no path leads before a goal"
-        if within[space.number[node]] == INF:
+        if node not in within:
             return (
                 f"it read the links of {quote(node)}, which A* need not expand: "
                 f"on every path to it, g + h rises above C* = {number_text(best)}"

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from heapq import heappop, heappush
 from typing import Any
 
+from andor.model.attributes import Node
 from andor.support.errors import ProblemError
 from andor.support.numbers import INF, add
 from andor.support.wording import cycle_name
@@ -36,6 +37,12 @@ def distances(
                 g[end] = offer
                 heappush(waiting, (offer, end))
     return g
+
+
+def reach(space: Space, admits: Callable[[Any], bool]) -> dict[Node, Any]:
+    """Return the least g of each node that has a path on which ``admits(g + h)`` throughout."""
+    g = distances(space, 0, lambda node, g: admits(add(g, space.h_used(node))))
+    return {node: each for node, each in zip(space.nodes, g, strict=True) if each != INF}
 
 
 def _with_negative_costs(space: Space, g: list[Any]) -> list[Any]:

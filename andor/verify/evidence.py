@@ -12,7 +12,6 @@ from andor.results.trace import PathStep, Step, Trace
 from andor.results.verdicts import Verdict
 from andor.support.errors import ProblemError
 from andor.support.limits import Stop
-from andor.support.numbers import INF, add
 from andor.support.wording import quote
 from andor.verify.attempts import Attempt
 from andor.verify.costs import Costs
@@ -79,11 +78,6 @@ class Evidence:
     def expansions(self) -> Iterator[Any]:
         """Yield the steps that select no solution."""
         return (step for step in self.steps() if not step.solved)
-
-    def reach(self, admits: Callable[[Any], bool]) -> dict[Node, Any]:
-        """Return the least g of each node that has a path on which ``admits(g + h)`` throughout."""
-        g = distances(self.space, 0, lambda node, g: admits(add(g, self.h(node))))
-        return {node: each for node, each in zip(self.space.nodes, g, strict=True) if each != INF}
 
     @cached_property
     def g_star(self) -> dict[Node, Any]:

@@ -1,6 +1,7 @@
 """The theorems about A*."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from operator import attrgetter
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from andor.model.attributes import Node
 from andor.support.numbers import INF, add, exceeds, number_text as text
 from andor.support.wording import quote
+from andor.verify.distances import reach
 from andor.verify.evidence import Breaches, Evidence, NotApplicable, Theorem, require
 from andor.verify.path_steps import legal_path_steps, replay
 from andor.verify.tolerance import differ
@@ -28,7 +30,7 @@ def bounded_expansion(run: Evidence) -> Breaches:
     require(run.space.goals or run.space.doubt, "there is no solution path")
     highest = max(run.expansions(), key=lambda step: step.f, default=None)
     if highest is not None and run.space.nodes:
-        below = run.reach(lambda f: run.above(highest.f, f))
+        below = reach(run.space, lambda f: run.above(highest.f, f))
         if any(run.space.nodes[goal] in below for goal in run.space.goals):
             fault = f"f = {text(highest.f)} is above the largest g + h along a solution path"
             yield highest, highest.node, fault
@@ -111,7 +113,7 @@ def expanded_set(run: Evidence) -> Breaches:
     """A* expands each node with B < C*, and none with B > C*."""
     _require_astar(run)
     run.require_admissible()
-    yield from _expanded_between(run, "B", run.reach)
+    yield from _expanded_between(run, "B", partial(reach, run.space))
 
 
 def _expanded_between(run: Evidence, name: str, nodes: Callable[..., Any]) -> Breaches:
