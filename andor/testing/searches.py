@@ -118,7 +118,7 @@ def _try(trial: _Trial, graph: DiGraph, patience: float) -> _Failure | None:
     if isinstance(graph, StateSpaceGraph):
         graph.graph["goal"] = generation.goals_of(graph)[0]
     given = graph.copy()  # the search may write on it
-    read = watch_links(given) if trial.efficient else []
+    read_so_far = watch_links(given) if trial.efficient else list
     try:
         with _watchdog(patience):
             answer = trial.function(given)
@@ -126,7 +126,7 @@ def _try(trial: _Trial, graph: DiGraph, patience: float) -> _Failure | None:
         return _Failure(graph, "it did not halt", error)
     except Exception as error:
         return _Failure(graph, f"it raised {quote(error)}", error)
-    read = list(read)  # before the answer, which may be lazy, is looked at
+    read = read_so_far()  # before the answer, which may be lazy, is looked at
     if isinstance(answer, Result):  # judge it on the question that was put, not on its own
         measure = graph.graph.get("measure", "sum")
         answer = attrs.evolve(answer, query=Query(), start=graph.graph["start"], measure=measure)

@@ -159,12 +159,26 @@ def by_networkx(search, graph, **options):
         return None
 
 
+def refuse_negatives(graph):
+    """Named and shaped like the library's look for a negative weight, which does not count."""
+    assert all(graph[a][b]["weight"] >= 0 for a, b in nx.edge_bfs(graph, graph.graph["start"]))
+    return textbook_astar(graph)
+
+
+def astar_with_a_perfect_h(graph):
+    def h(node):
+        return nx.single_source_dijkstra_path_length(graph, node).get(graph.graph["goal"], 0)
+
+    return andor.astar(graph, h=h)
+
+
 @pytest.mark.parametrize(
     "search",
     [
         textbook_astar,
         andor.astar,
         lambda graph: andor.ida_star(graph).path,
+        lambda graph: andor.astar(graph) and andor.astar(graph),
         lambda g: by_networkx(nx.astar_path, g, heuristic=lambda node, _: g.nodes[node]["h"]),
     ],
 )
@@ -180,6 +194,10 @@ def test_astar_is_efficient(search):
         andor.uniform_cost,
         lambda graph: andor.uniform_cost(graph).path,
         lambda graph: textbook_astar(nx.DiGraph(graph)),
+        lambda graph: andor.astar(graph, h=verify.exact(graph).h),
+        andor.solve,
+        refuse_negatives,
+        astar_with_a_perfect_h,
     ],
 )
 def test_a_search_that_reads_too_much_is_not_efficient(search):
