@@ -13,7 +13,6 @@ from andor.model.views.view import View
 from andor.support.numbers import number_text
 from andor.support.wording import quote, some
 from andor.verify.attempts import Attempt
-from andor.verify.measures import costing_of
 
 _MOST_SHOWN = 40
 
@@ -35,16 +34,12 @@ def path_of(listing: Listing, start: Node) -> list[Node] | None:
     return None if links else path
 
 
-def shown_by(listing: Listing, start: Node, measure: Any) -> dict[str, Any]:
-    """Return the ``path`` and ``graph`` of a counterexample."""
-    graph = graph_of(listing, start=start, measure=measure)
-    return {"path": path_of(listing, start), "graph": graph}
-
-
 def shown_in_time(view: View, start: Node, build: Callable[[], Listing]) -> dict[str, Any]:
-    """Do as :func:`shown_by` if there is time: a violation stands without its graph."""
+    """Return a counterexample's ``path`` and ``graph``, if there is time. It stands without."""
     with Attempt(budget=view.budget):
-        return shown_by(build(), start, costing_of(view).public)
+        listing = build()
+        graph = graph_of(listing, start=start, measure=view.measure.public)
+        return {"path": path_of(listing, start), "graph": graph}
     return {}
 
 

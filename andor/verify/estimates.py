@@ -13,7 +13,7 @@ from andor.support.numbers import INF, number_text
 from andor.support.wording import link_name, quote, some
 from andor.verify.attempts import Attempt
 from andor.verify.costs import Costs
-from andor.verify.counterexamples import shown_by, shown_in_time, solution_text
+from andor.verify.counterexamples import shown_in_time, solution_text
 from andor.verify.reports import counted, unrefuted, violated
 from andor.verify.space import Space
 from andor.verify.tolerance import excess
@@ -163,7 +163,7 @@ def consistency(space: Space) -> Verdict:
         message += f"\n  {quote(node)} itself costs {number_text(space.cost[parent])}"
     message += "".join(f"\n  h({quote(n)}) = {number_text(value)}" for n, value in below[1:11])
     message += _reach_note(space, parent)
-    shown = shown_by(listing, node, space.costing.public) | {"true_cost_words": "allowed ="}
+    shown = shown_in_time(space.view, node, lambda: listing) | {"true_cost_words": "allowed ="}
     return violated(message + note, count, node, child, h=h[parent], true_cost=limit, **shown)
 
 
@@ -215,7 +215,7 @@ def dominance(space: Space, weaker: View, strict: bool) -> Verdict:
         f"h2 = {number_text(high)} and h1 = {number_text(low)}{_reach_note(space, worst[0])}{note}"
     )
     alone: Listing = {node: (space.attributes[worst[0]] | {"h": high, "unexpanded": True}, {})}
-    shown = shown_by(alone, node, space.costing.public) | {"true_cost_words": "h1 ="}
+    shown = shown_in_time(space.view, node, lambda: alone) | {"true_cost_words": "h1 ="}
     return violated(message, count, node, h=high, true_cost=low, **shown)
 
 

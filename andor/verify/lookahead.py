@@ -5,6 +5,7 @@ from functools import partial
 from itertools import chain, takewhile
 from typing import Any, Protocol, TypeAlias
 
+from andor.model.graphs import graph_of
 from andor.model.listings import Listing
 from andor.results.trees import Occurrence
 from andor.results.verdicts import Verdict
@@ -13,7 +14,6 @@ from andor.support.limits import Budget, Stop
 from andor.support.numbers import INF, add, check_number, check_whole, number_text
 from andor.support.wording import quote, some
 from andor.verify.attempts import Attempt
-from andor.verify.counterexamples import shown_by
 from andor.verify.options import DEFAULT_MAX_NODES, check_max_nodes
 from andor.verify.reports import counted, unrefuted, violated, within_limits
 from andor.verify.tolerance import above, dust_of, excess
@@ -169,9 +169,11 @@ class _Table:
             f"with {counted(self.depth - used, 'move')} left it can earn {number_text(true)}\n  "
             + (f"by the actions {some(actions, 40, quote)}" if plan else "as a leaf")
         )
-        shown = shown_by(_chain(state, plan, claim), Occurrence(state, 0), "sum")
-        shown |= {"path": [state, *(each[2] for each in plan)], "h": claim, "true_cost": true}
-        return violated(message, violations, state, move and move[2], **shown)
+        graph = graph_of(_chain(state, plan, claim), start=Occurrence(state, 0), measure="sum")
+        path, child = [state, *(each[2] for each in plan)], move and move[2]
+        return violated(
+            message, violations, state, child, h=claim, true_cost=true, path=path, graph=graph
+        )
 
     def _best_plan(self, used: int, moves: list[Move]) -> list[Move]:
         plan: list[Move] = []

@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import Any, Unpack
 
 from andor.model.attributes import Node
+from andor.model.graphs import graph_of
 from andor.model.listings import Listing
 from andor.model.measures import MeasureLike
 from andor.model.problems import Heuristic
@@ -21,7 +22,7 @@ from andor.support.numbers import INF, add, check_whole, number_text
 from andor.support.wording import link_name, quote
 from andor.verify.attempts import Attempt
 from andor.verify.brute_force import BruteForce
-from andor.verify.counterexamples import route, shown_by
+from andor.verify.counterexamples import route, shown_in_time
 from andor.verify.estimates import h_note
 from andor.verify.measures import costing_of
 from andor.verify.options import Options, Reading, open_view
@@ -61,12 +62,12 @@ def positivity(space: Space) -> Verdict:
         parent, end = space.parent[link], space.child[link]
         node, child = space.nodes[parent], space.nodes[end]
         message = f"Prop(G) fails: {link_name(node, child)} weighs {number_text(weight)}"
-        listing = space.listing({end: (), parent: (link,)})
+        chosen = {end: (), parent: (link,)}
     else:
         node, child = space.nodes[parent := space.cost.index(cost)], None
         message = f"Prop(G) fails: node {quote(node)} costs {number_text(cost)}"
-        listing = space.listing({parent: ()})
-    shown = shown_by(listing, node, space.costing.public)
+        chosen = {parent: ()}
+    shown = shown_in_time(space.view, node, lambda: space.listing(chosen))
     message += f", the lowest of {count:,} negative numbers" * (count > 1)
     return violated(message, count, node, child, cost=min(weight, cost), **shown)
 
@@ -130,7 +131,7 @@ def order_preserving(
             listing.setdefault(step.node, (view.attributes(step.node), {}))
             if step.parent is not None:
                 listing[step.parent.node][1][step.node] = {"weight": step.weight}
-    shown = shown_by(listing, view.start, "sum") | {"path": pair[0][2].nodes}
+    shown = {"graph": graph_of(listing, start=view.start, measure="sum"), "path": pair[0][2].nodes}
     shown |= {"cost": pair[0][1], "true_cost": pair[1][1]}
     return violated(message + note, len(faults), node, child, **shown)
 
@@ -199,8 +200,8 @@ def monotonicity(space: Space) -> Verdict:
         f"rises from {number_text(low)} to {number_text(high)}, {quote(node)} falls from "
         f"{number_text(before)} to {number_text(after)}"
     )
-    listing = space.listing(dict.fromkeys(space.ends(links), ()) | {parent: links})
-    shown = shown_by(listing, node, space.costing.public)
+    chosen = dict.fromkeys(space.ends(links), ()) | {parent: links}
+    shown = shown_in_time(space.view, node, lambda: space.listing(chosen))
     return violated(message, len(faults), node, child, cost=before, true_cost=after, **shown)
 
 

@@ -1,6 +1,7 @@
 """A verdict says what it left out, and honest input is never refuted."""
 
 import itertools
+import time
 from collections import defaultdict
 from functools import partial
 
@@ -143,6 +144,16 @@ def test_a_link_to_a_node_that_is_left_out_does_not_break_prop_g():
     graph = roads(("s", "m", -1), ("m", "t", 1), ("s", "t", 1))
     assert verify.prop_g(graph).holds is False
     assert verify.prop_g(graph, without=["m"])
+
+
+def test_a_negative_weight_stands_when_time_has_run_out():
+    def successors(n):
+        time.sleep(0.3 * n)
+        return [(n + 1, -1)]
+
+    problem = andor.Problem(0, successors, 9)
+    assert verify.prop_g(problem, time_limit=0.25).holds is False
+    assert verify.check(problem, time_limit=0.25)["prop_g"].holds is False
 
 
 def test_an_open_tip_that_is_left_out_gives_no_hope():
