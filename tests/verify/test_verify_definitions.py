@@ -122,7 +122,7 @@ def test_optimal_asks_the_question_that_the_result_answers():
     maze = nx.grid_2d_graph(3, 3)
     result = andor.astar(maze, (0, 0), (0, 2), without=[(0, 1)])
     assert verify.optimal(maze, result)
-    assert not verify.optimal(maze, result.path, goal=(0, 2))
+    assert verify.optimal(maze, result.path, goal=(0, 2)).holds is False
 
 
 def test_shared_cost_past_brute_force_is_undecided(monkeypatch, graph):

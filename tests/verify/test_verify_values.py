@@ -234,20 +234,20 @@ def test_floats_have_a_tolerance_and_exact_numbers_none():
 
     assert verify.admissible(chain(0.1), {"s": 6 * 0.1})
     assert verify.admissible(chain(0.1), {6: 0.1 + 0.2 - 0.3})
-    assert not verify.admissible(chain(0.1), {"s": 0.600001})
-    assert not verify.admissible(chain(1e-20), {"s": 7e-20})
-    assert not verify.admissible(chain(10**400), {"s": 6 * 10**400 + 1, 1: 0.5})
-    assert not verify.admissible(chain(Fraction(1, 6)), {"s": 1 + Fraction(1, 10**30)})
+    assert verify.admissible(chain(0.1), {"s": 0.600001}).holds is False
+    assert verify.admissible(chain(1e-20), {"s": 7e-20}).holds is False
+    assert verify.admissible(chain(10**400), {"s": 6 * 10**400 + 1, 1: 0.5}).holds is False
+    assert verify.admissible(chain(Fraction(1, 6)), {"s": 1 + Fraction(1, 10**30)}).holds is False
     long = Decimal("1." + "0" * 40 + "1")
     assert verify.admissible(chain(long), {"s": Decimal("6." + "0" * 40 + "6")})
-    assert not verify.admissible(chain(long), {"s": Decimal("6." + "0" * 40 + "7")})
+    assert verify.admissible(chain(long), {"s": Decimal("6." + "0" * 40 + "7")}).holds is False
 
 
 def test_unavailable_parts_and_hopeless_estimates():
     graph = roads(("s", "a", 1), ("a", "t", 1), ("s", "t", 9), ("s", "dead", 1))
     assert verify.admissible(graph, {"dead": math.inf})
     assert verify.admissible(graph, {"a": math.inf}).counterexample.node == "a"
-    assert not verify.admissible(graph, {"s": 9})
+    assert verify.admissible(graph, {"s": 9}).holds is False
     assert verify.admissible(graph, {"s": 9}, without=["a"])
     assert verify.admissible(graph, {"s": 9}, weight=lambda a, b, _: 9 if a == "s" else None)
 
