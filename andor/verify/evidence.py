@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 from andor.model.attributes import Node
+from andor.model.problems import Heuristic
 from andor.model.views.forms import AnyProblem, Snapshot
 from andor.results.bases import Base
 from andor.results.result import Result
@@ -40,11 +41,15 @@ def require(condition: object, otherwise: str) -> None:
 class Evidence:
     """A traced result, and the true values of the problem as that run was asked it."""
 
-    # What only some theorems need.
-    f1: Callable[[Base], Any] | None = None
-    less_informed: "Evidence | None" = None
-
-    def __init__(self, problem: AnyProblem, result: Result, options: Options, h: Any) -> None:
+    def __init__(
+        self,
+        problem: AnyProblem,
+        result: Result,
+        options: Options,
+        h: Heuristic | None = None,
+        f1: Callable[[Base], Any] | None = None,
+        less_informed: Result | None = None,
+    ) -> None:
         if not isinstance(result, Result) or result.trace is None:
             raise ProblemError(
                 f"this needs the result of a run with trace=True, not {quote(result)}; "
@@ -70,6 +75,10 @@ class Evidence:
         self.h_note = h_note(space) if space.has_estimates or isinstance(view.h, Mapping) else ""
         for goal in space.goals:
             space.h[goal] = None  # a search takes the goal's cost, whatever was given
+        self.f1, self.less_informed = f1, None
+        if less_informed is not None:
+            left: Options = {"time_limit": self.budget.remaining()}
+            self.less_informed = Evidence(problem, less_informed, options | left)
 
     def steps(self) -> Iterator[Any]:
         """Yield the steps, within the limits."""

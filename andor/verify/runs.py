@@ -39,11 +39,7 @@ def run(
     >>> print(verdict.holds, verdict.theorems["optimal cost"])
     True not applicable: h is not admissible at 's'
     """
-    evidence = Evidence(problem, result, options, h)
-    evidence.f1 = f1
-    if less_informed is not None:
-        left: Options = {"time_limit": evidence.budget.remaining()}
-        evidence.less_informed = Evidence(problem, less_informed, options | left, None)
+    evidence = Evidence(problem, result, options, h, f1, less_informed)
     theorems: dict[str, Theorem] = {
         "valid solution": _valid_solution,
         "completeness": _completeness,
