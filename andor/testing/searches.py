@@ -22,7 +22,6 @@ from andor.support.wording import quote
 from andor.testing import generation
 from andor.testing.efficiency import needless_reading, watch_links
 
-_MAX_WEIGHT = 9
 _PATIENCE = 2.0  # seconds of processor time for one tiny graph
 _PATIENCE_IN_SHRINKING = 0.05
 _SHRUNK = 5  # failures; one alone may shrink into a corner
@@ -99,9 +98,9 @@ def check_search(
             break
         graph: DiGraph
         if and_or:
-            graph = generation.and_or(pick, max_nodes, _MAX_WEIGHT, not acyclic, measure)
+            graph = generation.and_or(pick, max_nodes, not acyclic, measure)
         else:
-            graph = generation.state_space(pick, max_nodes, _MAX_WEIGHT, not acyclic)
+            graph = generation.state_space(pick, max_nodes, not acyclic)
         estimates = _finite_consistent if consistent else generation.admissible_estimates
         nx.set_node_attributes(graph, estimates(graph, pick), "h")
         if consistent:
@@ -118,7 +117,7 @@ def _try(trial: _Trial, graph: DiGraph, patience: float) -> _Failure | None:
     if isinstance(graph, StateSpaceGraph):
         graph.graph["goal"] = generation.goals_of(graph)[0]
     given = graph.copy()  # the search may write on it
-    read = watch_links(given) if trial.efficient else []
+    read_so_far = watch_links(given) if trial.efficient else list
     try:
         with _watchdog(patience):
             answer = trial.function(given)
@@ -126,7 +125,7 @@ def _try(trial: _Trial, graph: DiGraph, patience: float) -> _Failure | None:
         return _Failure(graph, "it did not halt", error)
     except Exception as error:
         return _Failure(graph, f"it raised {quote(error)}", error)
-    read = list(read)  # before the answer, which may be lazy, is looked at
+    read = read_so_far()  # before the answer, which may be lazy, is looked at
     if isinstance(answer, Result):  # judge it on the question that was put, not on its own
         measure = graph.graph.get("measure", "sum")
         answer = attrs.evolve(answer, query=Query(), start=graph.graph["start"], measure=measure)

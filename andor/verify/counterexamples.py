@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any
 
+import attrs
+
 from andor.model.attributes import Node
 from andor.model.graphs import graph_of
 from andor.model.listings import Listing
@@ -11,9 +13,17 @@ from andor.model.views.view import View
 from andor.support.numbers import number_text
 from andor.support.wording import quote, some
 from andor.verify.attempts import Attempt
-from andor.verify.measures import costing_of
 
 _MOST_SHOWN = 40
+
+
+@attrs.define
+class Flaw(Exception):
+    """A candidate or a plan is not what it should be, at a node or on its link to ``child``."""
+
+    message: str
+    node: Node
+    child: Node = None
 
 
 def path_of(listing: Listing, start: Node) -> list[Node] | None:
@@ -24,16 +34,12 @@ def path_of(listing: Listing, start: Node) -> list[Node] | None:
     return None if links else path
 
 
-def shown_by(listing: Listing, start: Node, measure: Any) -> dict[str, Any]:
-    """Return the ``path`` and ``graph`` of a counterexample."""
-    graph = graph_of(listing, start=start, measure=measure)
-    return {"path": path_of(listing, start), "graph": graph}
-
-
 def shown_in_time(view: View, start: Node, build: Callable[[], Listing]) -> dict[str, Any]:
-    """Do as :func:`shown_by` if there is time: a violation stands without its graph."""
+    """Return a counterexample's ``path`` and ``graph``, if there is time. It stands without."""
     with Attempt(budget=view.budget):
-        return shown_by(build(), start, costing_of(view).public)
+        listing = build()
+        graph = graph_of(listing, start=start, measure=view.measure.public)
+        return {"path": path_of(listing, start), "graph": graph}
     return {}
 
 

@@ -5,28 +5,27 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 from andor.model.attributes import Node
+from andor.model.problems import Heuristic
 from andor.model.views.forms import AnyProblem, Snapshot
+from andor.results.bases import Base
 from andor.results.result import Result
 from andor.results.trace import PathStep, Step, Trace
 from andor.results.verdicts import Verdict
 from andor.support.errors import ProblemError
 from andor.support.limits import Stop
-from andor.support.numbers import INF, add
 from andor.support.wording import quote
 from andor.verify.attempts import Attempt
 from andor.verify.costs import Costs
-from andor.verify.estimates import admissibility, consistency
-from andor.verify.options import Options, most_nodes, open_view
+from andor.verify.distances import distances
+from andor.verify.estimates import admissibility, consistency, h_note
+from andor.verify.options import Options, open_view
 from andor.verify.reports import undecided, violated
 from andor.verify.solutions import validity
 from andor.verify.space import Space
-from andor.verify.true_values import distances
 from andor.verify.walks import in_time
 
 Breaches: TypeAlias = Iterator[tuple[Step | None, Node, str]]  # at which step and node, and what
-Theorem: TypeAlias = tuple[
-    Callable[["Evidence"], Any], ...
-]  # its preconditions, then its statement
+Theorem: TypeAlias = Callable[["Evidence"], Breaches]  # it first requires its preconditions
 
 
 class NotApplicable(Exception):
@@ -42,29 +41,44 @@ def require(condition: object, otherwise: str) -> None:
 class Evidence:
     """A traced result, and the true values of the problem as that run was asked it."""
 
-    def __init__(self, problem: AnyProblem, result: Result, options: Options, h: Any) -> None:
+    def __init__(
+        self,
+        problem: AnyProblem,
+        result: Result,
+        options: Options,
+        h: Heuristic | None = None,
+        f1: Callable[[Base], Any] | None = None,
+        less_informed: Result | None = None,
+    ) -> None:
         if not isinstance(result, Result) or result.trace is None:
             raise ProblemError(
                 f"this needs the result of a run with trace=True, not {quote(result)}; "
                 "optimal() judges one that has no trace, as under shared cost"
             )
         view = self.view = open_view(problem, options, h, result)
-        space = self.space = Space(view, [view.start], most_nodes(problem, options), estimates=True)
-        self.result, self.budget = result, view.budget
+        space = self.space = Space(view, [view.start], estimates=True)
+        self.result, self.start, self.budget = result, view.start, view.budget
         self.above, self.h = space.above, space.h_used
-        self._qualities: dict[str, Verdict] = {}
         self.trace: Trace = result.trace
         self.settings = self.trace.settings
         self.selects_by = self.settings.get("selects_by")
+        self.delayed = self.settings.get("delayed", True)
+        self.inflation = self.settings.get("inflate", 1)
+        textbook = self.delayed and self.inflation == 1 and self.settings.get("discard", True)
+        self.is_astar = self.selects_by == "g + h" and textbook  # by whatever name
         self.of_paths = self.selects_by != "f1" and all(type(x) is PathStep for x in self.trace[:1])
         if self.of_paths and view.query.h is None and isinstance(problem, Snapshot):
             # A prepared graph's landmarks give an h that only the trace shows.
             seen = {x.node: x.h for step in self.trace for x in (step.selected, *step.generated)}
             if any(n in space.number and h != self.h(space.number[n]) for n, h in seen.items()):
                 space.h = list(map(seen.get, space.nodes, self.costs.values))
-        self.h_note = space.h_note if space.has_estimates or isinstance(view.h, Mapping) else ""
+        self.h_note = h_note(space) if space.has_estimates or isinstance(view.h, Mapping) else ""
         for goal in space.goals:
             space.h[goal] = None  # a search takes the goal's cost, whatever was given
+        self.f1, self.less_informed = f1, None
+        if less_informed is not None:
+            left: Options = {"time_limit": self.budget.remaining()}
+            self.less_informed = Evidence(problem, less_informed, options | left)
 
     def steps(self) -> Iterator[Any]:
         """Yield the steps, within the limits."""
@@ -73,11 +87,6 @@ class Evidence:
     def expansions(self) -> Iterator[Any]:
         """Yield the steps that select no solution."""
         return (step for step in self.steps() if not step.solved)
-
-    def reach(self, admits: Callable[[Any], bool]) -> dict[Node, Any]:
-        """Return the least g of each node that has a path on which ``admits(g + h)`` throughout."""
-        g = distances(self.space, 0, lambda node, g: admits(add(g, self.h(node))))
-        return {node: each for node, each in zip(self.space.nodes, g, strict=True) if each != INF}
 
     @cached_property
     def g_star(self) -> dict[Node, Any]:
@@ -102,6 +111,16 @@ class Evidence:
         """The verdict on the result's solution."""
         return validity(self.view, self.result)[0]
 
+    @cached_property
+    def admissibility(self) -> Verdict:
+        """The verdict on ADM."""
+        return admissibility(self.space, self.costs)
+
+    @cached_property
+    def consistency(self) -> Verdict:
+        """The verdict on MON."""
+        return consistency(self.space)
+
     def require_whole(self) -> None:
         """Leave a theorem undecided if the space was not listed whole."""
         if self.space.doubt:
@@ -122,31 +141,28 @@ class Evidence:
     def require_admissible(self) -> None:
         """State ADM. With no h a search assumes 0, unless it can see a negative cost."""
         if self.space.has_estimates or (self.space.negative and not self.view.listed):
-            self._require("admissible", lambda: admissibility(self.space, self.costs))
+            self._require("admissible", self.admissibility)
 
     def require_consistent(self) -> None:
         """State MON."""
-        self._require("consistent", lambda: consistency(self.space))
+        self._require("consistent", self.consistency)
 
     def require_no_negative_h(self) -> None:
         """State h >= 0."""
         require(min(filter(None, self.space.h), default=0) >= 0, "h is negative somewhere")
 
-    def _require(self, quality: str, check: Callable[[], Verdict]) -> None:
-        if quality not in self._qualities:
-            self._qualities[quality] = check()
-        if (verdict := self._qualities[quality]).counterexample is not None:
+    def _require(self, quality: str, verdict: Verdict) -> None:
+        if verdict.counterexample is not None:
             raise NotApplicable(f"h is not {quality} at {quote(verdict.counterexample.node)}")
         if verdict.holds is None:
             raise Stop(self.costs.doubt or "time_limit")
 
 
 def judge(theorem: Theorem, evidence: Evidence) -> Verdict:
-    """Test a theorem's preconditions, and then its statement, which yields breaches in order."""
+    """Test a theorem, which yields its breaches in order."""
     try:
         with Attempt() as attempt:
-            *_, breaches = [part(evidence) for part in theorem]
-            breach = next(breaches, None)
+            breach = next(theorem(evidence), None)
     except NotApplicable as unmet:
         return Verdict(None, f"not applicable: {unmet}", applicable=False)
     if attempt.doubt:

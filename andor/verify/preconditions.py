@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import Any, Unpack
 
 from andor.model.attributes import Node
+from andor.model.graphs import graph_of
 from andor.model.listings import Listing
 from andor.model.measures import MeasureLike
 from andor.model.problems import Heuristic
@@ -21,9 +22,10 @@ from andor.support.numbers import INF, add, check_whole, number_text
 from andor.support.wording import link_name, quote
 from andor.verify.attempts import Attempt
 from andor.verify.brute_force import BruteForce
-from andor.verify.counterexamples import route, shown_by
+from andor.verify.counterexamples import route, shown_in_time
+from andor.verify.estimates import h_note
 from andor.verify.measures import costing_of
-from andor.verify.options import Options, Reading, most_nodes, open_view
+from andor.verify.options import Options, Reading, open_view
 from andor.verify.reports import counted, undecided, unrefuted, violated, within_limits
 from andor.verify.space import Space, whole_space
 from andor.verify.tolerance import above
@@ -31,7 +33,7 @@ from andor.verify.walks import in_time
 
 _MOST_VALUES = 200  # kept for one node
 _MOST_COMBINATIONS = 10_000  # of its children's values, tried for one node
-_PROBES = 8
+_MOST_BORROWED = 8  # values from elsewhere in the problem
 
 
 @within_limits
@@ -40,7 +42,7 @@ def prop_g(problem: AnyProblem, **options: Unpack[Options]) -> Verdict:
 
     A finite graph needs only that no weight or cost is negative.
     """
-    return positivity(whole_space(problem, options))
+    return positivity(whole_space(open_view(problem, options)))
 
 
 def positivity(space: Space) -> Verdict:
@@ -60,14 +62,14 @@ def positivity(space: Space) -> Verdict:
         parent, end = space.parent[link], space.child[link]
         node, child = space.nodes[parent], space.nodes[end]
         message = f"Prop(G) fails: {link_name(node, child)} weighs {number_text(weight)}"
-        listing = space.listing({end: (), parent: (link,)})
+        chosen = {end: (), parent: (link,)}
     else:
         node, child = space.nodes[parent := space.cost.index(cost)], None
         message = f"Prop(G) fails: node {quote(node)} costs {number_text(cost)}"
-        listing = space.listing({parent: ()})
-    evidence = shown_by(listing, node, space.costing.public)
+        chosen = {parent: ()}
+    shown = shown_in_time(space.view, node, lambda: space.listing(chosen))
     message += f", the lowest of {count:,} negative numbers" * (count > 1)
-    return violated(message, count, node, child, cost=min(weight, cost), **evidence)
+    return violated(message, count, node, child, cost=min(weight, cost), **shown)
 
 
 @within_limits
@@ -89,11 +91,12 @@ def order_preserving(
         raise ProblemError(f"f must be a function of the path, not {quote(f)}")
     most = check_whole(max_paths, 0, "max_paths")
     # Each path brings at most one node, so the paths run out before this many nodes do.
-    space = Space(view, [view.start], min(most_nodes(problem, options), most + 2), estimates=True)
+    view.budget.max_nodes = min(view.budget.max_nodes, most + 2)
+    space = Space(view, [view.start], estimates=True)
     if space.ands:
         name = quote(space.nodes[min(space.ands)])
         raise ProblemError(f"node {name} is an AND node, and f ranks only paths")
-    note = "" if h is None else space.h_note
+    note = "" if h is None else h_note(space)
     continued: dict[int, list[tuple[Any, Any, Path]]] = {}
     with Attempt(space.doubt, view.budget) as attempt:
         for count, (link, rival) in enumerate(_continuations(space, f)):
@@ -128,9 +131,9 @@ def order_preserving(
             listing.setdefault(step.node, (view.attributes(step.node), {}))
             if step.parent is not None:
                 listing[step.parent.node][1][step.node] = {"weight": step.weight}
-    evidence = shown_by(listing, view.start, "sum") | {"path": pair[0][2].nodes}
-    evidence |= {"cost": pair[0][1], "true_cost": pair[1][1]}
-    return violated(message + note, len(faults), node, child, **evidence)
+    shown = {"graph": graph_of(listing, start=view.start, measure="sum"), "path": pair[0][2].nodes}
+    shown |= {"cost": pair[0][1], "true_cost": pair[1][1]}
+    return violated(message + note, len(faults), node, child, **shown)
 
 
 def _continuations(space: Space, f: Callable[[Path], Any]) -> Iterator[tuple[int, Any]]:
@@ -164,27 +167,28 @@ def monotone(
     all the values that each node's children can take, and on some from elsewhere in the problem.
     """
     options: Options = {"start": start, "goal": goal, "measure": measure, **reading}
-    costing = costing_of(open_view(problem, options))
+    view = open_view(problem, options)
+    costing = costing_of(view)
     name = quote(costing.public)
     if not costing.recursive:
         return Verdict(None, f"not applicable: {name} is no recursive measure", applicable=False)
     if costing.numeric:
         return Verdict(True, f"the measure {name} is monotone by construction")
-    return monotonicity(whole_space(problem, options))
+    return monotonicity(whole_space(view))
 
 
 def monotonicity(space: Space) -> Verdict:
     """Judge a measure of the user's on a listed space."""
     attainable, doubt = _attainable(space)
-    everywhere = _distinct([value for values in attainable for value in values[:_PROBES]])
-    probes = everywhere[:: len(everywhere) // _PROBES + 1]
-    if len(probes) == 1 and isinstance(probes[0], Number):  # else nothing would ever rise
-        probes.append(add(everywhere[0], 1))
+    everywhere = _distinct([value for values in attainable for value in values[:_MOST_BORROWED]])
+    borrowed = everywhere[:: len(everywhere) // _MOST_BORROWED + 1]
+    if len(borrowed) == 1 and isinstance(borrowed[0], Number):  # else nothing would ever rise
+        borrowed.append(add(everywhere[0], 1))
     faults = [
         (node, links, *fall)
         for node in range(len(space.nodes))
         for links in space.options(node)
-        for fall in islice(_falls(space, node, links, attainable, probes), 1)
+        for fall in islice(_falls(space, node, links, attainable, borrowed), 1)
     ]
     if not faults:
         message = f"the measure is monotone on the values of all {counted(len(attainable), 'node')}"
@@ -196,9 +200,9 @@ def monotonicity(space: Space) -> Verdict:
         f"rises from {number_text(low)} to {number_text(high)}, {quote(node)} falls from "
         f"{number_text(before)} to {number_text(after)}"
     )
-    listing = space.listing({space.child[each]: () for each in links} | {parent: links})
-    evidence = shown_by(listing, node, space.costing.public)
-    return violated(message, len(faults), node, child, cost=before, true_cost=after, **evidence)
+    chosen = dict.fromkeys(space.ends(links), ()) | {parent: links}
+    shown = shown_in_time(space.view, node, lambda: space.listing(chosen))
+    return violated(message, len(faults), node, child, cost=before, true_cost=after, **shown)
 
 
 def _distinct(values: list[Any]) -> list[Any]:
@@ -225,7 +229,7 @@ def _attainable(space: Space) -> tuple[list[list[Any]], str | None]:
                     found.extend(cost for cost, _ in brute_force.solutions(node))
                 doubt = attempt.doubt
             for links in [] if cyclic else space.options(node):
-                found += _combined(space, node, links, [attainable[space.child[x]] for x in links])
+                found += _combined(space, node, links, [attainable[n] for n in space.ends(links)])
             found = _distinct([value for value in found if value != INF])
             attainable[node] = found[:_MOST_VALUES]
             if len(found) > _MOST_VALUES:
@@ -235,10 +239,10 @@ def _attainable(space: Space) -> tuple[list[list[Any]], str | None]:
 
 
 def _falls(
-    space: Space, node: int, links: Sequence[int], attainable: list[list[Any]], probes: list[Any]
+    space: Space, node: int, links: Sequence[int], attainable: list[list[Any]], borrowed: list[Any]
 ) -> Iterator[tuple[int, Any, Any, Any, Any]]:
     """Yield a link, a lower and a higher value below it, and the node's falling values."""
-    axes = [attainable[space.child[link]] for link in links]
+    axes = [attainable[child] for child in space.ends(links)]
     if not links or not all(axes):
         return
     values = _combined(space, node, links, axes)
@@ -250,8 +254,8 @@ def _falls(
                 yield link, axis[step], axis[step + 1], values[index], values[index + stride]
         stride = min(stride * len(axis), len(values))
     lowest = [axis[:1] for axis in axes]
-    for place, link in enumerate(links[:_PROBES]):
-        results = _combined(space, node, links, [*lowest[:place], probes, *lowest[place + 1 :]])
-        for (low, before), (high, after) in pairwise(zip(probes, results, strict=True)):
+    for place, link in enumerate(links[:_MOST_BORROWED]):
+        results = _combined(space, node, links, [*lowest[:place], borrowed, *lowest[place + 1 :]])
+        for (low, before), (high, after) in pairwise(zip(borrowed, results, strict=True)):
             if above(before, after):
                 yield link, low, high, before, after

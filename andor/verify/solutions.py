@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any, TypeAlias, Unpack
 
-import attrs
 import networkx as nx
 
 from andor.model.attributes import Attributes, Links, Node
@@ -21,9 +20,9 @@ from andor.support.walks import shortest_cycle
 from andor.support.wording import cycle_name, link_name, quote, some
 from andor.verify.brute_force import solvable_nodes
 from andor.verify.costs import Costs
-from andor.verify.counterexamples import path_of, shown_in_time, solution_text
+from andor.verify.counterexamples import Flaw, path_of, shown_in_time, solution_text
 from andor.verify.measures import costing_of
-from andor.verify.options import Options, most_nodes, open_view
+from andor.verify.options import Options, open_view
 from andor.verify.plans import optimal_plan
 from andor.verify.reports import counted, undecided, violated, within_limits
 from andor.verify.space import Space
@@ -31,15 +30,6 @@ from andor.verify.tolerance import differ, dust_of
 from andor.verify.walks import components, in_time
 
 Candidate: TypeAlias = Result | Base | Path | Graph | Sequence[Node] | None
-
-
-@attrs.define
-class Flaw(Exception):
-    """A candidate breaks a condition of the definition."""
-
-    message: str
-    node: Node
-    child: Node = None
 
 
 @within_limits
@@ -83,7 +73,7 @@ def solution_base(problem: AnyProblem, candidate: Candidate, **options: Unpack[O
         listing, tips = read_base(view, given)
         known = [n for n in tips if not any(x[n][0].get("unexpanded") for x in (given, listing))]
         if view.listed and not costing_of(view).loops:
-            below = Space(view, known, most_nodes(problem, options))
+            below = Space(view, known)
             hopeful = solvable_nodes(below)
             hopeless = [n for n in known if n in below.number and below.number[n] not in hopeful]
             if not hopeless and below.doubt not in (None, "unexpanded"):
@@ -111,16 +101,16 @@ def optimal(problem: AnyProblem, result: Candidate | Plan, **options: Unpack[Opt
     verdict, cost = validity(view, result)
     if not verdict:
         return verdict
-    space = Space(view, [view.start], most_nodes(problem, options))
+    space = Space(view, [view.start])
     costs = Costs(space, [0] if space.nodes else [])
     best = costs.values[0] if costs.values else INF
     slack = space.costing.slack if space.ands and isinstance(cost, float) else 0
     if best is not INF and space.above(cost, best) and not (slack and cost < best + slack):
         found = "no solution was given" if cost is INF else f"it costs {number_text(cost)}"
         message = f"not optimal: {found}, and there is one of cost {number_text(best)}"
-        evidence = shown_in_time(view, view.start, lambda: costs.solution(0))
-        message += solution_text(**evidence)
-        return violated(message, 1, view.start, true_cost=best, cost=cost, **evidence)
+        shown = shown_in_time(view, view.start, lambda: costs.solution(0))
+        message += solution_text(**shown)
+        return violated(message, 1, view.start, true_cost=best, cost=cost, **shown)
     claim = "no solution" if cost is INF else f"no solution cheaper than {number_text(cost)}"
     if costs.doubt:
         return undecided(costs.doubt, f"{claim} was found in {counted(len(space.nodes), 'node')}")
@@ -286,5 +276,5 @@ def _flawed(headline: str, flaw: Flaw, given: Listing, view: View) -> Verdict:
         entries = in_time(given.items(), view.budget)
         return {n: (dict(own), {c: dict(to[c]) for c in to}) for n, (own, to) in entries}
 
-    evidence = shown_in_time(view, view.start, copied) if view.start in given else {}
-    return violated(f"{headline}: {flaw.message}", 1, flaw.node, flaw.child, **evidence)
+    shown = shown_in_time(view, view.start, copied) if view.start in given else {}
+    return violated(f"{headline}: {flaw.message}", 1, flaw.node, flaw.child, **shown)
