@@ -15,9 +15,9 @@ from andor.formats.files import at, check_extension, extension_of
 from andor.formats.loading import EXTENSIONS
 from andor.formats.names import Names
 from andor.formats.numerals import number_in
-from andor.formats.plans import write_plan
 from andor.formats.registry import TABLES
-from andor.formats.stock import read_amounts
+from andor.formats.tables.amounts import read_amounts
+from andor.formats.tables.plans import write_plan
 from andor.model.attributes import Node
 from andor.results.plans import Plan
 from andor.support.errors import ProblemError

@@ -2,6 +2,6 @@
 
 from andor.formats.loading import load
 from andor.formats.saving import save
-from andor.formats.table import from_table
+from andor.formats.tables import from_table
 
 __all__ = ["from_table", "load", "save"]

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import cast
 
-from andor.formats.columns import Columns, renamings
 from andor.formats.files import (
     MAX_BYTES,
     PathLike,
@@ -17,6 +16,7 @@ from andor.formats.files import (
 )
 from andor.formats.numerals import number_in
 from andor.formats.registry import FORMATS, TABLES, module_for
+from andor.formats.tables.columns import Columns, renamings
 from andor.model.exploration import check_graph
 from andor.model.graphs import Graph
 from andor.model.measures import MeasureLike, measure_of

@@ -11,13 +11,13 @@ FORMATS = {
     ".toml": "toml",
     ".json": "node_link",
     ".graphml": "graphml",
-    ".csv": "table",
-    ".tsv": "table",
-    ".xlsx": "workbook",
+    ".csv": "tables",
+    ".tsv": "tables",
+    ".xlsx": "tables.workbook",
     ".gr": "dimacs",
     ".xml": "open_psa",
 }
-TABLES = (".csv", ".tsv", ".xlsx")  # their modules have ``grid_in(source)`` too
+TABLES = (".csv", ".tsv", ".xlsx")  # their modules have ``sheet_in(source)`` too
 
 
 def module_for(extension: str) -> ModuleType:

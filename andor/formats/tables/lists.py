@@ -6,9 +6,9 @@ from typing import Any
 
 import attrs
 
-from andor.formats.bill import is_remark
 from andor.formats.files import at
-from andor.formats.offers import OF_A_RECIPE, Row
+from andor.formats.tables.bill import is_remark
+from andor.formats.tables.offers import OF_A_RECIPE, Row
 from andor.model.attributes import Node
 from andor.support.errors import ProblemError, check_hashable
 from andor.support.wording import quote

@@ -8,10 +8,10 @@ from typing import Any
 
 import attrs
 
-from andor.formats.columns import TOTALS
 from andor.formats.files import at
 from andor.formats.numerals import number_in
-from andor.formats.offers import OF_A_RECIPE, Offers, Row
+from andor.formats.tables.columns import TOTALS
+from andor.formats.tables.offers import OF_A_RECIPE, Offers, Row
 from andor.model.attributes import Node
 from andor.model.graphs import AndOrGraph
 from andor.support.errors import ProblemError, check_hashable

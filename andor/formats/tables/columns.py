@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 
 import attrs
 
-from andor.formats.headings import COLUMNS, Heading, heading_of
 from andor.formats.names import known_keys, tidy
+from andor.formats.tables.headings import COLUMNS, Heading, heading_of
 from andor.support.errors import ProblemError
 from andor.support.wording import quote, suggest
 

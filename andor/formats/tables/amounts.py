@@ -4,12 +4,12 @@ from typing import Any
 
 import attrs
 
-from andor.formats.columns import headings_of
 from andor.formats.files import PathLike, Source, at, check_extension, read_bytes
-from andor.formats.headings import Heading
-from andor.formats.lists import is_note
 from andor.formats.registry import TABLES, module_for
-from andor.formats.table import cleaned, rows_of
+from andor.formats.tables import cleaned, rows_of
+from andor.formats.tables.columns import headings_of
+from andor.formats.tables.headings import Heading
+from andor.formats.tables.lists import is_note
 from andor.support.errors import ProblemError
 from andor.support.numbers import add, check_at_least, snapped
 
@@ -19,15 +19,15 @@ def read_amounts(path: PathLike, encoding: str | None = None) -> dict[Any, Any]:
     amounts: dict[Any, Any] = {}
     with at(path):
         module = module_for(check_extension(path, TABLES))
-        grid = module.grid_in(Source(read_bytes(path), encoding, None))
-        given = headings_of(grid.header, {})
+        sheet = module.sheet_in(Source(read_bytes(path), encoding, None))
+        given = headings_of(sheet.header, {})
         chosen = {_best(given, "part", "item"): "part", _best(given, "stock", "quantity"): "stock"}
         headings = [
             attrs.evolve(each, column=chosen.get(place), bears=False)
             for place, each in enumerate(given)
         ]
-        records = {place: list(map(cleaned, cells)) for place, cells in grid.records}
-        for place, row in rows_of(records, headings, grid.mark).items():
+        records = {place: list(map(cleaned, cells)) for place, cells in sheet.records}
+        for place, row in rows_of(records, headings, sheet.mark).items():
             if "stock" in row and not ("part" in row and is_note(row)):
                 if "part" not in row:
                     raise ProblemError(f"{place}: the item is blank; name it, or label it Total")

@@ -22,7 +22,7 @@ def write_plan(plan: Plan, path: PathLike) -> None:
         records += [{"action": action, "item": item, "quantity": n} for item, n in amounts.items()]
     rows = [_COLUMNS, *([_cell(record.get(name)) for name in _COLUMNS] for record in records)]
     if extension == ".xlsx":
-        from andor.formats.workbook import workbook_of
+        from andor.formats.tables.workbook import workbook_of
 
         places = [_COLUMNS.index(name) for name in ("item", "quantity", "label", "runs", "cost")]
         bought = [[row[at] for at in places] for row in rows if row[1] in ("action", "buy")]

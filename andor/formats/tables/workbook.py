@@ -8,8 +8,8 @@ from decimal import Decimal
 from typing import Any
 
 from andor.formats.files import Source
-from andor.formats.grids import UNCALCULATED, Grid, Percentage, Records, header_of
-from andor.formats.table import bill_from
+from andor.formats.tables import bill_from
+from andor.formats.tables.sheets import UNCALCULATED, Percentage, Records, Sheet, header_of
 from andor.model.graphs import AndOrGraph
 from andor.support.errors import ProblemError
 from andor.support.wording import printable, quote, some, suggest
@@ -20,14 +20,14 @@ _MOST_COLUMNS = 2**14
 
 def read(source: Source) -> tuple[AndOrGraph, bool]:
     """Build a bill of materials from a sheet."""
-    return bill_from(grid_in(source), source), False
+    return bill_from(sheet_in(source), source), False
 
 
-def grid_in(source: Source) -> Grid:
+def sheet_in(source: Source) -> Sheet:
     """Return the sheet that was named, or else the only one that has a header."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and the like
-            return _grid_in(source)
+            return _sheet_in(source)
     except (ProblemError, MemoryError):
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged file
@@ -36,7 +36,7 @@ def grid_in(source: Source) -> Grid:
         ) from None
 
 
-def _grid_in(source: Source) -> Grid:
+def _sheet_in(source: Source) -> Sheet:
     from openpyxl import load_workbook
 
     with zipfile.ZipFile(io.BytesIO(source.data)) as packed:
@@ -61,7 +61,7 @@ def _grid_in(source: Source) -> Grid:
         )
     records = list(_records(values[names[0]], formulas[names[0]]))
     first, _ = header_of([cells for _, cells in records], source.renamed)
-    return Grid(*records[first], records[first + 1 :])
+    return Sheet(*records[first], records[first + 1 :])
 
 
 def _has_header(records: Records, source: Source) -> bool:

@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 
 import attrs
 
-from andor.formats.columns import headings_of
 from andor.formats.files import Source
+from andor.formats.tables.columns import headings_of
 from andor.support.errors import ProblemError
 from andor.support.wording import quote
 
@@ -27,7 +27,7 @@ class Percentage(float):
 
 
 @attrs.frozen
-class Grid:
+class Sheet:
     """A header at its ``place``, and the rows. ``mark`` is the decimal mark to expect."""
 
     place: str
@@ -36,7 +36,7 @@ class Grid:
     mark: str = "."
 
 
-def grid_in(source: Source) -> Grid:
+def sheet_in(source: Source) -> Sheet:
     """Read a spreadsheet's text."""
     lines = list(io.StringIO(source.text(), newline=None))
     starts = [(n, each) for n in range(min(len(lines), _MOST_TITLE_LINES)) for each in _DELIMITERS]
@@ -49,7 +49,7 @@ def grid_in(source: Source) -> Grid:
                 f"{there} has more cells than the header; put quotes around one that has "
                 f"{quote(delimiter)} in it"
             )
-    return Grid(place, header, records, "," if delimiter == ";" else ".")
+    return Sheet(place, header, records, "," if delimiter == ";" else ".")
 
 
 def header_of(

@@ -6,15 +6,15 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import zip_longest
 from typing import Any
 
-from andor.formats.bill import bill_of
-from andor.formats.columns import Columns, Roles, check_renamings, headings_of, renamings
 from andor.formats.files import Source, at
-from andor.formats.grids import UNCALCULATED, Grid, Percentage, grid_in
-from andor.formats.headings import MONEY, NUMBERS, Heading, check_headings
-from andor.formats.lists import with_parents
 from andor.formats.names import tidy
 from andor.formats.numerals import number_in, readings
-from andor.formats.offers import Row
+from andor.formats.tables.bill import bill_of
+from andor.formats.tables.columns import Columns, Roles, check_renamings, headings_of, renamings
+from andor.formats.tables.headings import MONEY, NUMBERS, Heading, check_headings
+from andor.formats.tables.lists import with_parents
+from andor.formats.tables.offers import Row
+from andor.formats.tables.sheets import UNCALCULATED, Percentage, Sheet, sheet_in
 from andor.model.graphs import AndOrGraph
 from andor.support.collector import collection_paused
 from andor.support.errors import ProblemError
@@ -55,7 +55,7 @@ def from_table(
     keys = list(dict.fromkeys(key for record in records for key in record))
     cells = [(f"row {n}", tuple(map(record.get, keys))) for n, record in enumerate(records, 1)]
     source = Source(b"", None, None, renamed=renamings(columns), on_skip=on_skip)
-    return bill_from(Grid("the header", keys, cells), source, is_file=False)
+    return bill_from(Sheet("the header", keys, cells), source, is_file=False)
 
 
 def _as_dict(record: Any) -> Any:
@@ -66,22 +66,22 @@ def _as_dict(record: Any) -> Any:
 
 def read(source: Source) -> tuple[AndOrGraph, bool]:
     """Build a bill of materials from a spreadsheet's text."""
-    return bill_from(grid_in(source), source), False
+    return bill_from(sheet_in(source), source), False
 
 
 @collection_paused
-def bill_from(grid: Grid, source: Source, is_file: bool = True) -> AndOrGraph:
+def bill_from(sheet: Sheet, source: Source, is_file: bool = True) -> AndOrGraph:
     """Build a bill of materials from a table's cells."""
-    headings = headings_of(grid.header, source.renamed)
+    headings = headings_of(sheet.header, source.renamed)
     records = {
         place: list(map(cleaned, cells))
-        for place, cells in grid.records
-        if cells != grid.header  # repeated on each page of a report
+        for place, cells in sheet.records
+        if cells != sheet.header  # repeated on each page of a report
     }
     if not any(cell is not None for cells in records.values() for cell in cells):
         raise ProblemError("the table has no rows")
     by_column = [column[1:] for column in zip_longest(headings, *records.values())]
-    with at(grid.place):
+    with at(sheet.place):
         check_renamings(headings, source.renamed)
         headings = Roles(headings, by_column).headings
         check_headings(headings)
@@ -90,7 +90,7 @@ def bill_from(grid: Grid, source: Source, is_file: bool = True) -> AndOrGraph:
             if name not in columns:
                 message = f"the header has no column {name!r}; rename one, or say which it is"
                 raise ProblemError(message, advice=("columns", {name: "..."}))
-    table = rows_of(records, headings, grid.mark)
+    table = rows_of(records, headings, sheet.mark)
     for heading, cells in zip(headings, by_column, strict=False):
         if source.on_skip and not (heading.column or heading.is_decided):
             if any(cell is not None for cell in cells):
