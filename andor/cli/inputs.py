@@ -10,10 +10,10 @@ import attrs
 from andor.cli.options import Asked
 from andor.cli.tables import load_file
 from andor.comparison import Search
-from andor.formats.files import at, check_extension, decode, extension_of, read_bytes
-from andor.formats.loading import EXTENSIONS
+from andor.formats.files import Source, at, check_extension, extension_of
 from andor.formats.moving_ai import Scenario, read_scenarios
 from andor.formats.names import Names, as_node
+from andor.formats.registry import FORMATS
 from andor.model.attributes import Node
 from andor.model.measures import measure_of
 from andor.results.result import Result
@@ -52,7 +52,7 @@ def read_question(
 ) -> Question:
     """Read the file, and find the nodes that the arguments name."""
     with at(asked.file):
-        extension = check_extension(asked.file, EXTENSIONS + (_GRIDS if more is None else ()))
+        extension = check_extension(asked.file, [*FORMATS, *(_GRIDS if more is None else ())])
     if extension != ".scen":
         refuse(asked, "query map", "is for a .scen file")
     if extension in _GRIDS:
@@ -121,7 +121,7 @@ def _grid_question(asked: Asked, extension: str, needs_start: bool) -> Question:
         floor = _read_map(asked, asked.file)
     else:
         with at(asked.file):
-            text = decode(read_bytes(asked.file), asked.encoding)
+            text = Source(asked.file, asked.encoding).text()
             floor = grid.maze(text, 4 if asked.moves is None else asked.moves)
     if not needs_start:
         return Question(None, {}, floor)

@@ -12,10 +12,9 @@ from andor.cli.pictures import check_picture, is_stepper, write_picture
 from andor.cli.reports import json_text
 from andor.cli.terminal import STATUSES, Watch, complain, say
 from andor.formats.files import at, check_extension, extension_of
-from andor.formats.loading import EXTENSIONS
 from andor.formats.names import Names
 from andor.formats.numerals import number_in
-from andor.formats.registry import TABLES
+from andor.formats.registry import FORMATS, TABLES
 from andor.formats.tables.amounts import read_amounts
 from andor.formats.tables.plans import write_plan
 from andor.model.attributes import Node
@@ -46,7 +45,7 @@ def plan(
     """Fill an order: what to buy, the steps, and what is left over."""
     refuse(asked, "goal", "is not for plan; pass --stock or --price")
     with at(asked.file):
-        check_extension(asked.file, EXTENSIONS)
+        check_extension(asked.file, FORMATS)
     _check_outputs(out, draw, [asked.file, *map(Path, [*(want or ()), *(stock or ())])])
     question = read_question(asked, needs_start=False)
     graph, names = question.problem, Names(question.problem)

@@ -15,7 +15,7 @@ def read(source: Source) -> tuple[StateSpaceGraph, bool]:
     """Build a state space on the nodes 1 to n. Of parallel arcs the cheapest stays."""
     graph = StateSpaceGraph()
     successors, predecessors = graph._succ, graph._pred
-    lines = source.text().replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = source.text().split("\n")
     promised, arcs = None, 0
     for number, line in enumerate(lines, 1):
         fields = line.split()

@@ -1,4 +1,4 @@
-"""Files as bytes: their format by name, gzip, the limits, and writes that cannot half fail."""
+"""Files as bytes and text: their format by name, gzip, and the limits."""
 
 import gzip
 import os
@@ -11,6 +11,7 @@ from typing import TypeAlias
 import attrs
 
 from andor.support.errors import ProblemError
+from andor.support.numbers import Number
 from andor.support.wording import printable, quote, suggest
 from andor.support.writing import replace_file
 
@@ -26,25 +27,66 @@ class MissingFileError(ProblemError, FileNotFoundError):
 
 @attrs.frozen
 class Source:
-    """A file's content, with the options of ``load`` that a reader must know."""
+    """A file to read, with the options of ``load`` that a reader must know."""
 
-    data: bytes
-    encoding: str | None
-    weight: str | None
+    path: PathLike
+    encoding: str | None = None
+    max_bytes: int = MAX_BYTES
+    weight: str | None = "weight"
+    mission_time: Number | None = None
     # For a table:
-    name: str = "assembly"  # of the whole, where the rows name no parent
     renamed: Mapping[str, str | None] = attrs.Factory(dict)
     sheet: str | None = None
     on_skip: Callable[[str], object] | None = None
-    max_bytes: int = MAX_BYTES
+
+    def data(self) -> bytes:
+        """Return the content, unpacked if the name ends in ``.gz``."""
+        try:
+            data = _read(Path(self.path), self.max_bytes)
+        except FileNotFoundError:
+            raise MissingFileError("there is no such file") from None
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise ProblemError(f"the file cannot be unpacked: {error}") from None
+        except OSError as error:
+            raise ProblemError(f"the file cannot be read: {error.strerror}") from None
+        if not data or data.isspace():
+            raise ProblemError("the file is empty")
+        return data
 
     def text(self) -> str:
-        """Return the content as text."""
-        return decode(self.data, self.encoding)
+        """Return the content as text, with one kind of line ending."""
+        try:
+            text = self.data().decode(self.encoding or "utf-8")
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise ProblemError(
+                f"line {line} is not {self.encoding or 'UTF-8'} text; save the file as UTF-8, "
+                "or name its encoding, such as cp1252 or utf-16, in the encoding option"
+            ) from None
+        except LookupError:
+            raise ProblemError(f"there is no text encoding {quote(self.encoding)}") from None
+        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
     def content(self) -> str | bytes:
         """Return the content for a parser that can tell the encoding by itself."""
-        return self.data if self.encoding is None else self.text()
+        return self.data() if self.encoding is None else self.text()
+
+
+def _read(path: Path, max_bytes: int) -> bytes:
+    limit = f"the limit of {max_bytes:,} bytes (max_bytes)"
+    size = path.stat().st_size
+    if not path.is_file():
+        raise ProblemError("this is not a regular file")
+    if size > max_bytes:
+        raise ProblemError(f"the file is larger than {limit}")
+    if not _is_packed(path):
+        return path.read_bytes()
+    with gzip.open(path) as unpacked:
+        # Seeking keeps nothing, so a file that unpacks without end takes no memory.
+        if unpacked.seek(max_bytes + 1) > max_bytes:
+            raise ProblemError(f"the file unpacks to more than {limit}")
+        unpacked.rewind()
+        return unpacked.read()
 
 
 def check_path(path: object, way_out: str) -> None:
@@ -61,11 +103,12 @@ def too_deep() -> ProblemError:
 
 @contextmanager
 def at(place: object) -> Iterator[None]:
-    """Put ``place`` before the message of any refusal."""
+    """Put ``place``, unless it is None, before the message of any refusal."""
     try:
         yield
     except ProblemError as error:
-        error.args = (f"{printable(place)}: {error.cause}",)
+        if place is not None:
+            error.args = (f"{printable(place)}: {error.cause}",)
         raise
 
 
@@ -92,46 +135,6 @@ def check_extension(path: PathLike, known: Collection[str]) -> str:
 
 def _is_packed(path: PathLike) -> bool:
     return Path(path).suffix.lower() == ".gz"
-
-
-def read_bytes(path: PathLike, max_bytes: int = MAX_BYTES) -> bytes:
-    """Return a file's content, unpacked if its name ends in ``.gz``."""
-    path = Path(path)
-    limit = f"the limit of {max_bytes:,} bytes (max_bytes)"
-    try:
-        size = path.stat().st_size
-        if not path.is_file():
-            raise ProblemError("this is not a regular file")
-        if size > max_bytes:
-            raise ProblemError(f"the file is larger than {limit}")
-        if not _is_packed(path):
-            return path.read_bytes()
-        with gzip.open(path) as unpacked:
-            # Seeking keeps nothing, so a file that unpacks without end takes no memory.
-            if unpacked.seek(max_bytes + 1) > max_bytes:
-                raise ProblemError(f"the file unpacks to more than {limit}")
-            unpacked.rewind()
-            return unpacked.read()
-    except FileNotFoundError:
-        raise MissingFileError("there is no such file") from None
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise ProblemError(f"the file cannot be unpacked: {error}") from None
-    except OSError as error:
-        raise ProblemError(f"the file cannot be read: {error.strerror}") from None
-
-
-def decode(data: bytes, encoding: str | None = None) -> str:
-    """Return a file's text."""
-    try:
-        return data.decode(encoding or "utf-8").removeprefix("\ufeff")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise ProblemError(
-            f"line {line} is not {encoding or 'UTF-8'} text; save the file as UTF-8, "
-            "or name its encoding, such as cp1252 or utf-16, in the encoding option"
-        ) from None
-    except LookupError:
-        raise ProblemError(f"there is no text encoding {quote(encoding)}") from None
 
 
 def write_bytes(path: PathLike, data: bytes) -> None:

@@ -1,7 +1,7 @@
 """Reading a problem from a file."""
 
 from collections.abc import Callable, Sequence
-from typing import cast
+from typing import Any
 
 from andor.formats.files import (
     MAX_BYTES,
@@ -10,8 +10,6 @@ from andor.formats.files import (
     at,
     check_extension,
     check_path,
-    read_bytes,
-    stem_of,
     too_deep,
 )
 from andor.formats.numerals import number_in
@@ -28,7 +26,10 @@ from andor.support.limits import Budget
 from andor.support.numbers import Number, check_whole
 from andor.support.wording import link_name
 
-EXTENSIONS = tuple(FORMATS)
+_IF_NO_PATH = (
+    "of an open file pass its .name; give rows to from_table, "
+    "a node-link dict to networkx.node_link_graph, and write anything else to a file first"
+)
 
 
 def load(
@@ -54,39 +55,26 @@ def load(
     of a workbook's. An Open-PSA model may be a list of files, and its ``mission_time`` is 8,760
     hours unless given.
     """
-    if isinstance(path, (list, tuple)) or mission_time is not None:
-        if columns or sheet is not None:
-            raise ProblemError("columns and sheet are for one table, and not for a fault tree")
-        max_bytes = check_whole(max_bytes, 0, "max_bytes")
-        with collection_paused:
-            tree: Graph = module_for(".xml").read_files(
-                path if isinstance(path, (list, tuple)) else [path],
-                mission_time,
-                lambda each: Source(read_bytes(each, max_bytes), encoding, weight),
-            )
-        if measure is not None or weight != "weight":
-            _apply(tree, weight, measure and measure_of(measure).public)
-        return tree
-    path = cast(PathLike, path)
-    check_path(
-        path,
-        "of an open file pass its .name; give rows to from_table, "
-        "a node-link dict to networkx.node_link_graph, and write anything else to a file first",
-    )
+    paths: Sequence[Any] = path if isinstance(path, (list, tuple)) else [path]
+    if not paths:
+        raise ProblemError("the list of files is empty")
+    for each in paths:
+        check_path(each, _IF_NO_PATH)
+        with at(each):
+            extension = check_extension(each, FORMATS)
+            if extension != ".xml" and (paths is path or mission_time is not None):
+                raise ProblemError("only Open-PSA (.xml) has several files, or a mission time")
+            if columns and extension not in TABLES:
+                raise ProblemError(f"only a table has columns: {', '.join(TABLES)}")
+            if sheet is not None and extension != ".xlsx":
+                raise ProblemError("only an .xlsx workbook has sheets")
     max_bytes = check_whole(max_bytes, 0, "max_bytes")
     measure = None if measure is None else measure_of(measure).public
-    with at(path), collection_paused:
-        module = module_for(extension := check_extension(path, FORMATS))
-        if columns and extension not in TABLES:
-            raise ProblemError(f"only a table has columns: {', '.join(TABLES)}")
-        if sheet is not None and extension != ".xlsx":
-            raise ProblemError("only an .xlsx workbook has sheets")
-        data = read_bytes(path, max_bytes)
-        if not data or data.isspace():
-            raise ProblemError("the file is empty")
-        for_tables = stem_of(path), renamings(columns), sheet, on_skip, max_bytes
+    with at(paths[0] if len(paths) == 1 else None), collection_paused:
+        options = encoding, max_bytes, weight, mission_time, renamings(columns), sheet, on_skip
+        sources = [Source(each, *options) for each in paths]
         try:
-            graph, needs_check = module.read(Source(data, encoding, weight, *for_tables))
+            graph, needs_check = module_for(extension).read(*sources)
         except RecursionError:
             raise too_deep() from None
         if measure is not None or weight != "weight":

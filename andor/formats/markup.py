@@ -18,7 +18,7 @@ class Element:
     line: int
     children: list["Element"]
     pieces: list[str]
-    file: str = ""  # named where a model has several
+    file: str | None = None  # named where a model has several
 
     @property
     def text(self) -> str:
@@ -41,7 +41,7 @@ class Element:
         return self.attributes[name]
 
 
-def parse_xml(data: str | bytes, root: str, file: str = "") -> Element:
+def parse_xml(data: str | bytes, root: str, file: str | None = None) -> Element:
     """Return the outermost element, which must be ``root``."""
     parser = expat.ParserCreate()
     parser.buffer_text = True

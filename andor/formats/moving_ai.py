@@ -1,12 +1,11 @@
 """Moving AI maps and scenarios."""
 
-import io
 import re
 from collections.abc import Iterator, Mapping
 
 import attrs
 
-from andor.formats.files import PathLike, at, decode, read_bytes
+from andor.formats.files import PathLike, Source, at
 from andor.support.errors import ProblemError
 
 MAX_BYTES = 2**27  # a map of 11,000 cells a side
@@ -80,7 +79,7 @@ def read_scenarios(path: PathLike, encoding: str | None = None) -> list[Scenario
     """Read the queries of a Moving AI ``.scen``, which may be gzipped."""
     with at(path):
         lines = _lines(path, encoding)
-        place, line = next(lines)
+        place, line = next(lines, ("line 1", ""))
         if line.lower().split() not in (["version", "1"], ["version", "1.0"]):
             raise ProblemError(f"{place}: expected 'version 1', not {line[:40]!r}")
         return [_scenario(line, place) for place, line in lines]
@@ -111,9 +110,6 @@ def _whole_number(text: str, name: str, place: str) -> int:
 
 def _lines(path: PathLike, encoding: str | None) -> Iterator[tuple[str, str]]:
     """Read a file, and give each line that is not blank after the name of its place."""
-    text = decode(read_bytes(path, MAX_BYTES), encoding)
-    if not text or text.isspace():
-        raise ProblemError("the file is empty")
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        if not line.isspace():
-            yield f"line {number}", line.strip()
+    for number, line in enumerate(Source(path, encoding, MAX_BYTES).text().split("\n"), 1):
+        if line := line.strip():
+            yield f"line {number}", line

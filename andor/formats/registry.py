@@ -13,11 +13,11 @@ FORMATS = {
     ".graphml": "graphml",
     ".csv": "tables",
     ".tsv": "tables",
-    ".xlsx": "tables.workbook",
+    ".xlsx": "tables",
     ".gr": "dimacs",
     ".xml": "open_psa",
 }
-TABLES = (".csv", ".tsv", ".xlsx")  # their modules have ``sheet_in(source)`` too
+TABLES = (".csv", ".tsv", ".xlsx")
 
 
 def module_for(extension: str) -> ModuleType:

@@ -66,7 +66,7 @@ def _parse(text: str) -> dict[str, Any]:
     if _LONG_KEY.search(text):
         raise too_deep()
     try:
-        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+        return tomllib.loads(text)
     except ValueError as error:
         raise ProblemError(f"not valid TOML: {error}") from None
 

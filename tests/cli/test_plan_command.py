@@ -61,6 +61,25 @@ def test_names_stay_text_in_what_it_writes(run):
     assert "buy 25, left over 17" in Path("plan.dot").read_text()
 
 
+@pytest.mark.parametrize(
+    ("text", "end"),
+    [
+        ("", "the file is empty"),
+        ("Thing,Left\nscrew,2\n", "names a part and a quantity"),
+        ("Part,On hand (thousands)\nscrew,2\n", "with the column 'pack'"),
+    ],
+)
+def test_a_stock_list_that_cannot_be_read(run, text, end):
+    Path("shelves.csv").write_text(text)
+    status, _, err = run("plan desk.csv --stock shelves.csv")
+    assert (status, err.endswith(f"{end}\n")) == (2, True)
+
+
+def test_a_stock_list_may_repeat_its_header(run):
+    Path("shelves.csv").write_text("Name,Qty\nscrew,3\nName,Qty\nscrew,5\nboard,2\n")
+    assert json.loads(run("plan desk.csv --stock shelves.csv --json")[1])["cost"] == 3
+
+
 def test_columns_by_name(run):
     named = "odd.csv --columns item=Dish --columns part=Needs"
     assert "pass --columns 'ignore=Discount'" in run(f"plan {named}")[2]

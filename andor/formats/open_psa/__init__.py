@@ -1,11 +1,7 @@
 """Fault trees in the Open-PSA Model Exchange Format."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
-from functools import partial
-
-from andor.formats.files import PathLike, Source, at, check_path, extension_of
-from andor.formats.markup import Element, parse_xml
+from andor.formats.files import Source, at
+from andor.formats.markup import parse_xml
 from andor.formats.open_psa.common_causes import Group
 from andor.formats.open_psa.definitions import Definitions
 from andor.formats.open_psa.expressions import Expressions
@@ -18,44 +14,27 @@ from andor.support.wording import printable
 
 MISSION_TIME = 8760  # hours: a year
 
-_ROOT = "opsa-mef"
 
-
-def read(source: Source) -> tuple[AndOrGraph, bool]:
+def read(*sources: Source) -> tuple[AndOrGraph, bool]:
     """Build a graph whose goals are the basic events, at cost 1, under the shared measure."""
-    return _graph([parse_xml(source.content(), _ROOT)], MISSION_TIME), False
-
-
-def read_files(
-    paths: Sequence[PathLike], mission_time: Number | None, source_of: Callable[[PathLike], Source]
-) -> AndOrGraph:
-    """Read one model from its files, at a mission time."""
-    hours = check_at_least(
-        MISSION_TIME if mission_time is None else mission_time, 0, "mission_time"
-    )
-    if to_float(hours) == INF:
+    given = sources[0].mission_time
+    mission_time = check_at_least(MISSION_TIME if given is None else given, 0, "mission_time")
+    if to_float(mission_time) == INF:
         raise ProblemError("mission_time must be a finite number of hours")
-    if not paths:
-        raise ProblemError("the list of files is empty")
     models = []
-    for path in paths:
-        check_path(path, "a list names the files of one Open-PSA model")
-        with at(path):
-            if extension_of(path) != ".xml":
-                raise ProblemError("only Open-PSA (.xml) has several files, or a mission time")
-            name = printable(path) if len(paths) > 1 else ""
-            models.append(parse_xml(source_of(path).content(), _ROOT, name))
-    with at(paths[0]) if len(paths) == 1 else nullcontext():
-        return _graph(models, hours)
+    for source in sources:
+        file = printable(source.path) if len(sources) > 1 else None  # load names a single one
+        with at(file):
+            models.append(parse_xml(source.content(), "opsa-mef", file))
+    return _graph(Definitions(models), mission_time), False
 
 
-def _graph(models: Iterable[Element], mission_time: Number) -> AndOrGraph:
-    definitions = Definitions(models)
+def _graph(definitions: Definitions, mission_time: Number) -> AndOrGraph:
     gates = Gates(definitions)
     expressions = Expressions(definitions, float(mission_time))
     events = {}
-    for group in map(partial(Group, expressions=expressions), definitions.groups):
-        for member, causes in group.causes(gates.unused).items():
+    for group in definitions.groups.values():
+        for member, causes in Group(group, expressions).causes(gates.unused).items():
             if member in gates.events:
                 del gates.events[member]
                 gates.gates[member] = Gate("or", list(causes), 1, len(causes))

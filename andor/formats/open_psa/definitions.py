@@ -1,6 +1,6 @@
 """What a model defines, and which definition a name means from where it stands."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 import attrs
@@ -32,6 +32,7 @@ class Definition:
     kind: str
     element: Element
     scope: Scope
+    role: str
     members: list[str] = attrs.Factory(list)  # of a common-cause group
 
     @property
@@ -60,10 +61,10 @@ class Namespace(dict[str, Definition]):
         if first := self._by_path.get(path) or self.get(name):
             raise element.refusal(f"{quote(own)} is already defined on {first.element.place}")
         kind = element.tag.removeprefix("define-")
-        self[name] = self._by_path[path] = Definition(name, kind, element, scope)
+        self[name] = self._by_path[path] = Definition(name, kind, element, scope, role)
         return self[name]
 
-    def meanings(self, name: str, scope: Scope) -> Iterable[Definition]:
+    def meanings(self, name: str, scope: Scope) -> Iterator[Definition]:
         """Look in the container itself, among public names and full paths, and then further out."""
         if found := self._by_path.get(".".join((*scope, name))):
             yield found
@@ -84,18 +85,14 @@ class Definitions:
     """The ``events``, gates among them, the ``parameters`` and the ``groups`` of some files."""
 
     def __init__(self, models: Iterable[Element]) -> None:
-        self.events, self.parameters = Namespace(), Namespace()
-        self._groups = Namespace()
-        self._roles: list[str] = []
+        self.events, self.parameters, self.groups = Namespace(), Namespace(), Namespace()
         for model in models:
             self._collect(model, (), "public")
-        self.groups = list(self._groups.values())
         taken: dict[str, str] = {}
-        for group, role in zip(self.groups, self._roles, strict=True):
-            for member in (
-                m for each in group.body if each.tag == "members" for m in each.children
-            ):
-                name = self._member(member, group.scope, role)
+        for group in self.groups.values():
+            members = [m for each in group.body if each.tag == "members" for m in each.children]
+            for member in members:
+                name = self._member(member, group.scope, group.role)
                 if name in taken:
                     raise member.refusal(f"{quote(name)} is already in group {quote(taken[name])}")
                 taken[name] = group.name
@@ -114,8 +111,7 @@ class Definitions:
             elif element.tag == "define-parameter":
                 self.parameters.define(element, scope, role)
             elif element.tag == "define-ccf-group":
-                self._groups.define(element, scope, role)
-                self._roles.append(role)
+                self.groups.define(element, scope, role)
             elif element.tag in _UNREAD:
                 raise element.refusal(
                     f"<{element.tag}> would change the cut sets, and is not read"
@@ -129,7 +125,7 @@ class Definitions:
         if member.tag != "basic-event":
             raise member.refusal(f"a group's member is a <basic-event>, not <{member.tag}>")
         name = tidy(member.require("name"))
-        known = next(iter(self.events.meanings(name, scope)), None)
+        known = next(self.events.meanings(name, scope), None)
         if known is None and "." in name:
             raise self.events.undefined(member, member.tag, name)
         if known is None or (role == "private" and known.scope != scope and "." not in name):

@@ -106,7 +106,7 @@ class Expressions:
 
     def _meant(self, reference: Element, scope: Scope) -> Definition | None:
         name = tidy(reference.attributes.get("name", ""))
-        return next(iter(self._parameters.meanings(name, scope)), None)
+        return next(self._parameters.meanings(name, scope), None)
 
     def _value(self, element: Element, scope: Scope) -> float:
         try:

@@ -4,12 +4,11 @@ from typing import Any
 
 import attrs
 
-from andor.formats.files import PathLike, Source, at, check_extension, read_bytes
-from andor.formats.registry import TABLES, module_for
-from andor.formats.tables import cleaned, rows_of
+from andor.formats.files import PathLike, Source, at
+from andor.formats.tables import sheet_in
 from andor.formats.tables.columns import headings_of
-from andor.formats.tables.headings import Heading
-from andor.formats.tables.lists import is_note
+from andor.formats.tables.headings import Heading, check_notes
+from andor.formats.tables.rows import is_note, rows_of
 from andor.support.errors import ProblemError
 from andor.support.numbers import add, check_at_least, snapped
 
@@ -18,16 +17,19 @@ def read_amounts(path: PathLike, encoding: str | None = None) -> dict[Any, Any]:
     """Return each item's amount. The rows of one item add up, as from several shelves."""
     amounts: dict[Any, Any] = {}
     with at(path):
-        module = module_for(check_extension(path, TABLES))
-        sheet = module.sheet_in(Source(read_bytes(path), encoding, None))
+        try:
+            sheet = sheet_in(Source(path, encoding))
+        except ProblemError as error:
+            error.advice = None  # columns and sheet are options of a bill only
+            raise
         given = headings_of(sheet.header, {})
         chosen = {_best(given, "part", "item"): "part", _best(given, "stock", "quantity"): "stock"}
         headings = [
             attrs.evolve(each, column=chosen.get(place), bears=False)
             for place, each in enumerate(given)
         ]
-        records = {place: list(map(cleaned, cells)) for place, cells in sheet.records}
-        for place, row in rows_of(records, headings, sheet.mark).items():
+        check_notes(headings)
+        for place, row in rows_of(sheet, headings).items():
             if "stock" in row and not ("part" in row and is_note(row)):
                 if "part" not in row:
                     raise ProblemError(f"{place}: the item is blank; name it, or label it Total")
@@ -45,7 +47,7 @@ def _best(headings: list[Heading], first: str, second: str) -> int:
     ranks = [
         (rank, place)
         for place, heading in enumerate(headings)
-        for column in {first, second} - {"stock"}
+        for column in (first, second)
         if (rank := heading.rank_as(column)) is not None
     ]
     if not ranks:

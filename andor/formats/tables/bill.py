@@ -10,8 +10,8 @@ import attrs
 
 from andor.formats.files import at
 from andor.formats.numerals import number_in
-from andor.formats.tables.columns import TOTALS
-from andor.formats.tables.offers import OF_A_RECIPE, Offers, Row
+from andor.formats.tables.offers import Offers
+from andor.formats.tables.rows import OF_A_RECIPE, Row, is_remark
 from andor.model.attributes import Node
 from andor.model.graphs import AndOrGraph
 from andor.support.errors import ProblemError, check_hashable
@@ -71,12 +71,6 @@ def _tops(graph: AndOrGraph) -> list[Node]:
     return [item for item in tops if "by_product" not in graph._node[item]]
 
 
-def is_remark(name: Node, columns: Set[str]) -> bool:
-    """Say whether a row with a name and some other columns is a total, or a mere note."""
-    is_bare = columns <= {"unit", "currency"}  # these may be filled down
-    return is_bare or str(name).lower().rstrip(":") in TOTALS
-
-
 def _without_remarks(table: dict[str, Row]) -> Iterator[tuple[str, Row]]:
     """Leave out empty rows, and notes and totals that name nothing in a recipe."""
     rows = [row for row in table.values() if "part" in row]
@@ -100,14 +94,19 @@ def _check_row(row: Row) -> None:
     if "tools" in row and not isinstance(row["tools"], (list, tuple, set)):
         row["tools"] = _listed(row["tools"])
     if "also" in row and not isinstance(row["also"], (list, tuple, dict)):
-        entries, row["also"] = _listed(row["also"]), {}
-        for entry in entries:
-            name, colon, amount = str(entry).rpartition(":")
-            item = name.strip() if colon else entry
-            if not colon and re.match(r"[\d.,/]+ ", amount):
-                raise ProblemError(f"write the by-product {quote(entry)} as 'name: amount'")
-            more = number_in(amount, f"the amount of {quote(item)}", None) if colon else 1
-            row["also"][item] = add(row["also"].get(item, 0), more)
+        row["also"] = _by_products(row["also"])
+
+
+def _by_products(cell: Any) -> dict[Node, Number]:
+    amounts: dict[Node, Number] = {}
+    for entry in _listed(cell):
+        name, colon, amount = str(entry).rpartition(":")
+        item = name.strip() if colon else entry
+        if not colon and re.match(r"[\d.,/]+ ", amount):
+            raise ProblemError(f"write the by-product {quote(entry)} as 'name: amount'")
+        more = number_in(amount, f"the amount of {quote(item)}", None) if colon else 1
+        amounts[item] = add(amounts.get(item, 0), more)
+    return amounts
 
 
 def _listed(cell: Any) -> list[Node]:

@@ -14,11 +14,16 @@ from andor.support.wording import quote, suggest
 
 Columns: TypeAlias = Mapping[str, Any]  # our name -> the file's; under "ignore", one or several
 
-TOTALS = ("total", "totals", "subtotal", "grand total", "sum")
+_TOTALS = ("total", "totals", "subtotal", "grand total", "sum")
 _OUTLINE = re.compile(r"\d+(\.\d+)*")
 _CODE = re.compile(r" (number|no|nr|num|id|code)$")
 _DETAIL = re.compile(rf".*: (part|item){_CODE.pattern}|item: material")
 _NUMBERING = re.compile(r"(item|line|pos|position|find)?( ?(no|nr|num|number))?")
+
+
+def is_total(text: str) -> bool:
+    """Say whether a cell labels its row as a total."""
+    return text.lower().rstrip(":") in _TOTALS
 
 
 def _key(heading: object) -> str:
@@ -75,7 +80,7 @@ class Roles:
             self._find_names()
         if self._place("item") is not None:  # parents say more than levels
             self._set(self._place("level"), None)
-        elif self._place("price") is None and any(each.is_total for each in self.headings):
+        elif self._place("price") is None and any(each.has_totals for each in self.headings):
             self._set(self._place("cost"), "price")
 
     def _place(self, column: str) -> int | None:
@@ -96,7 +101,7 @@ class Roles:
 
     def _texts(self, at: int) -> list[str]:
         texts = (str(cell) for cell in self._cells[at] if cell is not None)
-        return [text for text in texts if text.lower().rstrip(":") not in TOTALS]
+        return [text for text in texts if not is_total(text)]
 
     def _numbers_rows(self, at: int) -> bool:
         """Say whether a column just counts the rows: 1, 2, 3, or as an outline does."""
@@ -136,7 +141,7 @@ class Roles:
             return False
         own = self._texts(at)
         others = [n for n, each in enumerate(self.headings) if n != at and each.column is None]
-        others = [n for n in others if not self.headings[n].is_total and self._texts(n) != own]
+        others = [n for n in others if not self.headings[n].has_totals and self._texts(n) != own]
         is_shared = any(not set(own).isdisjoint(self._texts(n)) for n in others)
         return is_shared or (bool(others) and any(a == b for a, b in pairwise(own)))
 

@@ -80,13 +80,13 @@ class Heading:
     is_decided: bool = False  # the caller has said what it is
 
     @property
-    def is_total(self) -> bool:
-        """Whether it is a row's price times its quantity."""
+    def has_totals(self) -> bool:
+        """Whether its column is each row's price times its quantity."""
         return bool(_TOTAL.fullmatch(self.words))
 
     def rank_as(self, column: str) -> int | None:
         """Say how likely it is to stand in for a column: 0 most, and None not at all."""
-        patterns = () if self.is_decided else _STAND_INS[column]
+        patterns = () if self.is_decided else _STAND_INS.get(column, ())
         return next((n for n, each in enumerate(patterns) if re.fullmatch(each, self.words)), None)
 
     def may_be(self, column: str) -> bool:
@@ -100,10 +100,10 @@ def heading_of(key: str) -> Heading:
     text = " ".join(key.split())
     noted = re.fullmatch(r"([^(\[]*)[(\[]([^(\[]*)[)\]][ *:]*", text)
     name, note = noted.groups() if noted else (text, "")
-    words = " ".join(re.findall(r"[^\W_]+", name.replace("#", " no"))).lower()
-    if words not in COLUMNS and words not in _ALIASES:
-        name = re.sub("(?<=[a-z])(?=[A-Z])", " ", name.replace("#", " no"))
-        words = " ".join(re.findall(r"[^\W_]+", name)).lower()
+    name = name.replace("#", " no")
+    words = _words(name)
+    if words not in COLUMNS and words not in _ALIASES:  # then it may be in camel case
+        words = _words(re.sub("(?<=[a-z])(?=[A-Z])", " ", name))
     if words in MONEY and note.lower() == "total":
         words += " total"
     column = words if words in COLUMNS else _ALIASES.get(words)
@@ -112,11 +112,14 @@ def heading_of(key: str) -> Heading:
     return Heading(text, words, note.strip(), column, bool(bears))
 
 
-def check_headings(headings: Sequence[Heading]) -> None:
-    """Refuse a heading that looks like a missing one, or whose note changes what it means."""
-    present = {heading.column: heading for heading in headings}
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", name)).lower()
+
+
+def check_spelling(headings: Sequence[Heading]) -> None:
+    """Refuse a heading that looks like a missing one."""
+    present = {heading.column for heading in headings}
     absent = tuple(name for name in (*_NAMES, *NUMBERS) if name not in present)
-    each = (*_ONE, present["quantity"].note.lower()) if "quantity" in present else _ONE
     for heading in headings:
         if heading.column is None and not heading.is_decided and heading.words not in COLUMNS:
             words = () if _HARMLESS.fullmatch(heading.words) else heading.words.split()
@@ -128,7 +131,14 @@ def check_headings(headings: Sequence[Heading]) -> None:
                     "Say so, or name it as 'ignore'",
                     advice=("columns", {meant: heading.text}),
                 )
-        elif heading.column in NUMBERS:
+
+
+def check_notes(headings: Sequence[Heading]) -> None:
+    """Refuse a heading whose note changes what its numbers mean."""
+    present = {heading.column: heading for heading in headings}
+    each = (*_ONE, present["quantity"].note.lower()) if "quantity" in present else _ONE
+    for heading in headings:
+        if heading.column in NUMBERS:
             note = heading.note.lower()
             per = re.search(r"(?:\bper |/) *(.+)", note) if heading.column in MONEY else None
             is_for_packs = per and per[1] == "pack" and "pack" in present

@@ -7,13 +7,11 @@ from typing import Any
 import attrs
 
 from andor.formats.files import at
-from andor.formats.tables.bill import is_remark
-from andor.formats.tables.offers import OF_A_RECIPE, Row
+from andor.formats.tables.rows import OF_A_RECIPE, Row, is_note
 from andor.model.attributes import Node
 from andor.support.errors import ProblemError, check_hashable
 from andor.support.wording import quote
 
-_TOTAL = re.compile(r"(grand |sub[ -]?)?totals?\b", re.IGNORECASE)
 _DEPTH = re.compile(r"[.\s_-]*(\d{1,9})(?:[.,]0)?\.?")  # some systems indent it, as in "..2"
 _OUTLINE = re.compile(r"\d+([.,]\d+)+\.?")
 
@@ -23,6 +21,7 @@ class _Entry:
     place: str
     row: Row
     depth: int
+    recipe: Row  # the cells that belong to its own sub-assembly
     below: list["_Entry"] = attrs.Factory(list)
 
 
@@ -42,8 +41,6 @@ def with_parents(table: dict[str, Row], name: str) -> dict[str, Row]:
     for entry in entries:
         with at(entry.place):
             _hand_down(entry, listed)
-    for entry in entries:
-        entry.row.update(entry.row.pop("of parent", {}))
     if tops and (product := tops[0].row)["part"] == name:  # its row can only price or stock it
         del product["part"]
         if "price" not in product:
@@ -55,6 +52,7 @@ def _entries(table: dict[str, Row]) -> list[_Entry]:
     rows = {place: row for place, row in table.items() if not is_note(row)}
     levels = [str(row.get("level", "")) for row in rows.values()]
     is_outline = any(_OUTLINE.fullmatch(each) and not _DEPTH.fullmatch(each) for each in levels)
+    has_levels = any(levels)
     entries = []
     for (place, row), level in zip(rows.items(), levels, strict=True):
         with at(place):
@@ -65,18 +63,10 @@ def _entries(table: dict[str, Row]) -> list[_Entry]:
                 raise ProblemError(
                     "alternatives need a column 'item', for what each part goes into"
                 )
-            entries.append(_Entry(place, row, _depth(level, is_outline) if any(levels) else 0))
+            depth = _depth(level, is_outline) if has_levels else 0
+        recipe = {column: row.pop(column) for column in OF_A_RECIPE if column in row}
+        entries.append(_Entry(place, row, depth, recipe))
     return entries
-
-
-def is_note(row: Row) -> bool:
-    """Say whether a row is a total, a heading within the list or a note."""
-    if "part" not in row:
-        is_total = _TOTAL.match(str(row.get("level", "")))
-        return bool(is_total) or "quantity" not in row or row.keys() <= {"quantity", "currency"}
-    if _TOTAL.match(str(row["part"])) and row.keys().isdisjoint(("quantity", "level")):
-        return True
-    return is_remark(row["part"], row.keys() - {"part"})
 
 
 def _depth(level: str, is_outline: bool) -> int:
@@ -106,8 +96,7 @@ def _nest(entries: list[_Entry]) -> list[_Entry]:
 
 def _hand_down(entry: _Entry, listed: dict[Node, tuple[Counter[Any], str]]) -> None:
     """Make the rows below an entry the recipe of its part, unless they only repeat that."""
-    part = entry.row["part"]
-    own = {column: entry.row.pop(column) for column in OF_A_RECIPE if column in entry.row}
+    part, own = entry.row["part"], entry.recipe
     if not entry.below:
         if own and part not in listed:
             raise ProblemError(
@@ -126,5 +115,4 @@ def _hand_down(entry: _Entry, listed: dict[Node, tuple[Counter[Any], str]]) -> N
             "give those for one of it, or tell the two apart by name"
         )
     for each in entry.below:
-        each.row["item"] = part
-        each.row["of parent"] = own if first is rows else own | {"quantity": 0}
+        each.row |= {"item": part} | own | ({} if first is rows else {"quantity": 0})

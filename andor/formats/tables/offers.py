@@ -3,20 +3,16 @@
 import math
 from collections.abc import Mapping, Set
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 from andor.formats.files import at
+from andor.formats.tables.rows import OF_A_RECIPE, Row
 from andor.model.attributes import Node
 from andor.model.graphs import AndOrGraph
 from andor.support.errors import ProblemError
 from andor.support.numbers import INF, Number, check_at_least, check_number, check_positive
 from andor.support.wording import quote
 
-Row: TypeAlias = dict[str, Any]  # the cells that are not blank, by column
-
-# The columns that belong to a recipe as a whole, with add_rule's names for them.
-OF_A_RECIPE = {name: name for name in ("cost", "makes", "also", "tools")}
-OF_A_RECIPE |= {"min runs": "min_runs", "max runs": "max_runs"}
 _BARE = {"item", "quantity", "recipe", "makes", "unit", "currency"}
 
 
@@ -51,7 +47,8 @@ class Offers:
         made = {item for item, _ in recipes}
         plain: dict[Node, Number] = {}
 
-        def offer(item: Node, cost: Number, pack: Number, least: Number, **more: Any) -> None:
+        def offer(item: Node, least: Number, cost: Any = 0, makes: Any = 1, **more: Any) -> None:
+            cost, pack = check_number(cost, "cost"), check_positive(makes, "makes")
             if least:  # of the item, where the rule counts packs
                 runs = least if pack == 1 else math.ceil(Fraction(str(least)) / Fraction(str(pack)))
                 more["min_runs"] = max(runs, more.get("min_runs", 0))
@@ -67,25 +64,16 @@ class Offers:
                     "bought; leave the price blank, or if it is free, give it a row of its own"
                 )
             if part in graph and (self._has_money or part not in made):
-                offer(part, price, pack, least)
+                offer(part, least, price, pack)
         for place, row in self._own_rows.items():
             with at(place):
                 more = self._options(row, made, recipes)
-                cost = check_number(more.pop("cost", 0), "cost")
-                offer(
-                    row["item"],
-                    cost,
-                    check_positive(more.pop("makes", 1), "makes"),
-                    _terms(row)[1],
-                    **more,
-                )
+                offer(row["item"], _terms(row)[1], **more)
         # Without prices, the leaves are free; unless bare rows say which are.
         if not self._has_money and all(row.keys() - _BARE for row in self._own_rows.values()):
-            leaves = [node for node, below in graph._succ.items() if not below]
-            attributes = graph._node
-            plain |= {
-                n: 0 for n in leaves if attributes[n].keys().isdisjoint(("goal", "by_product"))
-            }
+            for node, attributes in graph._node.items():
+                if not graph._succ[node] and attributes.keys().isdisjoint(("goal", "by_product")):
+                    plain[node] = 0
         for item, cost in plain.items():
             graph.add_goal(item, cost)  # once, as it looks through the item's rules
         for item, (stock, _) in self._stock.items():

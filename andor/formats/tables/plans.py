@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Sequence
 from typing import Any
 
 from andor.formats.files import PathLike, at, check_extension, write_bytes
@@ -22,11 +23,9 @@ def write_plan(plan: Plan, path: PathLike) -> None:
         records += [{"action": action, "item": item, "quantity": n} for item, n in amounts.items()]
     rows = [_COLUMNS, *([_cell(record.get(name)) for name in _COLUMNS] for record in records)]
     if extension == ".xlsx":
-        from andor.formats.tables.workbook import workbook_of
-
         places = [_COLUMNS.index(name) for name in ("item", "quantity", "label", "runs", "cost")]
         bought = [[row[at] for at in places] for row in rows if row[1] in ("action", "buy")]
-        write_bytes(path, workbook_of({"Plan": rows, "Buy": bought}))
+        write_bytes(path, _workbook_of({"Plan": rows, "Buy": bought}))
         return
     writer = csv.writer(text := io.StringIO(), delimiter="\t" if extension == ".tsv" else ",")
     writer.writerows(map(_inert, row) for row in rows)
@@ -45,3 +44,28 @@ def _cell(value: Any) -> Any:
 def _inert(cell: Any) -> Any:
     """Keep a spreadsheet program from taking a text for a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@")) else cell
+
+
+def _workbook_of(sheets: dict[str, Sequence[Sequence[Any]]]) -> bytes:
+    """Return a workbook whose texts stay texts, even if they begin with "="."""
+    from openpyxl import Workbook
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    book = Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        sheet.freeze_panes = "A2"
+        for number, row in enumerate(rows, 1):
+            for column, value in enumerate(row, 1):
+                cell = sheet.cell(number, column, value)
+                if isinstance(value, str):
+                    cell.data_type = "s"
+                if number == 1:
+                    cell.font = Font(bold=True)
+        for column, cells in enumerate(zip(*rows, strict=True), 1):
+            width = max(len(str(cell)) for cell in cells) + 2
+            sheet.column_dimensions[get_column_letter(column)].width = min(width, 60)
+    book.save(data := io.BytesIO())
+    return data.getvalue()

@@ -2,13 +2,15 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import attrs
 
 from andor.formats.files import Source
+from andor.formats.names import tidy
 from andor.formats.tables.columns import headings_of
 from andor.support.errors import ProblemError
 from andor.support.wording import quote
@@ -17,8 +19,11 @@ Records: TypeAlias = Iterable[tuple[str, Sequence[Any]]]  # each row's place and
 
 UNCALCULATED = object()  # a formula whose value the file does not hold
 
+MOST_TITLE_LINES = 100
+
 _DELIMITERS = ",;\t|"
-_MOST_TITLE_LINES = 100
+_PANDAS_BLANKS = ("nan", "<NA>", "NaT")
+_GAPS = re.compile("[ \u00a0]{2,}|\u00a0")  # in a cell, these look like one space
 _SURE = 3  # a score that no later line need beat
 
 
@@ -32,16 +37,29 @@ class Sheet:
 
     place: str
     header: Sequence[Any]
-    records: Records
-    mark: str = "."
+    records: dict[str, list[Any]]  # each row's cells, by its place
+    mark: str
+
+    @classmethod
+    def of(cls, place: str, header: Sequence[Any], records: Records, mark: str = ".") -> Self:
+        """Clean the cells, and leave out the header where each page of a report repeats it."""
+        rows = {there: list(map(_cleaned, cells)) for there, cells in records if cells != header}
+        return cls(place, header, rows, mark)
 
 
-def sheet_in(source: Source) -> Sheet:
-    """Read a spreadsheet's text."""
-    lines = list(io.StringIO(source.text(), newline=None))
-    starts = [(n, each) for n in range(min(len(lines), _MOST_TITLE_LINES)) for each in _DELIMITERS]
+def _cleaned(cell: Any) -> Any:
+    """Return a cell without its stray spaces; None if it is blank."""
+    if isinstance(cell, str):
+        return _GAPS.sub(" ", tidy(cell)) or None
+    return None if cell is None or (type(cell) is not int and str(cell) in _PANDAS_BLANKS) else cell
+
+
+def read_text(source: Source) -> Sheet:
+    """Read a spreadsheet's text, with the delimiter that gives the best header."""
+    lines = list(io.StringIO(source.text()))
+    starts = [(n, each) for n in range(min(len(lines), MOST_TITLE_LINES)) for each in _DELIMITERS]
     rows = (_first_record(lines, *start) for start in starts)
-    first, delimiter = starts[header_of(rows, source.renamed, len(starts))[0]]
+    first, delimiter = starts[find_header(rows, source.renamed)]
     (place, header), *records = _records(lines, first, delimiter)
     for there, cells in records:
         if "".join(cells[len(header) :]).strip():
@@ -49,31 +67,33 @@ def sheet_in(source: Source) -> Sheet:
                 f"{there} has more cells than the header; put quotes around one that has "
                 f"{quote(delimiter)} in it"
             )
-    return Sheet(place, header, records, "," if delimiter == ";" else ".")
+    return Sheet.of(place, header, records, "," if delimiter == ";" else ".")
 
 
-def header_of(
-    rows: Iterable[Sequence[Any]], renamed: Mapping[str, str | None], most: int = _MOST_TITLE_LINES
-) -> tuple[int, int]:
-    """Return the first of some rows that is most like a header, and how much it is."""
+def header_score(cells: Sequence[Any], renamed: Mapping[str, str | None]) -> int:
+    """Say how much a row is like a header: 0 not at all, and 1 no more than a title may be."""
+    headings = headings_of(cells, renamed)
+    score = sum(any(each.may_be(c) for each in headings) for c in ("item", "part", "quantity"))
+    score = min(score + any(each.is_decided for each in headings), sum(map(bool, cells)))
+    has_amounts = any(each.column in ("stock", "price", "cost") for each in headings)
+    return 2 if score == 1 and has_amounts else score
+
+
+def find_header(rows: Iterable[Sequence[Any]], renamed: Mapping[str, str | None]) -> int:
+    """Return the first of some rows that is most like a header."""
     best, top = 0, 0
-    for number, cells in enumerate(islice(rows, most)):
-        headings = headings_of(cells, renamed)
-        columns = {each.column for each in headings}
-        score = sum(any(each.may_be(c) for each in headings) for c in ("item", "part", "quantity"))
-        score = min(score + any(each.is_decided for each in headings), sum(map(bool, cells)))
-        score += 0 < score < 2 and not columns.isdisjoint(("stock", "price", "cost"))
-        if score > top:
+    for number, cells in enumerate(rows):
+        if (score := header_score(cells, renamed)) > top:
             best, top = number, score
         if top >= _SURE:
             break
     if not top:
         raise ProblemError(
-            f"none of the first {_MOST_TITLE_LINES} lines is a header that names a part and a "
-            "quantity; rename them, or say which they are",
+            f"none of the first {MOST_TITLE_LINES} lines is a header "
+            "that names a part and a quantity",
             advice=("columns", {"part": "...", "quantity": "..."}),
         )
-    return best, top
+    return best
 
 
 def _first_record(lines: list[str], skipped: int, delimiter: str) -> Sequence[str]:

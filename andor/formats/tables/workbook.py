@@ -1,16 +1,23 @@
-"""Excel workbooks, by openpyxl."""
+"""The cells of an Excel workbook, by openpyxl."""
 
 import io
 import warnings
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
 from andor.formats.files import Source
-from andor.formats.tables import bill_from
-from andor.formats.tables.sheets import UNCALCULATED, Percentage, Records, Sheet, header_of
-from andor.model.graphs import AndOrGraph
+from andor.formats.tables.sheets import (
+    MOST_TITLE_LINES,
+    UNCALCULATED,
+    Percentage,
+    Records,
+    Sheet,
+    find_header,
+    header_score,
+)
 from andor.support.errors import ProblemError
 from andor.support.wording import printable, quote, some, suggest
 
@@ -18,16 +25,11 @@ _MOST_ROWS = 2**20  # Excel's own limits
 _MOST_COLUMNS = 2**14
 
 
-def read(source: Source) -> tuple[AndOrGraph, bool]:
-    """Build a bill of materials from a sheet."""
-    return bill_from(sheet_in(source), source), False
-
-
-def sheet_in(source: Source) -> Sheet:
+def read_workbook(source: Source) -> Sheet:
     """Return the sheet that was named, or else the only one that has a header."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and the like
-            return _sheet_in(source)
+            return _sheet_in(source.data(), source)
     except (ProblemError, MemoryError):
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged file
@@ -36,14 +38,14 @@ def sheet_in(source: Source) -> Sheet:
         ) from None
 
 
-def _sheet_in(source: Source) -> Sheet:
+def _sheet_in(data: bytes, source: Source) -> Sheet:
     from openpyxl import load_workbook
 
-    with zipfile.ZipFile(io.BytesIO(source.data)) as packed:
+    with zipfile.ZipFile(io.BytesIO(data)) as packed:
         if sum(member.file_size for member in packed.infolist()) > source.max_bytes:
             raise ProblemError(f"it unpacks to more than {source.max_bytes:,} bytes (max_bytes)")
     values, formulas = (
-        load_workbook(io.BytesIO(source.data), read_only=True, data_only=each, keep_links=False)
+        load_workbook(io.BytesIO(data), read_only=True, data_only=each, keep_links=False)
         for each in (True, False)
     )
     names = [sheet.title for sheet in values.worksheets]
@@ -60,15 +62,13 @@ def _sheet_in(source: Source) -> Sheet:
             f"the sheets {some(names, 10, quote)} each have a table", advice=("sheet", names[0])
         )
     records = list(_records(values[names[0]], formulas[names[0]]))
-    first, _ = header_of([cells for _, cells in records], source.renamed)
-    return Sheet(*records[first], records[first + 1 :])
+    first = find_header([cells for _, cells in records[:MOST_TITLE_LINES]], source.renamed)
+    return Sheet.of(*records[first], records[first + 1 :])
 
 
 def _has_header(records: Records, source: Source) -> bool:
-    try:
-        return header_of((cells for _, cells in records), source.renamed)[1] > 1
-    except ProblemError:
-        return False
+    top = islice(records, MOST_TITLE_LINES)
+    return any(header_score(cells, source.renamed) > 1 for _, cells in top)
 
 
 def _records(values: Any, formulas: Any) -> Iterator[tuple[str, list[Any]]]:
@@ -102,28 +102,3 @@ def _value(cell: Any) -> Any:
     if "%" in shown and '"%' not in shown and "\\%" not in shown:
         return Percentage(float(Decimal(repr(value)) * 100))
     return value
-
-
-def workbook_of(sheets: dict[str, Sequence[Sequence[Any]]]) -> bytes:
-    """Return a workbook whose texts stay texts, even if they begin with "="."""
-    from openpyxl import Workbook
-    from openpyxl.styles import Font
-    from openpyxl.utils import get_column_letter
-
-    book = Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        sheet.freeze_panes = "A2"
-        for number, row in enumerate(rows, 1):
-            for column, value in enumerate(row, 1):
-                cell = sheet.cell(number, column, value)
-                if isinstance(value, str):
-                    cell.data_type = "s"
-                if number == 1:
-                    cell.font = Font(bold=True)
-        for column, cells in enumerate(zip(*rows, strict=True), 1):
-            width = max(len(str(cell)) for cell in cells) + 2
-            sheet.column_dimensions[get_column_letter(column)].width = min(width, 60)
-    book.save(data := io.BytesIO())
-    return data.getvalue()
