@@ -1,88 +1,105 @@
 """From a command's arguments to a problem."""
 
 import json
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import attrs
 
 from andor.cli.options import Asked
-from andor.cli.tables import load_file
-from andor.comparison import Search
+from andor.cli.terminal import Watch, complain
+from andor.formats import load
 from andor.formats.files import Source, at, check_extension, extension_of
 from andor.formats.moving_ai import Scenario, read_scenarios
 from andor.formats.names import Names, as_node
 from andor.formats.registry import FORMATS
 from andor.model.attributes import Node
 from andor.model.measures import measure_of
-from andor.results.result import Result
 from andor.support.errors import ProblemError
 from andor.support.wording import quote, some
 
 if TYPE_CHECKING:
     from andor.domains.grid import Grid
 
-_GRIDS = (".map", ".scen", ".maze")
+T = TypeVar("T")
+
+GRIDS = (".map", ".scen", ".maze")
 
 
 @attrs.frozen
 class Question:
     """A problem, with the keyword arguments that every call on it gets."""
 
+    asked: Asked
     problem: Any
     arguments: dict[str, Any]
     grid: "Grid | None" = None
 
-    def run(self, search: Search, options: dict[str, Any]) -> Result:
-        """Run one search."""
-        return search(self.problem, **self.arguments, **options)
+    def ask(self, call: Callable[..., T], **options: Any) -> T:
+        """Put the problem to a function of the library, within the time that is left."""
+        return call(self.problem, **self.arguments, **options, time_limit=self.asked.time_left())
 
-
-def is_batch(asked: Asked) -> bool:
-    """Say whether the file holds many questions, and none was picked."""
-    return extension_of(asked.file) == ".scen" and asked.query is None
+    def watch(self, search: Callable[..., T], **options: Any) -> T:
+        """Ask a search, which shows its progress and ends at Ctrl-C."""
+        with Watch() as watch:
+            return self.ask(search, **options, progress=watch)
 
 
 def read_question(
     asked: Asked,
     needs_start: bool = True,
-    more: list[Path] | None = None,
+    takes_grid: bool = True,
+    more: Sequence[Path] = (),
     mission_time: float | None = None,
 ) -> Question:
     """Read the file, and find the nodes that the arguments name."""
     with at(asked.file):
-        extension = check_extension(asked.file, [*FORMATS, *(_GRIDS if more is None else ())])
+        extension = check_extension(asked.file, [*FORMATS, *(GRIDS if takes_grid else ())])
     if extension != ".scen":
-        refuse(asked, "query map", "is for a .scen file")
-    if extension in _GRIDS:
+        asked.refuse("query map", "is for a .scen file")
+    if extension in GRIDS:
         return _grid_question(asked, extension, needs_start)
-    refuse(asked, "moves", "is for a grid")
-    weight = None if asked.weight.lower() == "none" else asked.weight
-    options = {"measure": asked.measure, "encoding": asked.encoding, "sheet": asked.sheet}
-    path = [asked.file, *more] if more else asked.file
-    graph = load_file(path, asked.columns, weight=weight, mission_time=mission_time, **options)
+    asked.refuse("moves", "is for a grid")
+    skipped: list[str] = []
+    graph: Any = load(
+        [asked.file, *more] if more else asked.file,
+        weight=None if asked.weight.lower() == "none" else asked.weight,
+        measure=asked.measure,
+        encoding=asked.encoding,
+        mission_time=mission_time,
+        columns=_columns(asked.columns or []),
+        sheet=asked.sheet,
+        on_skip=skipped.append,
+    )
+    if skipped:
+        columns = f"column{'s' * (len(skipped) > 1)} {some(skipped, 30, quote)}"
+        complain(f"{asked.file}: skipped the {columns}")
     names = Names(graph)
     arguments: dict[str, Any] = {}
     with at(asked.file):
         if asked.start is not None:
             graph.graph["start"] = find_node(names, asked.start, "start")
         if needs_start and graph.graph.get("start") is None:
-            raise ProblemError(f"there is no start; pass --start{_likely_starts(graph)}")
+            raise ProblemError(f"there is no start; pass --start{likely_starts(graph)}")
         if asked.goal:
             arguments["goal"] = [find_node(names, text, "goal") for text in asked.goal]
         elif needs_start and extension == ".gr":
             raise ProblemError("a DIMACS file has no goal; pass --goal")
         if asked.without:
             arguments["without"] = [find_node(names, text, "--without") for text in asked.without]
-    return Question(graph, arguments)
+    return Question(asked, graph, arguments)
 
 
-def refuse(asked: Asked, names: str, why: str) -> None:
-    """Refuse any of these options, which would have no effect."""
-    for name in names.split():
-        if getattr(asked, name) != getattr(attrs.fields(Asked), name).default:
-            raise ProblemError(f"--{name} {why}")
+def _columns(texts: list[str]) -> dict[str, Any]:
+    named: dict[str, Any] = {}
+    for text in texts:
+        ours, equals, theirs = (each.strip() for each in text.partition("="))
+        if not equals or (ours != "ignore" and ours in named):
+            raise ProblemError(f"--columns takes OURS=HEADING, once for each, not {quote(text)}")
+        named[ours] = [*named.get(ours, ()), theirs] if ours == "ignore" else theirs
+    return named
 
 
 def find_node(names: Names, text: str, role: str) -> Node:
@@ -98,7 +115,8 @@ def find_node(names: Names, text: str, role: str) -> Node:
     return names.find(text, role)
 
 
-def _likely_starts(graph: Any) -> str:
+def likely_starts(graph: Any) -> str:
+    """Return ", perhaps ..." to end a message with, or nothing."""
     if not graph.is_directed():
         return ""
     tops = [node for node, parents in graph.pred.items() if not parents and graph.succ[node]]
@@ -108,7 +126,7 @@ def _likely_starts(graph: Any) -> str:
 def _grid_question(asked: Asked, extension: str, needs_start: bool) -> Question:
     from andor.domains import grid
 
-    refuse(asked, "weight columns sheet", "is not for a grid")
+    asked.refuse("weight columns sheet", "is not for a grid")
     if asked.goal and len(asked.goal) > 1:
         raise ProblemError("a grid has one goal")
     if extension == ".scen":
@@ -124,18 +142,18 @@ def _grid_question(asked: Asked, extension: str, needs_start: bool) -> Question:
             text = Source(asked.file, asked.encoding).text()
             floor = grid.maze(text, 4 if asked.moves is None else asked.moves)
     if not needs_start:
-        return Question(None, {}, floor)
+        return Question(asked, None, {}, floor)
     with at(asked.file):
         problem = floor.problem(asked.start, asked.goal[0] if asked.goal else None)
         blocked = [floor.cell(text, "--without") for text in asked.without or ()]
     if asked.measure is not None:
         problem = attrs.evolve(problem, measure=measure_of(asked.measure).public)
-    return Question(problem, {"without": blocked} if blocked else {}, floor)
+    return Question(asked, problem, {"without": blocked} if blocked else {}, floor)
 
 
 def read_batch(asked: Asked) -> tuple["Grid", list[Scenario]]:
     """Read a .scen and its map. The path that the file itself names is never opened."""
-    refuse(asked, "start goal", "is not for a .scen file, whose queries have their own")
+    asked.refuse("start goal", "is not for a .scen file, whose queries have their own")
     scenarios = read_scenarios(asked.file, asked.encoding)
     if len({scenario.map for scenario in scenarios}) > 1:
         raise ProblemError(f"{asked.file}: its queries are for more than one map")

@@ -1,12 +1,13 @@
 """``andor draw`` and ``andor demo``, and the pictures of other commands."""
 
+from argparse import ArgumentTypeError
 from pathlib import Path
 from typing import Annotated, Any
 
 import andor
 from andor.cli.inputs import Question, read_question
-from andor.cli.options import Asked, argument, option, switch
-from andor.cli.terminal import STATUSES, YES, Watch, complain, say
+from andor.cli.options import Asked, Declaration, argument, option, output_path, switch
+from andor.cli.terminal import STATUSES, YES, complain, say
 from andor.results.result import Result
 from andor.support.errors import ProblemError
 from andor.support.wording import printable, quote, suggest
@@ -19,14 +20,20 @@ def is_stepper(path: Path | None) -> bool:
     return path is not None and path.suffix.lower() == ".html"
 
 
-def check_picture(path: Path | None) -> None:
+def picture_path(text: str) -> Path:
     """Refuse a picture that could not be written, before a long search and not after it."""
-    if path is not None:
-        from andor.drawing.output import format_of
+    from andor.drawing.output import format_of
 
-        format_of(path)
-        if not path.parent.is_dir():
-            raise ProblemError(f"{path}: there is no such folder")
+    try:
+        format_of(text)
+    except ProblemError as error:
+        raise ArgumentTypeError(error) from None
+    return output_path(text)
+
+
+def drawing(help: str) -> Declaration:
+    """Declare the option that names a picture."""
+    return option("OUT", help, type=picture_path)
 
 
 def write_picture(thing: Any, path: Path, **looks: Any) -> None:
@@ -49,7 +56,9 @@ def draw_result(question: Question, result: Result, path: Path, **looks: Any) ->
 
 def draw(
     asked: Asked,
-    out: Annotated[Path, argument("OUT", "A .svg, .png, .pdf, .tex, .dot or .html.", type=Path)],
+    out: Annotated[
+        Path, argument("OUT", "A .svg, .png, .pdf, .tex, .dot or .html.", type=picture_path)
+    ],
     solution: Annotated[bool, switch("Solve, and mark the solution.")] = False,
     legend: Annotated[bool, switch("Add a legend.")] = False,
     direction: Annotated[str | None, option("WAY", "TB (top to bottom), LR, BT or RL.")] = None,
@@ -58,7 +67,6 @@ def draw(
     math: Annotated[bool, switch("In a .tex, labels are LaTeX.")] = False,
 ) -> int:
     """Draw a problem; to .html, the steps of its search."""
-    check_picture(out)
     given = {"legend": legend, "direction": direction, "notation": notation, "pos": pos}
     looks = {key: value for key, value in (given | {"math": math}).items() if value}
     searched = bool(solution or is_stepper(out) or asked.goal or asked.without or asked.query)
@@ -69,9 +77,7 @@ def draw(
         grid = question.grid
         write_picture(question.problem if grid is None else grid.picture(), out, **looks)
         return YES
-    with Watch() as watch:
-        options = {"time_limit": asked.time_limit, "trace": is_stepper(out), "progress": watch}
-        result = question.run(andor.solve, options)
+    result = question.watch(andor.solve, trace=is_stepper(out))
     draw_result(question, result, out, **looks)
     return STATUSES[result.status]
 

@@ -7,16 +7,14 @@ from typing import Annotated, Any
 
 import andor
 from andor.cli.inputs import read_question
-from andor.cli.options import Asked, Heuristic, Json, option, positive
-from andor.cli.pictures import check_picture, write_picture
+from andor.cli.options import Asked, Heuristic, Json, MaxSize, option, positive
+from andor.cli.pictures import drawing, write_picture
 from andor.cli.reports import explanation_report, json_text, verdict_report
 from andor.cli.terminal import NO, STATUSES, STOPPED, YES, complain, say, worst
 from andor.support.numbers import number_text
 from andor.support.wording import printable
 
 _VERDICTS = {"held": YES, "not applicable": YES, "violated": NO, "undecided": STOPPED}
-
-MaxSize = Annotated[int | None, option("N", "Only sets of at most N goals.", type=positive)]
 
 
 def set_text(members: Iterable[Any]) -> str:
@@ -27,15 +25,11 @@ def set_text(members: Iterable[Any]) -> str:
 def check(
     asked: Asked,
     h: Heuristic = None,
-    draw: Annotated[Path | None, option("OUT", "Draw the first counterexample.", type=Path)] = None,
+    draw: Annotated[Path | None, drawing("Draw the first counterexample.")] = None,
     as_json: Json = False,
 ) -> int:
     """Prove or refute that the heuristic is admissible and consistent."""
-    check_picture(draw)
-    question = read_question(asked)
-    verdicts = andor.verify.check(
-        question.problem, **question.arguments, h=h, time_limit=asked.time_limit
-    )
+    verdicts = read_question(asked).ask(andor.verify.check, h=h)
     status = worst(_VERDICTS[verdict.status] for verdict in verdicts.values())
     if not as_json:
         say("\n".join(f"{name}: {each.status}. {each}" for name, each in verdicts.items()))
@@ -50,13 +44,11 @@ def check(
 
 def explain(
     asked: Asked,
-    draw: Annotated[Path | None, option("OUT", "Draw the explanation.", type=Path)] = None,
+    draw: Annotated[Path | None, drawing("Draw the explanation.")] = None,
     as_json: Json = False,
 ) -> int:
     """Say why a problem has no solution, and what would give it one."""
-    check_picture(draw)
-    question = read_question(asked)
-    why = andor.explain(question.problem, **question.arguments, time_limit=asked.time_limit)
+    why = read_question(asked).ask(andor.explain)
     if draw is not None:
         write_picture(why, draw)
     say(json_text(explanation_report(why)) if as_json else why)
@@ -70,10 +62,7 @@ def sets(
     as_json: Json = False,
 ) -> int:
     """List the minimal sets of goals that suffice, smallest first: a fault tree's cut sets."""
-    question = read_question(asked)
-    found = andor.minimal_sets(
-        question.problem, **question.arguments, max_size=max_size, time_limit=asked.time_limit
-    )
+    found = read_question(asked).ask(andor.minimal_sets, max_size=max_size)
     kept: list[list[Any]] = []
     status, reason = "unsolvable", None
     try:
@@ -103,10 +92,7 @@ def count(
     as_json: Json = False,
 ) -> int:
     """Count the solution graphs, which are not cut sets: see sets."""
-    question = read_question(asked)
-    number = andor.count_solutions(
-        question.problem, **question.arguments, limit=limit, time_limit=asked.time_limit
-    )
+    number = read_question(asked).ask(andor.count_solutions, limit=limit)
     if as_json:
         say(json_text({"count": number, "counted": "solution graphs"}))
     else:

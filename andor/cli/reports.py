@@ -3,14 +3,17 @@
 import json
 import math
 import sys
+from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 import attrs
 
+from andor.model.attributes import Node
 from andor.model.measures import measure_of
 from andor.results.explanations import Explanation
+from andor.results.plans import Plan
 from andor.results.result import Result
 from andor.results.verdicts import Verdict
 from andor.support.numbers import number_text, to_float
@@ -42,31 +45,41 @@ def _plain(value: Any) -> Any:
     return str(value)
 
 
+def cost_report(cost: Any) -> dict[str, Any]:
+    """Return a cost, with its text if JSON would round it."""
+    is_rounded = isinstance(cost, (Fraction, Decimal))
+    return {"cost": cost, "exact_cost": number_text(cost) if is_rounded else None}
+
+
+def _claim(answer: Result | Plan) -> dict[str, Any]:
+    return {
+        "status": answer.status,
+        **cost_report(answer.cost),
+        "optimal": answer.optimal,
+        "assumes": answer.assumes,
+        "lower_bound": answer.lower_bound,
+        "reason": answer.reason,
+    }
+
+
+def _amounts(amounts: Mapping[Node, Any]) -> list[dict[str, Any]]:
+    return [{"node": node, "quantity": amount} for node, amount in amounts.items()]
+
+
 def summary(result: Result) -> dict[str, Any]:
     """Return the facts of a result that take no room."""
-    return {
-        "status": result.status,
-        "cost": result.cost,
-        "exact_cost": number_text(result.cost) if _is_rounded(result.cost) else None,
-        "optimal": result.optimal,
-        "assumes": result.assumes,
-        "lower_bound": result.lower_bound,
-        "reason": result.reason,
+    return _claim(result) | {
         "measure": measure_of(result.measure).name,
         "algorithm": result.algorithm,
         "stats": attrs.asdict(result.stats, filter=attrs.filters.exclude("best_cost")),
     }
 
 
-def _is_rounded(cost: Any) -> bool:
-    return isinstance(cost, (Fraction, Decimal))
-
-
 def result_report(result: Result) -> dict[str, Any]:
     """Return all that ``solve --json`` says of a result."""
     report = summary(result) | {
         "path": result.path,
-        "shopping_list": [{"node": n, "quantity": q} for n, q in result.shopping_list.items()],
+        "shopping_list": _amounts(result.shopping_list),
         "dead_ends": result.dead_ends,
         "solution": None,
     }
@@ -78,6 +91,20 @@ def result_report(result: Result) -> dict[str, Any]:
     if result.trace is not None:
         report["trace"] = [step.row() for step in result.trace]
     return report
+
+
+def plan_report(plan: Plan) -> dict[str, Any]:
+    """Return all that ``plan --json`` says."""
+    return _claim(plan) | {
+        "shopping_list": _amounts(plan.shopping_list),
+        "leftovers": _amounts(plan.leftovers),
+        "short": _amounts(plan.short),
+        "steps": [
+            attrs.asdict(step, recurse=False)
+            | {"takes": _amounts(step.takes), "gives": _amounts(step.gives)}
+            for step in plan.steps
+        ],
+    }
 
 
 def explanation_report(explanation: Explanation) -> dict[str, Any]:

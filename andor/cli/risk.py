@@ -1,17 +1,17 @@
 """``andor risk``."""
 
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
-from time import perf_counter
 from typing import Annotated, Any
 
 import attrs
 
 import andor
 from andor.cli.inputs import read_question
-from andor.cli.options import Asked, Json, argument, option, positive
-from andor.cli.pictures import check_picture, write_picture
-from andor.cli.questions import MaxSize, set_text
+from andor.cli.options import Asked, Json, MaxSize, argument, option, positive
+from andor.cli.pictures import drawing, write_picture
+from andor.cli.questions import set_text
 from andor.cli.reports import json_text
 from andor.cli.terminal import YES, say
 from andor.support.numbers import number_text, to_float
@@ -34,27 +34,19 @@ def risk(
     max_memory: Annotated[
         int | None, option("BYTES", "Stop after growing by this much.", type=positive)
     ] = None,
-    draw: Annotated[Path | None, option("OUT", "Draw the tree.", type=Path)] = None,
+    draw: Annotated[Path | None, drawing("Draw the tree.")] = None,
     as_json: Json = False,
 ) -> int:
     """A fault tree's exact probability, its cut sets, and the events that matter most."""
-    check_picture(draw)
-    question = read_question(asked, more=more, mission_time=mission_time)
-    tree, started = question.problem, perf_counter()
-
-    def ask(call: Any, **own: Any) -> Any:
-        limits = asked.time_left(started) | {"max_memory": max_memory}
-        return call(tree, **question.arguments, **limits, **own)
-
-    def labelled(node: Any) -> dict[str, Any]:
-        return {"event": node, "label": tree.nodes[node].get("label")}
-
+    question = read_question(asked, takes_grid=False, more=more, mission_time=mission_time)
+    tree, ask = question.problem, partial(question.ask, max_memory=max_memory)
     chance, events = ask(andor.probability), ask(andor.importance)
     by_size = ask(andor.minimal_sets, max_size=max_size).by_size()
     likeliest = ask(andor.minimal_sets, max_size=max_size).most_probable(top)
+    labels = tree.nodes(data="label")
     report = {
         "top": tree.graph["start"],
-        "label": labelled(tree.graph["start"])["label"],
+        "label": labels[tree.graph["start"]],
         "probability": chance,
         "mission_time": tree.graph.get("mission_time"),
         "max_size": max_size,
@@ -63,7 +55,10 @@ def risk(
         "most_probable": [
             {"events": sorted(each, key=str), "probability": p} for each, p in likeliest
         ],
-        "importance": [labelled(event) | attrs.asdict(each) for event, each in events.items()],
+        "importance": [
+            {"event": event, "label": labels[event]} | attrs.asdict(each)
+            for event, each in events.items()
+        ],
     }
     if draw is not None:
         write_picture(tree, draw, title=_headline(report))

@@ -1,11 +1,10 @@
 """``andor solve`` on all the queries of a Moving AI ``.scen``."""
 
 from collections.abc import Iterator
-from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import andor
-from andor.cli.inputs import read_batch, refuse
+from andor.cli.inputs import read_batch
 from andor.cli.options import Asked
 from andor.cli.reports import json_text, summary
 from andor.cli.terminal import NO, STATUSES, Watch, say, worst
@@ -26,7 +25,7 @@ _LINE = "{:>5}  {:>9}  {:>9}  {:>12}  {:>12}  {:>9}  {}"
 
 def solve_all(asked: Asked, search: Search, given: dict[str, Any], as_json: bool) -> int:
     """Solve each query, and hold what is called optimal to its published length."""
-    refuse(asked, "without measure weight", "takes one query of a .scen; pass --query")
+    asked.refuse("without measure weight", "takes one query of a .scen; pass --query")
     floor, scenarios = read_batch(asked)
     rows: list[Row] = []
     for row in _rows(asked, floor, scenarios, search, given):
@@ -51,17 +50,17 @@ def solve_all(asked: Asked, search: Search, given: dict[str, Any], as_json: bool
 def _rows(
     asked: Asked, floor: "Grid", scenarios: list[Scenario], search: Search, given: dict[str, Any]
 ) -> Iterator[Row]:
-    started = perf_counter()
     prepared = None
     # Landmarks take a while to place, which no limit could cut short.
-    if search is andor.solve and len(scenarios) >= _QUERIES_FOR_LANDMARKS and not given:
+    is_plain = search is andor.solve and not given and asked.time_limit is None
+    if is_plain and len(scenarios) >= _QUERIES_FOR_LANDMARKS:
         prepared, search = floor.prepare(), andor.astar
     with Watch() as watch:
         for number, each in enumerate(scenarios, 1):
             ends = {"start": each.start, "goal": each.goal}
             blocked = [role for role, (x, y) in ends.items() if not floor.rows[y][x]]
             watch.show(f"query {number:,} of {len(scenarios):,}")
-            options = given | asked.time_left(started) | {"progress": watch}
+            options = given | {"time_limit": asked.time_left(), "progress": watch}
             if blocked:
                 result = Result("unsolvable", each.start)
             elif prepared is None:

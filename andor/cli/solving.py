@@ -5,27 +5,29 @@ from functools import partial
 from inspect import signature
 from itertools import islice
 from pathlib import Path
-from time import perf_counter
 from typing import Annotated, Any
 
 import andor
-from andor.cli.inputs import Question, is_batch, read_question
+from andor.cli.inputs import Question, read_question
 from andor.cli.options import (
     Asked,
     Heuristic,
     Json,
     MaxExpansions,
     SearchOptions,
+    Texts,
     option,
     positive,
+    repeatable,
     search_options,
     switch,
 )
-from andor.cli.pictures import NO_STEPS, check_picture, draw_result, is_stepper
+from andor.cli.pictures import NO_STEPS, draw_result, drawing, is_stepper
 from andor.cli.reports import explanation_report, json_text, result_report, summary
 from andor.cli.scenarios import solve_all
 from andor.cli.terminal import STATUSES, Watch, complain, say
-from andor.comparison import SEARCHES, has_and_nodes, search_named
+from andor.comparison import SEARCHES, Search, has_and_nodes, search_named
+from andor.formats.files import extension_of
 from andor.results.result import Result
 from andor.support.errors import ProblemError
 from andor.support.numbers import number_text
@@ -43,8 +45,7 @@ def solve(
     top: Annotated[int | None, option("K", "The K cheapest solutions.", type=positive)] = None,
     trace: Annotated[bool, switch("Print each step of the search.")] = False,
     draw: Annotated[
-        Path | None,
-        option("OUT", "Draw to .svg, .png, .pdf, .tex, .dot; steps to .html.", type=Path),
+        Path | None, drawing("Draw to .svg, .png, .pdf, .tex, .dot; steps to .html.")
     ] = None,
     as_json: Json = False,
     h: Heuristic = None,
@@ -52,22 +53,20 @@ def solve(
 ) -> int:
     """Find the cheapest solution, or say why there is none."""
     search = search_named(algorithm)
-    given = _given(asked, options, [search], h=h, max_expansions=max_expansions)
-    check_picture(draw)
+    given = _given(options, [search], h=h, max_expansions=max_expansions)
     traced = trace or is_stepper(draw)
-    if is_batch(asked):
+    if extension_of(asked.file) == ".scen" and asked.query is None:
         if top is not None or traced or draw is not None:
             raise ProblemError("--top, --trace and --draw take one query of a .scen; pass --query")
         return solve_all(asked, search, given, as_json)
     if top is not None and (search is not andor.solve or traced):
         raise ProblemError("--top has a search of its own, and takes no --algorithm or trace")
     question = read_question(asked)
-    started = perf_counter()
     if top is None:
         with Watch() as watch:
             if "on_solution" in signature(search).parameters and not as_json:
                 given["on_solution"] = partial(_say_improvement, watch)
-            results = [question.run(search, given | {"trace": traced, "progress": watch})]
+            results = [question.ask(search, **given, trace=traced, progress=watch)]
         if trace and results[0].trace is None:
             complain(NO_STEPS)
         if not as_json:
@@ -85,7 +84,7 @@ def solve(
         if not as_json:
             say(f"No path leads from {printable(results[0].start)} to a goal.")
     elif results[0].status == "unsolvable":
-        why = andor.explain(question.problem, **question.arguments, **asked.time_left(started))
+        why = question.ask(andor.explain)
         report["explanation"] = explanation_report(why)
         if not as_json:
             say("\n".join([*str(why).splitlines()[1:], *_hints(question, why.dead_ends)]))
@@ -111,8 +110,7 @@ def _is_route(question: Question) -> bool:
     return "goal" in question.arguments and not has_and_nodes(question.problem)
 
 
-def _given(asked: Asked, texts: list[str] | None, searches: Any, **more: Any) -> dict[str, Any]:
-    more["time_limit"] = asked.time_limit
+def _given(texts: Texts, searches: list[Search], **more: Any) -> dict[str, Any]:
     return search_options(texts, searches) | {k: v for k, v in more.items() if v is not None}
 
 
@@ -120,7 +118,7 @@ def _cheapest(question: Question, top: int, given: dict[str, Any], quiet: bool) 
     """Yield up to ``top`` solutions, printing each as it is found; or else why there is none."""
     number = 0
     with Watch() as watch:
-        found = andor.solutions(question.problem, **question.arguments, **given, progress=watch)
+        found = question.ask(andor.solutions, **given, progress=watch)
         for number, result in enumerate(islice(found, top), 1):
             watch.show("")
             if not quiet:
@@ -133,7 +131,7 @@ def _cheapest(question: Question, top: int, given: dict[str, Any], quiet: bool) 
                 complain("interrupted; there may be more solutions")
                 return
         if not number:
-            result = question.run(andor.solve, given | {"progress": watch})
+            result = question.ask(andor.solve, **given, progress=watch)
             if not quiet:
                 say(result)
             yield result
@@ -153,14 +151,7 @@ def _hints(question: Question, dead_ends: list[Any]) -> Iterator[str]:
 def compare(
     asked: Asked,
     algorithms: Annotated[
-        list[str] | None,
-        option(
-            "NAMES",
-            "Searches, with commas between. Repeatable.",
-            "--algorithm",
-            "-a",
-            action="append",
-        ),
+        Texts, repeatable("NAMES", "Searches, with commas between.", "--algorithm", "-a")
     ] = None,
     options: SearchOptions = None,
     as_json: Json = False,
@@ -169,11 +160,7 @@ def compare(
 ) -> int:
     """Run several searches on one problem, for a table of cost, nodes expanded and time."""
     searches = [search_named(name) for each in algorithms or () for name in each.split(",")]
-    given = _given(asked, options, searches, h=h, max_expansions=max_expansions)
-    question = read_question(asked)
-    with Watch() as watch:
-        table = andor.compare(
-            question.problem, searches or None, **question.arguments, **given, progress=watch
-        )
+    given = _given(options, searches, h=h, max_expansions=max_expansions)
+    table = read_question(asked).watch(andor.compare, algorithms=searches or None, **given)
     say(json_text({name: summary(each) for name, each in table.items()}) if as_json else table)
     return min(STATUSES[result.status] for result in table.values())

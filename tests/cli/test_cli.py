@@ -247,7 +247,7 @@ def test_no_failure_exits_as_unsolvable(run, monkeypatch, error, status, said):
     def fail(*_, **__):
         raise error
 
-    monkeypatch.setattr("andor.cli.inputs.load_file", fail)
+    monkeypatch.setattr("andor.cli.inputs.load", fail)
     done = run("solve trip.toml")
     assert (done.status, done.out) == (status, "")
     assert said in done.err
