@@ -79,7 +79,7 @@ def load(
             raise too_deep() from None
         if measure is not None or weight != "weight":
             _apply(graph, weight, measure)
-        if needs_check or weight != "weight":
+        if needs_check or weight not in ("weight", None):
             check_graph(graph)
     return graph  # type: ignore[no-any-return]
 

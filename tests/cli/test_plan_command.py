@@ -80,6 +80,11 @@ def test_a_stock_list_may_repeat_its_header(run):
     assert json.loads(run("plan desk.csv --stock shelves.csv --json")[1])["cost"] == 3
 
 
+def test_several_products_are_named(run):
+    Path("two.csv").write_text("item,part,quantity\ncart,wheel,4\nbike,wheel,2\n")
+    assert run("plan two.csv")[2].endswith("pass --want ITEM=N, perhaps 'cart' or 'bike'\n")
+
+
 def test_columns_by_name(run):
     named = "odd.csv --columns item=Dish --columns part=Needs"
     assert "pass --columns 'ignore=Discount'" in run(f"plan {named}")[2]

@@ -45,6 +45,13 @@ def test_json(run):
     assert (rain["event"], rain["rrw"], lid["birnbaum"]) == ("rain", None, pytest.approx(-0.5))
 
 
+@pytest.mark.parametrize("files", ["whole.xml", "gates.xml data.xml"])
+def test_a_tree_with_a_negation_takes_no_weights(run, tmp_path, files):
+    (tmp_path / "whole.xml").write_text((GATES + DATA).replace("</opsa-mef><opsa-mef>", ""))
+    report = json.loads(run(f"risk {files} --weight none --json")[1])
+    assert report["probability"] == pytest.approx(0.28)
+
+
 def test_any_graph_with_probabilities(run):
     report = json.loads(run("risk cooling.json --without leak --max-size 1 --json")[1])
     assert report["probability"] == pytest.approx(0.005 + 0.995 * 0.0004)

@@ -113,6 +113,8 @@ def test_a_table_as_people_save_it(read, text):
         (CLEAN.replace("carve", '"carve'), "line 5 opens a quote"),
         (CLEAN.replace("cart,wheel", ",wheel"), "line 3: the item is blank"),
         (CLEAN.replace("cart,wheel", "Cart,wheel"), "line 3: nothing uses 'Cart'"),
+        (CLEAN.replace("cart,wheel", "cart.,wheel"), "line 3: nothing uses 'cart.'"),
+        (CLEAN.replace("cart,wheel", "\uff43art,wheel"), "did you mean 'cart'"),
         (CLEAN.replace("4,assemble", "4,Assemble"), "line 3: 'cart' has the recipes 'assemble'"),
         (CLEAN.replace("wheel,,,,6", "wheel,,10,,6"), "line 6: 'wheel' has a quantity but no part"),
         (CLEAN.replace("wheel,,,,6", "wheel,,,carve,6"), "line 6: a row without a part is a price"),

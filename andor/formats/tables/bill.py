@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Set
 from typing import Any
@@ -203,7 +204,8 @@ def _check_spellings(graph: AndOrGraph, table: dict[str, Row], parts: Set[Node])
     spellings: dict[str, list[Node]] = {}
     for node in graph:
         if isinstance(node, (str, int)):
-            spellings.setdefault(" ".join(str(node).casefold().split()), []).append(node)
+            words = unicodedata.normalize("NFKC", str(node)).casefold().rstrip(".").split()
+            spellings.setdefault(" ".join(words), []).append(node)
     for names in spellings.values():
         for name in reversed(names) if len(names) > 1 and items.intersection(names) else ():
             if not (graph.pred[name] or name in parts) or name not in items:
