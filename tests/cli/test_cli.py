@@ -367,7 +367,23 @@ def test_bad_input_is_one_line(run, line, message):
     assert message in done.err
 
 
-@pytest.mark.parametrize("command", ["", "solve", "check", "draw", "compare", "sets", "demo"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "",
+        "solve",
+        "plan",
+        "check",
+        "draw",
+        "compare",
+        "costs",
+        "explain",
+        "sets",
+        "risk",
+        "count",
+        "demo",
+    ],
+)
 def test_help(capsys, command):
     with pytest.raises(SystemExit, match="0"):
         sys.exit(main([*command.split(), "--help"]))
@@ -420,6 +436,7 @@ def test_solving_imports_nothing_heavy(run):
     heavy = {"rich", "graphviz", "pygraphviz", "numpy", "clingo", "ortools", "hypothesis"}
     code = "import sys, andor.cli; andor.cli.main(['solve', 'kit.toml']); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert done.stdout.startswith("Solved")
     assert not heavy.intersection(done.stdout.split())
 
 

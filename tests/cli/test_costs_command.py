@@ -62,4 +62,4 @@ def test_refusals_and_limits(costs):
 
 
 def test_a_name_stays_text(costs):
-    assert "\x1b" not in costs("odd.toml")
+    assert rows(costs("odd.toml")).keys() == {"b", "a\\x1b[2J"}

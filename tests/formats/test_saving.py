@@ -18,7 +18,7 @@ FORMATS = pytest.mark.parametrize("extension", [".json", ".graphml"])
 
 
 def every_sort_of_value():
-    """The graph in tests/saved. Those files never change: every release must read them."""
+    """The graph in the folder saved. Those files never change: every release must read them."""
     graph = andor.AndOrGraph(start=("cart", (1, 2)), measure="sum")
     rule = graph.add_rule(("cart", (1, 2)), [7, "7", 7, (0, 1)], Fraction(1, 3), "a <b>\r\n\0é")
     graph.nodes[rule]["id"] = "e1"
