@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import islice, zip_longest
-from os import PathLike
 from typing import Any, TypeAlias
 
 import attrs
@@ -41,13 +40,6 @@ class Demo:
     show: Callable[[], Shown]
     style: dict[str, Any] = attrs.Factory(dict)
     domain: str | None = None
-
-    def run(self, path: str | PathLike[str] | None = None) -> str:
-        """Return the text to print, and write the picture to ``path`` if one is given."""
-        text, thing = self.show()
-        if path is not None:
-            andor.draw(thing, path, **self.style)
-        return text
 
 
 def _told(story: str, result: andor.Result, *afterwords: str) -> Shown:

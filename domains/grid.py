@@ -82,7 +82,7 @@ class Grid:
     @property
     def width(self) -> int:
         """The number of columns."""
-        return len(self.rows[0]) if self.rows else 0
+        return len(self.rows[0])
 
     @property
     def height(self) -> int:

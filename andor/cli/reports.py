@@ -10,6 +10,7 @@ from typing import Any
 
 import attrs
 
+from andor.formats.node_link import node_link_data
 from andor.model.attributes import Node
 from andor.model.measures import measure_of
 from andor.results.explanations import Explanation
@@ -81,13 +82,8 @@ def result_report(result: Result) -> dict[str, Any]:
         "path": result.path,
         "shopping_list": _amounts(result.shopping_list),
         "dead_ends": result.dead_ends,
-        "solution": None,
+        "solution": None if result.solution is None else node_link_data(result.solution),
     }
-    if result.solution is not None:
-        from andor.formats.node_link import node_link_data
-        from andor.formats.saved import document_of
-
-        report["solution"] = node_link_data(document_of(result.solution, text_only=False))
     if result.trace is not None:
         report["trace"] = [step.row() for step in result.trace]
     return report

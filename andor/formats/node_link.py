@@ -111,8 +111,9 @@ def _take(record: Attributes, key: str, section: str, index: int) -> Any:
     raise ProblemError(f"{section}[{index}] has no {key!r}{hint}")
 
 
-def node_link_data(document: Document) -> dict[str, Any]:
-    """Return a document as the outermost object of a node-link file."""
+def node_link_data(graph: Graph) -> dict[str, Any]:
+    """Return a graph as the outermost object of a node-link file."""
+    document = document_of(graph, text_only=False)
     return {
         "directed": document.directed,
         "multigraph": document.multigraph,
@@ -129,7 +130,7 @@ def write(graph: Graph) -> str:
     """Return a graph as JSON, a record to a line."""
     dump = json.JSONEncoder(allow_nan=False, check_circular=False).encode
     sections = []
-    for name, data in node_link_data(document_of(graph, text_only=False)).items():
+    for name, data in node_link_data(graph).items():
         text = dump(data)
         if type(data) is list:
             # Quotes within a string are escaped, so no string holds this.

@@ -2,6 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from andor.cli import main
 from andor.domains.demos import DEMOS
 
 # Something that each demo prints, and something that its picture says.
@@ -27,8 +28,10 @@ EXPECTED = {
 
 
 @pytest.mark.parametrize("name", DEMOS)
-def test_each_demo_prints_and_draws_its_answer(name, tmp_path):
+def test_each_demo_prints_and_draws_its_answer(name, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
     printed, drawn = EXPECTED[name]
-    assert printed in DEMOS[name].run(tmp_path / "demo.svg")
-    picture = ElementTree.parse(tmp_path / "demo.svg")
+    assert main(["demo", name]) == 0
+    assert printed in capsys.readouterr().out
+    picture = ElementTree.parse(f"{name}.svg")
     assert any(drawn in text.text for text in picture.findall(".//{*}text"))
