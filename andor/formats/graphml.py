@@ -121,12 +121,12 @@ def write(graph: Graph) -> str:
     document = document_of(graph, text_only=True)
     keys: dict[tuple[str, str, type], int] = {}
 
-    def datum(scope: str, name: str, value: Any) -> str:
-        number = keys.setdefault((scope, name, type(value)), len(keys))
-        return f'<data key="d{number}">{_text(value)}</data>'
-
     def data(scope: str, record: Attributes) -> str:
-        return "".join([datum(scope, name, value) for name, value in record.items()])
+        text = ""
+        for name, value in record.items():
+            number = keys.setdefault((scope, name, type(value)), len(keys))
+            text += f'<data key="d{number}">{_text(value)}</data>'
+        return text
 
     ids = {node: _text(node) for node, _ in document.nodes}
     body = [data("graph", document.attributes)]

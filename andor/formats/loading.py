@@ -71,8 +71,11 @@ def load(
     max_bytes = check_whole(max_bytes, 0, "max_bytes")
     measure = None if measure is None else measure_of(measure).public
     with at(paths[0] if len(paths) == 1 else None), collection_paused:
-        options = encoding, max_bytes, weight, mission_time, renamings(columns), sheet, on_skip
-        sources = [Source(each, *options) for each in paths]
+        renamed = renamings(columns)
+        sources = [
+            Source(each, encoding, max_bytes, weight, mission_time, renamed, sheet, on_skip)
+            for each in paths
+        ]
         try:
             graph, needs_check = module_for(extension).read(*sources)
         except RecursionError:

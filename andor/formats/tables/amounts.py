@@ -40,10 +40,9 @@ def read_amounts(path: PathLike, encoding: str | None = None) -> dict[Any, Any]:
 
 def _best(headings: list[Heading], first: str, second: str) -> int:
     """Return the place of a column by either of two names, or else of a stand-in for one."""
-    for column in first, second:
-        for place, heading in enumerate(headings):
-            if heading.column == column:
-                return place
+    columns = [heading.column for heading in headings]
+    if first in columns or second in columns:
+        return columns.index(first if first in columns else second)
     ranks = [
         (rank, place)
         for place, heading in enumerate(headings)

@@ -51,7 +51,7 @@ def headings_of(cells: Sequence[Any], renamed: Mapping[str, str | None]) -> list
     """Read a header. A column that the caller names takes the place of any other of its kind."""
     headings = [heading_of("" if cell is None else str(cell)) for cell in cells]
     taken = set(filter(None, renamed.values()))
-    for at, heading in enumerate(headings if renamed else ()):
+    for at, heading in enumerate(headings):
         if (key := _key(heading.text)) in renamed or heading.column in taken:
             headings[at] = attrs.evolve(
                 heading, column=renamed.get(key), bears=False, is_decided=True
