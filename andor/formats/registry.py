@@ -11,13 +11,13 @@ FORMATS = {
     ".toml": "toml",
     ".json": "node_link",
     ".graphml": "graphml",
-    ".csv": "table",
-    ".tsv": "table",
-    ".xlsx": "workbook",
+    ".csv": "tables",
+    ".tsv": "tables",
+    ".xlsx": "tables",
     ".gr": "dimacs",
     ".xml": "open_psa",
 }
-TABLES = (".csv", ".tsv", ".xlsx")  # their modules have ``grid_in(source)`` too
+TABLES = (".csv", ".tsv", ".xlsx")
 
 
 def module_for(extension: str) -> ModuleType:
