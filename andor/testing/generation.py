@@ -14,29 +14,30 @@ from andor.support.numbers import INF, multiply
 Pick: TypeAlias = Callable[[int, int], int]
 
 _MOST_LINKS = 4  # out of one node
-_MAX_WEIGHT = 9
 
 
-def state_space(pick: Pick, max_nodes: int, cycles: bool, goals: int = 1) -> StateSpaceGraph:
+def state_space(
+    pick: Pick, max_nodes: int, max_weight: int, cycles: bool, goals: int = 1
+) -> StateSpaceGraph:
     """Make a state space on the nodes 0, 1, ..., which starts at 0 and whose last is a goal."""
     graph = StateSpaceGraph(start=0)
     size = pick(1, max_nodes)
     graph.add_nodes_from(range(size), kind="or", goal=False, cost=0)
     for goal in [size - 1, *(pick(0, size - 1) for _ in range(pick(0, goals - 1)))]:
         graph.nodes[goal]["goal"] = True
-    _add_links(graph, pick, cycles)
+    _add_links(graph, pick, max_weight, cycles)
     return graph
 
 
-def and_or(pick: Pick, max_nodes: int, cycles: bool, measure: str) -> AndOrGraph:
+def and_or(pick: Pick, max_nodes: int, max_weight: int, cycles: bool, measure: str) -> AndOrGraph:
     """Make an AND-OR graph likewise, with own costs, and with counts or probabilities."""
     graph = AndOrGraph(start=0, measure=measure)
     size = pick(1, max_nodes)
     for node in range(size):
         goal = node == size - 1 or (node > 0 and pick(0, 4) == 4)
         kind = "and" if not goal and pick(0, 2) == 2 else "or"
-        graph.add_node(node, kind=kind, goal=goal, cost=pick(0, 1) and pick(0, _MAX_WEIGHT))
-    _add_links(graph, pick, cycles)
+        graph.add_node(node, kind=kind, goal=goal, cost=pick(0, 1) and pick(0, max_weight))
+    _add_links(graph, pick, max_weight, cycles)
     for node, kind in graph.nodes(data="kind"):
         if kind == "and":
             links = list(graph[node].values())
@@ -54,7 +55,7 @@ def goals_of(graph: DiGraph) -> list[Node]:
     return [node for node, attributes in graph.nodes.items() if attributes.get("goal")]
 
 
-def _add_links(graph: DiGraph, pick: Pick, cycles: bool) -> None:
+def _add_links(graph: DiGraph, pick: Pick, max_weight: int, cycles: bool) -> None:
     last = len(graph) - 1
     for node in range(last + cycles):
         for _ in range(
@@ -64,7 +65,9 @@ def _add_links(graph: DiGraph, pick: Pick, cycles: bool) -> None:
             anywhere = pick(0, 2) == 2
             low = 0 if anywhere and cycles else min(node + 1, last)
             child = pick(low, last if anywhere else min(node + 2, last))
-            graph.add_edge(node, child, weight=pick(0, _MAX_WEIGHT if pick(0, 1) else 2))
+            graph.add_edge(
+                node, child, weight=pick(0, max_weight if pick(0, 1) else min(2, max_weight))
+            )
 
 
 def admissible_estimates(

@@ -22,6 +22,7 @@ from andor.support.wording import quote
 from andor.testing import generation
 from andor.testing.efficiency import needless_reading, watch_links
 
+_MAX_WEIGHT = 9
 _PATIENCE = 2.0  # seconds of processor time for one tiny graph
 _PATIENCE_IN_SHRINKING = 0.05
 _SHRUNK = 5  # failures; one alone may shrink into a corner
@@ -98,9 +99,9 @@ def check_search(
             break
         graph: DiGraph
         if and_or:
-            graph = generation.and_or(pick, max_nodes, not acyclic, measure)
+            graph = generation.and_or(pick, max_nodes, _MAX_WEIGHT, not acyclic, measure)
         else:
-            graph = generation.state_space(pick, max_nodes, not acyclic)
+            graph = generation.state_space(pick, max_nodes, _MAX_WEIGHT, not acyclic)
         estimates = _finite_consistent if consistent else generation.admissible_estimates
         nx.set_node_attributes(graph, estimates(graph, pick), "h")
         if consistent:

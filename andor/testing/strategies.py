@@ -30,20 +30,28 @@ def _strategy(make: Callable[[Pick], T]) -> "SearchStrategy[T]":
     return made()
 
 
+def _check_sizes(max_nodes: int, max_weight: int) -> None:
+    check_whole(max_nodes, 1, "max_nodes")
+    check_whole(max_weight, 0, "max_weight")
+
+
 def state_space_graphs(
-    max_nodes: int = 8, *, cycles: bool = True
+    max_nodes: int = 8, *, max_weight: int = 9, max_goals: int = 2, cycles: bool = True
 ) -> "SearchStrategy[StateSpaceGraph]":
     """Draw graphs with a start and goals, and with cycles, ties, zero weights and dead ends."""
-    check_whole(max_nodes, 1, "max_nodes")
-    return _strategy(lambda pick: generation.state_space(pick, max_nodes, cycles, goals=2))
+    _check_sizes(max_nodes, max_weight)
+    goals = check_whole(max_goals, 1, "max_goals")
+    return _strategy(
+        lambda pick: generation.state_space(pick, max_nodes, max_weight, cycles, goals)
+    )
 
 
 def and_or_graphs(
-    max_nodes: int = 8, *, measure: str = "sum", cycles: bool = True
+    max_nodes: int = 8, *, max_weight: int = 9, measure: str = "sum", cycles: bool = True
 ) -> "SearchStrategy[AndOrGraph]":
     """Draw AND-OR graphs likewise, with shared nodes, own costs, and counts or probabilities."""
-    check_whole(max_nodes, 1, "max_nodes")
-    return _strategy(lambda pick: generation.and_or(pick, max_nodes, cycles, measure))
+    _check_sizes(max_nodes, max_weight)
+    return _strategy(lambda pick: generation.and_or(pick, max_nodes, max_weight, cycles, measure))
 
 
 def admissible_heuristics(
