@@ -20,7 +20,7 @@ from andor.support.limits import Budget
 from andor.support.numbers import INF, check_whole
 from andor.support.wording import quote
 from andor.testing import generation
-from andor.testing.efficiency import needless_reading, watch_links
+from andor.testing.efficiency import WatchedGraph, needless_reading
 
 _MAX_WEIGHT = 9
 _PATIENCE = 2.0  # seconds of processor time for one tiny graph
@@ -117,8 +117,8 @@ def check_search(
 def _try(trial: _Trial, graph: DiGraph, patience: float) -> _Failure | None:
     if isinstance(graph, StateSpaceGraph):
         graph.graph["goal"] = generation.goals_of(graph)[0]
-    given = graph.copy()  # the search may write on it
-    read_so_far = watch_links(given) if trial.efficient else list
+    given = WatchedGraph(graph) if trial.efficient else graph.copy()  # the search may write on it
+    read_so_far = given.watch() if isinstance(given, WatchedGraph) else {}
     try:
         with _watchdog(patience):
             answer = trial.function(given)
@@ -126,7 +126,7 @@ def _try(trial: _Trial, graph: DiGraph, patience: float) -> _Failure | None:
         return _Failure(graph, "it did not halt", error)
     except Exception as error:
         return _Failure(graph, f"it raised {quote(error)}", error)
-    read = read_so_far()  # before the answer, which may be lazy, is looked at
+    read = list(read_so_far)  # before the answer, which may be lazy, is looked at
     if isinstance(answer, Result):  # judge it on the question that was put, not on its own
         measure = graph.graph.get("measure", "sum")
         answer = attrs.evolve(answer, query=Query(), start=graph.graph["start"], measure=measure)

@@ -37,10 +37,10 @@ def view_of(
     query = query or Query()
     budget = budget or Budget()
     view: View
-    if isinstance(problem, nx.Graph):
-        view = GraphView(problem, query, budget)
-    elif isinstance(problem, Snapshot):
+    if isinstance(problem, Snapshot):
         view = problem.view(query, budget)
+    elif isinstance(problem, nx.Graph):
+        view = GraphView(problem, query, budget)
     elif isinstance(problem, Problem):
         view = CallbackView(problem, query, budget)
     elif isinstance(problem, Reduction):
