@@ -67,12 +67,19 @@ def test_names_stay_text_in_what_it_writes(run):
         ("", "the file is empty"),
         ("Thing,Left\nscrew,2\n", "names a part and a quantity"),
         ("Part,On hand (thousands)\nscrew,2\n", "with the column 'pack'"),
+        ("Part,On hand (31 Dec; 000s)\nscrew,2\n", "with the column 'pack'"),
     ],
 )
 def test_a_stock_list_that_cannot_be_read(run, text, end):
     Path("shelves.csv").write_text(text)
     status, _, err = run("plan desk.csv --stock shelves.csv")
     assert (status, err.endswith(f"{end}\n")) == (2, True)
+
+
+@pytest.mark.parametrize("day", ["31 Dec", "December 31, 2026", "2026-12-31", "as of 31.12.2026"])
+def test_a_stock_list_may_be_dated(run, day):
+    Path("shelves.csv").write_text(f"Name;On hand ({day})\nscrew;8\nboard;2\n")
+    assert json.loads(run("plan desk.csv --stock shelves.csv --json")[1])["cost"] == 3
 
 
 def test_a_stock_list_may_repeat_its_header(run):

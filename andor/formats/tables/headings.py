@@ -65,6 +65,11 @@ _HARMLESS = re.compile(
     rf"{_TOTAL.pattern}|((sub)?total|ext|extended|line) (qty|quantity)"
     r"|(cost|price|stock|inventory|tax) (cent(er|re)|code|id|no|number|date|location|source)"
 )
+_MONTH = (
+    "(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?"
+    "|oct(ober)?|nov(ember)?|dec(ember)?)"
+)
+_DATE = re.compile(rf"\b(\d+([-./])\d\d?\2\d+|(\d\d? )?{_MONTH}( \d\d?,?)?( (19|20)\d\d)?)\b")
 _ONE = ("unit", "item", "piece", "pc", "each", "ea", "part")
 
 
@@ -139,7 +144,7 @@ def check_notes(headings: Sequence[Heading]) -> None:
     each = (*_ONE, present["quantity"].note.lower()) if "quantity" in present else _ONE
     for heading in headings:
         if heading.column in NUMBERS:
-            note = heading.note.lower()
+            note = _DATE.sub("", heading.note.lower()).strip()  # its digits scale nothing
             per = re.search(r"(?:\bper |/) *(.+)", note) if heading.column in MONEY else None
             is_for_packs = per and per[1] == "pack" and "pack" in present
             share = "%" in heading.text or "percent" in note
