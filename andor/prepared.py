@@ -75,9 +75,10 @@ class _SnapshotView(IndexView):
     def __init__(
         self, kept: _Snapshot, index: Index, query: Query, budget: Budget, spares: list[Any]
     ) -> None:
+        super().__init__(query, budget)
         self._kept, self.index, self.spares = kept, index, spares
         self.presentation = kept.presentation
-        super().__init__(query, budget, kept.start, kept.measure, kept.h)
+        self._apply_query(kept.start, kept.measure, kept.h)
         if index is kept.index and query.start is query.goal is None and not self.without:
             self.reach = kept.reach
         if kept.distances is not None and query.h is None and self.measure.is_numeric:

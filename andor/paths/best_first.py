@@ -7,11 +7,12 @@ from andor.kernel.flags import NO_NODE
 from andor.kernel.paths.best_first import BestFirst
 from andor.kernel.paths.path_table import KEEP_CLOSED, REOPEN, WHOLE_PATH
 from andor.kernel.paths.ranking import Ranking
+from andor.kernel.paths.route import Route
 from andor.model.attributes import Node
 from andor.model.query import Goal
 from andor.model.views.forms import AnyProblem
 from andor.paths.path_ranking import PathRanking
-from andor.paths.path_run import PathRun
+from andor.paths.path_run import begin_paths, best_first_loop, path_result
 from andor.results.bases import Path
 from andor.results.result import Result
 from andor.results.run import Options, Run
@@ -20,27 +21,25 @@ from andor.support.numbers import Number, check_at_least, check_positive
 
 
 def best_first(
-    path_run: PathRun,
-    f: Ranking,
-    is_admissible: bool = False,
-    repeats: int = REOPEN,
-    delayed: bool = True,
+    run: Run, f: Ranking, is_admissible: bool, repeats: int = REOPEN, /, **settings: Any
 ) -> Result:
     """Run BF*. With an admissible f, the first goal that it selects is a cheapest."""
-    search = path_run.best_first(f, repeats, delayed)
-    return path_run.result(search, search.route(select_goal(path_run, search)), is_admissible)
+    delayed = bool(settings.get("delayed", True))
+    search = best_first_loop(run, begin_paths(run, settings), f, repeats, delayed)
+    return path_result(run, search, select_goal(run, search), is_admissible)
 
 
-def select_goal(path_run: PathRun, search: BestFirst) -> int:
-    """Put the start on OPEN and search. Return the goal that is selected, or else NO_NODE."""
-    with path_run.run:
+def select_goal(run: Run, search: BestFirst) -> Route | None:
+    """Put the start on OPEN and search. Return the path to the goal that is selected, if any."""
+    goal = NO_NODE
+    with run:
         try:
-            path_run.refuse_negatives(search)
-            search.add_start(path_run.view.start)
-            return search.run()
+            search.refuse_negatives()
+            search.add_start(run.view.start)
+            goal = search.run()
         finally:
             search.release()
-    return NO_NODE
+    return search.route(goal)
 
 
 def bf_star(
@@ -67,11 +66,12 @@ def bf_star(
     """
     check_function(f, "f", "the path")
     run = Run("bf_star", problem, start, goal, options)
-    settings = {"selects_by": "g + h"} if f is None else {"selects_by": "f", "f": "custom"}
-    path_run = PathRun(run, delayed=delayed, discard=discard, **settings)
-    ranking = Ranking() if f is None else PathRanking(f)
+    settings: dict[str, Any] = {"delayed": delayed, "discard": discard, "selects_by": "g + h"}
     repeats = REOPEN if discard else WHOLE_PATH
-    return best_first(path_run, ranking, bool(delayed) and f is None, repeats, bool(delayed))
+    if f is None:
+        return best_first(run, Ranking(), bool(delayed), repeats, **settings)
+    settings |= {"selects_by": "f", "f": "custom"}
+    return best_first(run, PathRanking(f), False, repeats, **settings)
 
 
 def astar(
@@ -95,8 +95,8 @@ def astar(
     """
     if inflate != 1:
         inflate = check_at_least(check_positive(inflate, "inflate"), 1, "inflate")
-    run = PathRun(Run("astar", problem, start, goal, options), selects_by="g + h", inflate=inflate)
-    return best_first(run, Ranking(by_h=inflate), is_admissible=inflate == 1)
+    run = Run("astar", problem, start, goal, options)
+    return best_first(run, Ranking(1, inflate), inflate == 1, selects_by="g + h", inflate=inflate)
 
 
 def uniform_cost(
@@ -105,12 +105,12 @@ def uniform_cost(
     """Find a cheapest path by Dijkstra's algorithm, which ranks by g and ignores h."""
     run = Run("uniform_cost", problem, start, goal, options)
     run.view.forget_h()
-    return best_first(PathRun(run, selects_by="g + h"), Ranking(), is_admissible=True)
+    return best_first(run, Ranking(), True, selects_by="g + h")
 
 
 def greedy(
     problem: AnyProblem, start: Node = None, goal: Goal = None, **options: Unpack[Options]
 ) -> Result:
     """Find some path by always expanding the node with the least h."""
-    run = PathRun(Run("greedy", problem, start, goal, options), selects_by="h")
-    return best_first(run, Ranking(by_g=0), repeats=KEEP_CLOSED)
+    run = Run("greedy", problem, start, goal, options)
+    return best_first(run, Ranking(by_g=0), False, KEEP_CLOSED, selects_by="h")

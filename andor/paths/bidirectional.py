@@ -14,7 +14,7 @@ from andor.model.views.forms import AnyProblem
 from andor.model.views.graph import GraphView
 from andor.model.views.view import View
 from andor.paths.best_first import select_goal
-from andor.paths.path_run import PathRun
+from andor.paths.path_run import begin_paths, best_first_loop, path_result
 from andor.results.result import Result
 from andor.results.run import Options, Run
 from andor.support.errors import ProblemError
@@ -32,14 +32,14 @@ def bidirectional(
     run = Run("bidirectional", problem, start, goal, options)
     view = run.view
     view.forget_h()
-    goals, path_run = _goals(view), PathRun(run, two_way=True)
-    forward = path_run.best_first(Ranking())
+    goals, observer = _goals(view), begin_paths(run, {"two_way": True})
+    forward = best_first_loop(run, observer, Ranking())
     if _has_tips(view):  # the backward search cannot know where their links lead
-        return path_run.result(forward, forward.route(select_goal(path_run, forward)), True)
-    backward = path_run.best_first(Ranking(), forward=forward)
+        return path_result(run, forward, select_goal(run, forward), True)
+    backward = best_first_loop(run, observer, Ranking(), forward=forward)
     found = NO_NODE
     with run:
-        path_run.refuse_negatives(forward)
+        forward.refuse_negatives()
         forward.add_start(view.start)
         for each in goals:
             backward.add_start(each)
@@ -53,7 +53,7 @@ def bidirectional(
             forward.observer.select(forward.arrival(found), True)
     forward.release()
     backward.release()
-    return path_run.result(forward, forward.route(found), True)
+    return path_result(run, forward, forward.route(found), True)
 
 
 def _join(forward: BestFirst, backward: BestFirst) -> int:

@@ -1,7 +1,7 @@
 """Searches that use no heuristic and count links, not costs."""
 
 from itertools import count
-from typing import Any, Unpack
+from typing import Unpack
 
 from andor.kernel.buffers import typed
 from andor.kernel.graph.index_view import indexed
@@ -13,7 +13,13 @@ from andor.model.attributes import Node
 from andor.model.query import Goal
 from andor.model.views.forms import AnyProblem
 from andor.paths.best_first import select_goal
-from andor.paths.path_run import PathRun, check_repeats
+from andor.paths.path_run import (
+    begin_paths,
+    best_first_loop,
+    check_repeats,
+    depth_first_loop,
+    path_result,
+)
 from andor.results.result import Result
 from andor.results.run import Options, Run
 from andor.support.limits import Stop
@@ -37,12 +43,13 @@ def breadth_first(
     or "all" (the default). The result is ``optimal`` only if no path can cost less.
     """
     repeats = check_repeats(repeats, "all")
-    run = _blind(Run("breadth_first", problem, start, goal, options), repeats=repeats)
-    search = run.best_first(Ranking(0, 0, by_depth=1), _ANCESTORS[repeats])
-    route = search.route(select_goal(run, search))
+    run = _blind(Run("breadth_first", problem, start, goal, options))
+    observer = begin_paths(run, {"repeats": repeats})
+    search = best_first_loop(run, observer, Ranking(0, 0, by_depth=1), _ANCESTORS[repeats])
+    route = select_goal(run, search)
     # No path has fewer links, and every link above this level has been seen.
     knows_least = not any(search.lost) and search.ranking is None
-    return run.result(search, route, knows_least and _is_least(route, search.least_weight))
+    return path_result(run, search, route, knows_least and _is_least(route, search.least_weight))
 
 
 def depth_first(
@@ -59,14 +66,13 @@ def depth_first(
     ``repeats`` is as for :func:`breadth_first`; under a depth limit its default is "path".
     """
     repeats = check_repeats(repeats, "all" if max_depth is None else "path")
-    run = Run("depth_first", problem, start, goal, options)
-    path_run = _blind(run, repeats=repeats, max_depth=max_depth)
-    search = path_run.depth_first(repeats)
+    run = _blind(Run("depth_first", problem, start, goal, options))
+    search = depth_first_loop(run, repeats, max_depth=max_depth)
     with run:
-        path_run.refuse_negatives(search)
+        search.refuse_negatives()
         if not search.run(_check_depth(max_depth)) and search.cut_off:
             raise Stop("max_depth")
-    return path_run.result(search, search.selected, False, 0)
+    return path_result(run, search, search.selected, False, 0)
 
 
 def iterative_deepening(
@@ -83,13 +89,12 @@ def iterative_deepening(
     ``repeats`` is as for :func:`breadth_first`; its default is "path".
     """
     repeats, deepest = check_repeats(repeats, "path"), _check_depth(max_depth)
-    run = Run("iterative_deepening", problem, start, goal, options)
-    path_run = _blind(run, repeats=repeats, max_depth=max_depth, bounds="depth")
-    search, least = path_run.depth_first(repeats), 0.0
+    run = _blind(Run("iterative_deepening", problem, start, goal, options))
+    search, least = depth_first_loop(run, repeats, max_depth=max_depth, bounds="depth"), 0.0
     with run:
-        path_run.refuse_negatives(search)
+        search.refuse_negatives()
         for depth in count():
-            if search.run(path_run.bounded(depth)) or not search.cut_off:
+            if search.run(depth) or not search.cut_off:
                 break
             if depth == deepest:
                 raise Stop("max_depth")
@@ -99,12 +104,12 @@ def iterative_deepening(
             least = 0 if index.negative or index.exact else index.least_weight
     route = search.selected
     bound = 0 if route is None else typed(least * (len(route.steps) - 1), False)
-    return path_run.result(search, route, _is_least(route, least), bound)
+    return path_result(run, search, route, _is_least(route, least), bound)
 
 
-def _blind(run: Run, **settings: Any) -> PathRun:
+def _blind(run: Run) -> Run:
     run.view.forget_h()
-    return PathRun(run, **settings)
+    return run
 
 
 def _is_least(route: Route | None, least_weight: float) -> bool:

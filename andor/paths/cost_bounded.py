@@ -6,10 +6,9 @@ from andor.kernel.paths.depth_first import Repeats
 from andor.model.attributes import Node
 from andor.model.query import Goal
 from andor.model.views.forms import AnyProblem
-from andor.paths.path_run import PathRun, check_repeats
+from andor.paths.path_run import check_repeats, depth_first_loop, path_result
 from andor.results.result import Result
 from andor.results.run import Options, Run
-from andor.support.numbers import INF
 
 
 def ida_star(
@@ -26,16 +25,15 @@ def ida_star(
     few distinct costs. ``repeats`` is as for :func:`breadth_first`; its default is "path".
     """
     run, repeats = Run("ida_star", problem, start, goal, options), check_repeats(repeats, "path")
-    path_run, view = PathRun(run, repeats=repeats, bounds="f"), run.view
-    search = path_run.depth_first(repeats, by_cost=True)
+    search, view = depth_first_loop(run, repeats, bounds="f"), run.view
     bound: Any = 0
     with run:
-        path_run.refuse_negatives(search)
+        search.refuse_negatives()
         attributes = view.attributes(view.start)
         bound = attributes["cost"] if attributes["goal"] else view.estimate(view.start, attributes)
-        while not search.run(bound=path_run.bounded(bound)) and search.cut_off:
+        while not search.run(bound=bound) and search.cut_off:
             bound = search.next_bound
-    return path_run.result(search, search.selected, True, bound)
+    return path_result(run, search, search.selected, True, bound)
 
 
 def branch_and_bound(
@@ -53,11 +51,8 @@ def branch_and_bound(
     is "path".
     """
     run = Run("branch_and_bound", problem, start, goal, options)
-    repeats = check_repeats(repeats, "path")
-    path_run = PathRun(run, repeats=repeats, bounds="cost")
-    path_run.bounded(INF)
-    search = path_run.depth_first(repeats, by_cost=True, improving=True)
+    search = depth_first_loop(run, check_repeats(repeats, "path"), bounds="cost")
     with run:
-        path_run.refuse_negatives(search)
+        search.refuse_negatives()
         search.run()
-    return path_run.result(search, None if run.reason else search.selected, True)
+    return path_result(run, search, None if run.reason else search.selected, True)

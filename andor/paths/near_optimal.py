@@ -10,7 +10,6 @@ from andor.model.attributes import Node
 from andor.model.query import Goal
 from andor.model.views.forms import AnyProblem
 from andor.paths.best_first import best_first
-from andor.paths.path_run import PathRun
 from andor.results.result import Result
 from andor.results.run import Options, Run
 from andor.support.errors import ProblemError
@@ -30,8 +29,8 @@ def beam(
     If it finds nothing after dropping a node, the result is "stopped", not "unsolvable".
     """
     width = check_whole(width, 1, "width")
-    run = PathRun(Run("beam", problem, start, goal, options), width=width)
-    return best_first(run, _Levels(width), repeats=KEEP_CLOSED)
+    run = Run("beam", problem, start, goal, options)
+    return best_first(run, _Levels(width), False, KEEP_CLOSED, width=width)
 
 
 class _Levels(Ranking):
@@ -68,8 +67,8 @@ def dynamic_astar(
     h is inflated by 1 + epsilon at the start, and less and less down to the expected ``depth``.
     """
     epsilon, depth = _check_epsilon(epsilon), check_whole(depth, 1, "depth")
-    run = PathRun(Run("dynamic_astar", problem, start, goal, options), epsilon=epsilon, depth=depth)
-    return best_first(run, _DynamicWeight(epsilon, depth), is_admissible=epsilon == 0)
+    run, f = Run("dynamic_astar", problem, start, goal, options), _DynamicWeight(epsilon, depth)
+    return best_first(run, f, epsilon == 0, epsilon=epsilon, depth=depth)
 
 
 class _DynamicWeight(Ranking):
@@ -99,8 +98,8 @@ def focal(
     least h.
     """
     epsilon = _check_epsilon(epsilon)
-    run = PathRun(Run("focal", problem, start, goal, options), epsilon=epsilon)
-    return best_first(run, _Focal(add(1, epsilon) if epsilon else 1), is_admissible=epsilon == 0)
+    run = Run("focal", problem, start, goal, options)
+    return best_first(run, _Focal(add(1, epsilon) if epsilon else 1), epsilon == 0, epsilon=epsilon)
 
 
 class _Focal(Ranking):

@@ -25,7 +25,7 @@ from andor.model.query import Goal, Weight
 from andor.model.views.callbacks import CallbackView
 from andor.model.views.forms import AnyProblem
 from andor.model.views.view import View
-from andor.paths.path_run import PathRun
+from andor.paths.path_run import begin_paths, best_first_loop
 from andor.reduction.bottom_up import new_values
 from andor.results.run import Run, question
 from andor.support.errors import ProblemError
@@ -115,13 +115,14 @@ def distances(
     """
     run = Run("distances", problem, start, [], question(weight, without, time_limit, max_memory))
     run.view.forget_h()
-    path_run, most = PathRun(run), UNLIMITED
+    begin_paths(run, {})
+    most = UNLIMITED
     if isinstance(problem, nx.Graph) and not callable(weight):
         most = len(problem) // 16  # past that, it pays to read the whole in the order of its dicts
     with run:
         with suppress(Unusual):
             return _by_dijkstra(run.view, backward=False, most=most)
-        return _by_best_first(path_run)
+        return _by_best_first(run)
     raise run.limit_error()
 
 
@@ -137,9 +138,9 @@ def _by_dijkstra(view: View, backward: bool, most: int = UNLIMITED) -> CostTable
     return CostTable(*search.run().fields)
 
 
-def _by_best_first(path_run: PathRun) -> CostTable:
-    search = path_run.best_first(Ranking())
-    search.add_start(path_run.view.start)
+def _by_best_first(run: Run) -> CostTable:
+    search = best_first_loop(run, None, Ranking())
+    search.add_start(run.view.start)
     search.run()
     if search.lost:
         raise _unexpanded(search.state(search.having(TIP)[0]), "what lies beyond it")

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
-from andor.kernel.graph.index_view import IndexView
+from andor.kernel.graph.index_view import Applied
 from andor.kernel.pacer import Pacer
 from andor.kernel.proofs.generated import Generated
 from andor.kernel.proofs.proof import Proof, Strategy, Trail
@@ -21,31 +21,24 @@ from andor.results.result import Findings, Result
 from andor.results.run import Found, Grounds, Run
 from andor.support.errors import ProblemError
 from andor.support.lazy import given
-from andor.support.limits import UNLIMITED, Budget, Stop
+from andor.support.limits import Stop
 from andor.support.numbers import INF
 from andor.support.wording import quote
 
 
-class _Seen(IndexView):
+class _Seen(Applied):
     """What a search has generated, for its trace and its result to read at leisure."""
 
-    listed = False
-
     def __init__(self, source: View, graph: Generated) -> None:
-        self._source, self._graph, self.index = source, graph, graph.index
-        self.query, self.start, self.measure = source.query, source.start, source.measure
-        self.budget = Budget(max_memory=UNLIMITED)
-
-    @cached_property
-    def own_h_misleads(self) -> bool:
-        return self._source.own_h_misleads
+        super().__init__(source.unlimited(), graph.index)
+        self._graph, self.listed = graph, False
 
     def explored(self, search: Proof | None = None) -> Listing:
         """List it all. What a lazy search has passed over is read from the problem again."""
         pairs = zip(self.nodes(), self._graph.estimates or (), strict=False)
         estimates = {node: h for node, h in pairs if h is not None}
         if search is not None and search.is_lazy:
-            return explored_listing(self._source, [self.start], search.expanded_nodes(), estimates)
+            return explored_listing(self.source, [self.start], search.expanded_nodes(), estimates)
         return explored_listing(self, [self.start], None, estimates)
 
     def path_base(self, search: Proof, trail: Trail, settled: int) -> Base:

@@ -6,6 +6,7 @@ from typing import Unpack
 
 from andor.kernel.graph.index_view import IndexView, growing, indexed
 from andor.kernel.paths.ranking import Ranking
+from andor.kernel.paths.search import SMALL
 from andor.model.attributes import Node
 from andor.model.exploration import explored_listing
 from andor.model.measures import MeasureLike
@@ -14,7 +15,6 @@ from andor.model.views.callbacks import CallbackView
 from andor.model.views.forms import AnyProblem
 from andor.model.views.view import View
 from andor.paths.best_first import best_first
-from andor.paths.path_run import SMALL, PathRun
 from andor.reduction.ao_star import run_ao_star
 from andor.reduction.bottom_up import solve_bottom_up
 from andor.results.result import Result
@@ -97,8 +97,8 @@ def _is_state_space(view: View) -> bool:
 
 def _cheapest_path(run: Run, view: View) -> Result:
     # With OR nodes only, the numeric measures all agree.
-    run.hand_over("astar" if view.has_h() or not view.listed else "uniform_cost")
-    return best_first(PathRun(run, view, selects_by="g + h"), Ranking(), is_admissible=True)
+    run.hand_over("astar" if view.has_h() or not view.listed else "uniform_cost", view)
+    return best_first(run, Ranking(), True, selects_by="g + h")
 
 
 def _with_whole_graph(result: Result, view: View) -> Result:

@@ -4,22 +4,27 @@ from typing import Any
 
 from andor.model.attributes import Node
 from andor.model.listings import Listing
-from andor.model.views.view import View
 from andor.results.run import Run
 from andor.results.trace import PathStep
 from andor.results.trees import Arrival, TraversalTree
+from andor.support.numbers import INF
 
 
 class Recorder:
     """Observes a loop on behalf of ``trace=True`` and ``on_step``."""
 
-    def __init__(self, run: Run, view: View, settings: dict[str, Any]) -> None:
-        self._run, self._view = run, view
+    def __init__(self, run: Run, settings: dict[str, Any]) -> None:
+        self._run, self._view = run, run.view
         self.trace = run.begin_trace(self._explored, **settings)
-        self.bound: Any = None
+        self._bounds: Any = settings.get("bounds")
+        self._bound: Any = None
         self._step: PathStep | None = None
         self._root: Arrival | None = None
         self._seeded: list[Arrival] = []
+
+    def begin_pass(self, max_depth: int, bound: Any) -> None:
+        """Note what a depth-first pass keeps within."""
+        self._bound = {"depth": max_depth, "f": bound, "cost": INF}.get(self._bounds)
 
     def arrive(self, arrival: Arrival, afresh: bool = False) -> None:
         """Note that a node goes on OPEN; ``afresh`` if the search begins again with it."""
@@ -39,10 +44,10 @@ class Recorder:
     def select(self, arrival: Arrival, is_goal: bool) -> None:
         """Begin a step."""
         step = PathStep(self.trace, len(self.trace), arrival.node, is_goal, arrival, self._root)
-        step.seeded, step.bound, step.finished = self._seeded, self.bound, is_goal
+        step.seeded, step.bound, step.finished = self._seeded, self._bound, is_goal
         self._step, self._root, self._seeded = step, None, []
-        if is_goal and self.trace.settings.get("bounds") == "cost":
-            self.bound = arrival.f
+        if is_goal and self._bounds == "cost":
+            self._bound = arrival.f
         self._run.record(step)
 
     def finish(self) -> None:

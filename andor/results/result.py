@@ -143,8 +143,6 @@ class Result(Pictured):
     @cached_property
     def path(self) -> list[Node] | None:
         """The nodes from the start to the goal, where the solution is a path."""
-        if (path := self.findings.path()) is not None:
-            return path
         listing = self._listing
         path = [self.start]
         while len(path) <= len(listing):

@@ -16,6 +16,7 @@ from andor.model.problems import Heuristic
 from andor.model.query import Goal, Query, Weight
 from andor.model.views.callbacks import CallbackView
 from andor.model.views.forms import AnyProblem, view_of
+from andor.model.views.view import View
 from andor.results.bases import Base
 from andor.results.result import Findings, Result, Status
 from andor.results.trace import BaseStep, Step, Trace
@@ -73,7 +74,7 @@ class Found:
     cost: Any
     listing: Lazy[Listing]
     value: Any
-    estimates: Iterable[tuple[Any, Any]] = ()
+    estimates: Collection[tuple[Any, Any]] = ()
 
 
 @attrs.define(eq=False)
@@ -93,10 +94,7 @@ class Grounds:
 class Run:
     """Search inside ``with run:``, which a limit ends quietly, and then ask for :meth:`result`."""
 
-    reason: str | None = None  # the limit that ended it
-    overtime: Budget  # what is left then, for work that is too slow to go unchecked
-    trace: Trace | None = None
-    _line: ProgressLine | None = None
+    overtime: Budget  # what is left after a limit, for work that is too slow to go unchecked
 
     def __init__(
         self,
@@ -114,6 +112,9 @@ class Run:
             raise TypeError(f"this search has no option {name!r}{hint}")
         get: Any = options.get
         self.algorithm = algorithm
+        self.reason: str | None = None  # the limit that ended it
+        self.trace: Trace | None = None
+        self._line: ProgressLine | None = None
         self._keeps_trace, self._on_step = get("trace"), get("on_step")
         self.is_observed = bool(self._keeps_trace) or self._on_step is not None
         if self.is_observed:
@@ -145,9 +146,12 @@ class Run:
         self.budget.lift()  # picking out the best solution so far must not be cut short too
         return True
 
-    def hand_over(self, algorithm: str) -> None:
-        """Name the search that answers for the one that was called. Its trace begins afresh."""
-        self.algorithm, self.trace = algorithm, None
+    def hand_over(self, algorithm: str, view: View | None = None) -> None:
+        """Name the search that answers instead, and the form of the problem that it is to read.
+
+        Its trace begins afresh.
+        """
+        self.algorithm, self.view, self.trace = algorithm, view or self.view, None
 
     def begin_trace(self, explored: Lazy[Listing] = dict, **settings: Any) -> Trace:
         """Start to record steps, with the search's own ``settings``."""
@@ -197,7 +201,8 @@ class Run:
         if found is not None:
             status, cost, value, optimal = "solved", found.cost, found.value, proved and not reason
             findings.solution, findings.unused_weights = found.listing, view.unused_weights
-            if estimates and any(starmap(exceeds, found.estimates)):  # then h proves nothing
+            if estimates and found.estimates and any(starmap(exceeds, found.estimates)):
+                # h is too high somewhere, so it proves nothing.
                 optimal, bound, estimates = False, grounds.floor, ()
             elif optimal or (bound != -INF and cost < bound):
                 bound = cost

@@ -53,15 +53,6 @@ class Budget:
     interpreter deliver Ctrl-C to a compiled loop and switch threads.
     """
 
-    # Class-level defaults keep a run without limits cheap to set up.
-    deadline = INF
-    max_expansions = UNLIMITED
-    expanded = generated = reopened = 0
-    best_cost: Any = None
-    _memory: "MemoryWatch | None" = None  # from the first look on
-    _depth = 0  # of `with` blocks
-    _holds_collector = False
-
     def __init__(
         self,
         time_limit: float | None = None,
@@ -73,6 +64,7 @@ class Budget:
     ) -> None:
         self.started = now = perf_counter()
         self._next_look = now + _LOOK_INTERVAL
+        self.deadline, self.max_expansions = INF, UNLIMITED
         if time_limit is not None:
             self.deadline = now + to_float(check_at_least(time_limit, 0, "time_limit"))
         if max_expansions is not None and max_expansions != INF:
@@ -81,6 +73,11 @@ class Budget:
             max_memory = check_at_least(max_memory, 0, "max_memory")
         self.max_cost, self.max_memory, self.max_nodes = max_cost, max_memory, max_nodes
         self._progress = progress
+        self.expanded = self.generated = self.reopened = 0
+        self.best_cost: Any = None
+        self._memory: MemoryWatch | None = None  # from the first look on
+        self._depth = 0  # of `with` blocks
+        self._holds_collector = False
 
     def __enter__(self) -> None:
         """Hold off full collections, which ignore the clock: under a deadline, or in a long run."""

@@ -17,7 +17,7 @@ cdef class GraphReader(Reader):
 
     cdef int expand(self, node, int flags, dict attributes, Sink sink) except -1
     cdef read(self, node)
-    cpdef bint is_plainly_positive(self, Py_ssize_t most) except -1
+    cdef bint is_plainly_positive(self, Py_ssize_t most) except -1
     cdef snapshot(self, node)
 
     @cython.locals(is_barred=bint)

@@ -167,7 +167,9 @@ class GraphReader(Reader):
             weight = self.graph_view.weight_of(*ends, data) if others or not self.usual_name else 1
         if self.usual_name and not others and not self.parallel:
             extra = None
-        sink.link(child, self.checked_weight(node, child, weight), extra)
+        if type(weight) is not int:
+            weight = self.checked_weight(node, child, weight)
+        sink.link(child, weight, extra)
         return True
 
     def is_plainly_positive(self, most: int) -> bool:
@@ -176,8 +178,11 @@ class GraphReader(Reader):
         for children in self.adjacency.values():
             if type(children) is not dict or not _none_negative(children, self.weight):
                 return False
+        if not any(self.nodes.values()):
+            self.bare, self.reads_left = True, 0
+            return True
         for attributes in self.nodes.values():
-            if attributes and "unexpanded" in attributes:
+            if "unexpanded" in attributes:
                 return False
         return _none_negative(self.nodes, "cost")
 
@@ -191,7 +196,7 @@ def _none_negative(records: dict[Node, Attributes], name: Any) -> bool:
         if type(given) is not dict:
             return False
         record: Attributes = given
-        if record and not buffers.plain(record.get(name, 0)) >= 0:
+        if not buffers.plain(record.get(name, 0)) >= 0:
             return False
     return True
 

@@ -116,31 +116,31 @@ class IndexView(View):
         return self.listed
 
 
-class _Applied(IndexView):
-    """An index into which another view's query has gone already."""
+class Applied(IndexView):
+    """The index of another view, whose query has gone into it already."""
 
-    def __init__(self, source: View) -> None:
-        self._source = source
-        self.query, self.budget, self.h = source.query, source.budget, source.h
-        self.start, self.measure, self.listed = source.start, source.measure, source.listed
-        indexer = Indexer(source)
-        self.index, self.spares = indexer.index, []
-        if source.listed:
-            indexer.read_all(source.nodes())
-        else:
-            self.indexer = indexer
+    def __init__(self, source: View, index: Index, indexer: Indexer | None = None) -> None:
+        super().__init__(source.query, source.budget)
+        self.source, self.index, self.indexer, self.spares = source, index, indexer, []
+        self.start, self.measure, self.h = source.start, source.measure, source.h
+        self.listed, self.presentation = source.listed, source.presentation
 
     def unused_weights(self) -> list[str] | None:
-        return self._source.unused_weights()
+        return self.source.unused_weights()
 
     @cached_property
     def own_h_misleads(self) -> bool:
-        return self._source.own_h_misleads
+        return self.source.own_h_misleads
 
 
 def growing(view: View) -> IndexView:
     """Return the same question about an index. Callbacks are asked only as nodes are opened."""
-    return view if isinstance(view, IndexView) else _Applied(view)
+    if isinstance(view, IndexView):
+        return view
+    indexer = Indexer(view)
+    if view.listed:
+        return Applied(view, indexer.read_all(view.nodes()))
+    return Applied(view, indexer.index, indexer)
 
 
 def indexed(view: View) -> IndexView:

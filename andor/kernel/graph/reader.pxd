@@ -30,7 +30,7 @@ cdef class Reader:
     cdef int expand(self, node, int flags, dict attributes, Sink sink) except -1
     cdef inline int give(self, dict links, Sink sink) except -1
     cdef inline dict checked_links(self, node, int flags, dict attributes)
-    cpdef bint is_plainly_positive(self, Py_ssize_t most) except -1
+    cdef bint is_plainly_positive(self, Py_ssize_t most) except -1
     cdef snapshot(self, node)
     cdef inline checked_weight(self, node, child, weight)
     cdef inline int goal_flag(self, node) except -1

@@ -84,6 +84,8 @@ class DepthFirst(PathSearch):
 
     def begin(self, max_depth: int, bound: Any) -> None:
         self.max_depth, self.bound = max_depth, bound
+        if self.observer is not None:
+            self.observer.begin_pass(max_depth, bound)
         self.stack, self.path = [], []
         self.on_path: dict[Node, int] = {}
         self.next_bound, self.cut_off = INF, False
@@ -256,9 +258,10 @@ class DepthFirst(PathSearch):
         steps = () if self.observer is None else self.observer.trace
         return expanded + [step.node for step in steps if step.finished and not step.solved]
 
-    def tree(self, end: Node) -> TraversalTree | None:
+    def tree(self) -> TraversalTree | None:
         if self.seen is None:
             return None if self.observer is None else self.observer.tree()
+        end = None if self.winner is None else self.winner.steps[0][0]
         return tree_of(
             [self.arrival(visit) for visit in self.seen.values()],
             {visit.state for visit in self.stack if self.seen[visit.state] is visit},

@@ -241,7 +241,8 @@ class PathTable(PathSearch):
     def expanded_states(self) -> Iterable[Node]:
         return [self.state(node) for node in self.having(EXPANDED)]
 
-    def tree(self, end: Node) -> TraversalTree | None:
+    def tree(self) -> TraversalTree | None:
+        end = None if self.winner is None else self.winner.steps[0][0]
         if end is not None and self.repeats >= 0:
             selected = self.current != NO_NODE and self.flags[self.current] & GOAL
             end = self.place(self.current if selected else self.most_promising(GOAL))

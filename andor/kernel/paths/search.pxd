@@ -9,9 +9,10 @@ cdef double INF
 cdef class PathSearch(Sink):
     cdef readonly Reader reader
     cdef readonly object observer, trusted_h
-    cdef readonly bint is_capped
-    cdef readonly dict lost, dead_ends
-    cdef object budget, met_cost, met_h
+    cdef readonly bint is_capped, may_hide_costs
+    cdef readonly dict lost
+    cdef dict dead_ends
+    cdef object budget, met_cost, met_h, winner
     cdef int met_flags
     cdef bint informed
 

@@ -5,15 +5,23 @@ from typing import Any
 
 from andor.kernel import buffers
 from andor.kernel.flags import AND, GOAL, TIP
+from andor.kernel.graph.index_view import IndexView
 from andor.kernel.graph.reader import Extra, Reader, Sink
 from andor.kernel.pacer import Pacer
 from andor.kernel.paths.route import Route
 from andor.model.attributes import Attributes, Node
+from andor.model.exploration import explored_listing
+from andor.model.listings import Listing
+from andor.results.bases import Base
 from andor.results.recorder import Recorder
+from andor.results.result import Findings
 from andor.results.trees import TraversalTree
 from andor.support.errors import NegativeCost, ProblemError
+from andor.support.lazy import nothing
 from andor.support.numbers import INF, Number
 from andor.support.wording import link_name, quote
+
+SMALL = 1_000  # nodes of a problem that is checked whole
 
 _NOT_FOR_PATHS = "which a path search cannot take; use solve"
 _MOST_DEAD_ENDS = 100_000  # a search in little memory must not hoard them
@@ -39,6 +47,18 @@ class PathSearch(Sink):
         self.trusted_h: Any = None  # one h that was not 0; inf if any was
         self.lost: dict[str | None, Any] = {}  # the least g + h given up, by the limit at fault
         self.dead_ends: dict[Node, None] = {}
+        self.may_hide_costs = True  # until all of them are checked
+        self.winner: Route | None = None
+
+    def refuse_negatives(self) -> None:
+        """Look for a negative cost below the start, wherever that is affordable."""
+        view = self.reader.view
+        if self.reader.is_plainly_positive(SMALL):
+            self.may_hide_costs = False
+        elif isinstance(view, IndexView) and not view.index.negative:
+            self.may_hide_costs = view.index.has_tips
+        elif isinstance(view, IndexView) or (view.listed and view.has_at_most(SMALL)):
+            self.may_hide_costs = NegativeCheck(self.reader, self.pacer).met_tip
 
     def read(self, state: Node) -> None:
         reader = self.reader
@@ -87,6 +107,32 @@ class PathSearch(Sink):
 
     # What a result is made of.
 
+    def findings(self, winner: Route | None) -> Findings:
+        """End the search with this solution, or none. Return how to read the rest at leisure."""
+        self.winner = winner
+        return Findings(nothing, self.explored, self.tree, self.base, self.list_dead_ends)
+
+    def explored(self) -> Listing:
+        """Read the problem again. Keeping each link as the search ran would take far more room."""
+        view, path = self.reader.view, {} if self.winner is None else self.winner.listing()
+        expanded = {*self.expanded_states(), *list(path)[:-1]}
+        # The user may have changed the graph since.
+        listing = explored_listing(view, [view.start] if view.start in view else [], expanded)
+        for node, (attributes, links) in path.items():
+            listing[node] = (attributes, listing[node][1] | links if node in listing else links)
+        return listing
+
+    def base(self) -> Base | None:
+        view, route = self.reader.view, self.open_route() if self.winner is None else None
+        if route is None:
+            return None
+        tip, _, _, h, _, _ = route.steps[0]
+        tips = {} if route.ends_at_goal else {tip: h}
+        return Base(view.start, route.listing(), tips, view.measure.public, route.value)
+
+    def list_dead_ends(self) -> list[Node]:
+        return list(self.dead_ends)
+
     def least_open(self) -> Any:
         """Return the least g + h among the paths that are still to be followed."""
         raise NotImplementedError
@@ -107,8 +153,8 @@ class PathSearch(Sink):
         """Return the states that were expanded, as far as there is a record."""
         raise NotImplementedError
 
-    def tree(self, end: Node) -> TraversalTree | None:
-        """Return the traversal tree, in which the goal ``end``, if any, was selected."""
+    def tree(self) -> TraversalTree | None:
+        """Return the traversal tree, which ends at the winner's goal."""
         raise NotImplementedError
 
 

@@ -24,7 +24,8 @@ class CallbackView(View):
 
     def __init__(self, problem: Problem, query: Query, budget: Budget) -> None:
         self.problem = problem
-        super().__init__(query, budget, problem.start, problem.measure, problem.h)
+        super().__init__(query, budget)
+        self._apply_query(problem.start, problem.measure, problem.h)
         if query.goal is None and problem.is_goal is not None:
             self._set_goal(problem.is_goal)
         elif problem.fixed_goal and (self.goals is None or self._own_goals() != self.goals.keys()):
@@ -93,7 +94,8 @@ class ReductionView(View):
             raise ProblemError("a Reduction takes no weight option; give its rules their costs")
         self.reduction = reduction
         self._rules: dict[RuleNode, tuple[Attributes, Links]] = {}
-        super().__init__(query, budget, reduction.start, reduction.measure, reduction.h)
+        super().__init__(query, budget)
+        self._apply_query(reduction.start, reduction.measure, reduction.h)
         if query.goal is None and reduction.is_goal is not None:
             # Unlike the query's goals, these leave the rules without parts as goals too.
             self._set_goal(reduction.is_goal)

@@ -21,13 +21,14 @@ class GraphView(View):
     listed = True
 
     def __init__(self, graph: Any, query: Query, budget: Budget) -> None:
+        View.__init__(self, query, budget)
         self.graph = graph
         self.weight = query.weight
         if "notation" in graph.graph:
             self.presentation = presentation_of(graph.graph)
         if self.weight != "weight":
             check_hashable(self.weight or "", "the attribute name weight")
-        super().__init__(query, budget, graph.graph.get("start"), graph.graph.get("measure"), None)
+        self._apply_query(graph.graph.get("start"), graph.graph.get("measure"), None)
 
     def __contains__(self, node: Node) -> bool:
         try:

@@ -20,8 +20,8 @@ class Unrolled(View):
 
     def __init__(self, source: View, max_depth: int) -> None:
         self._source, self._max_depth = source, max_depth
-        self.query, self.budget, self.measure = source.query, source.budget, source.measure
-        self.start = _copy(source.start, 0)
+        super().__init__(source.query, source.budget)
+        self.start, self.measure = _copy(source.start, 0), source.measure
         self.h = self._estimate if source.has_h() else no_estimate
 
     def _estimate(self, copy: Node) -> Any:
