@@ -7,7 +7,9 @@ from itertools import pairwise
 import graphviz
 
 from andor.drawing import looks
-from andor.drawing.dot import add_caption, blank_dot, point_text, users_link
+from andor.drawing.captions import add_caption
+from andor.drawing.coordinates import point_text
+from andor.drawing.dot import blank_dot, users_link
 from andor.drawing.hanging import Item
 from andor.drawing.looks import POINTS, Ink, as_strings
 from andor.drawing.scene import Box, Scene

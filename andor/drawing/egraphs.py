@@ -10,12 +10,13 @@ import attrs
 import graphviz
 
 from andor.drawing import looks
-from andor.drawing.dot import add_caption, blank_dot, users_box, users_link
+from andor.drawing.captions import add_caption
+from andor.drawing.coordinates import read_point
+from andor.drawing.dot import blank_dot, users_box, users_link
 from andor.drawing.excerpts import Room, excerpt_of
-from andor.drawing.folding import check_labels, name_of
-from andor.drawing.layout import read_point
 from andor.drawing.lettering import Lettering
 from andor.drawing.looks import Ink, as_strings
+from andor.drawing.names import check_labels, name_of
 from andor.drawing.renderer import run_graphviz
 from andor.drawing.routes import routes_in
 from andor.drawing.scene import Box, Scene, Style, rankdir

@@ -1,5 +1,6 @@
 """The numbers that a search went by: its h, and what it made of the options that it passed over."""
 
+from collections.abc import Collection, Container
 from typing import Any
 
 from andor.model.attributes import Node
@@ -10,7 +11,7 @@ from andor.model.query import no_estimate
 from andor.results.result import Result
 from andor.support.lazy import nothing
 from andor.support.numbers import INF
-from andor.support.walks import components
+from andor.support.walks import children_first, components
 
 _MOST_GENERATED = 5000  # a picture shows few of them, and listing more would keep it waiting
 _MOST_SWEEPS = 50
@@ -63,6 +64,31 @@ def revised_estimates(result: Result) -> dict[Node, Any]:
         else:
             return {}
     return {node: value for node, value in values.items() if not is_tip(listing[node][0])}
+
+
+def acyclic_estimates(
+    listing: Listing, start: Node, expanded: Container[Node], lost: Container[Node], by: CostMeasure
+) -> dict[Node, Any]:
+    """Return the least estimate of each node that reaches no cycle, with h or 0 at the tips."""
+
+    def below(node: Node) -> Collection[Node]:
+        children = usable_children(*listing[node]) if node in expanded else ()
+        return [child for child in children if child not in lost]
+
+    values: dict[Node, Any] = {}
+    for node in children_first(start, lambda node: listing[node][1] if node in expanded else ()):
+        attributes, links = listing[node]
+        if node in lost:
+            continue
+        if attributes["goal"]:
+            values[node] = by.value(attributes, [])
+        elif node not in expanded:
+            values[node] = attributes.get("h", 0)
+        elif all(child in values for child in below(node)):
+            valued = [(links[child], values[child]) for child in below(node)]
+            options = [valued] if attributes["kind"] == "and" else [[each] for each in valued]
+            values[node] = min(by.value(attributes, option) for option in options)
+    return values
 
 
 def _least(listing: Listing, node: Node, values: dict[Node, Any], measure: CostMeasure) -> Any:

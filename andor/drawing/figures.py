@@ -7,7 +7,7 @@ import attrs
 import graphviz
 
 from andor.drawing import looks
-from andor.drawing.dot import fixed_dot, plain_dot
+from andor.drawing.arcs import fixed_dot, plain_dot
 from andor.drawing.egraphs import EGraph
 from andor.drawing.excerpts import Room
 from andor.drawing.fault_trees import fault_tree

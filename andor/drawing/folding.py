@@ -1,15 +1,16 @@
 """From a graph to a scene: rule nodes fold into arcs, and attributes become short labels."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import count
 
 from andor.drawing.excerpts import Room, excerpt_of
 from andor.drawing.labels import Labels
 from andor.drawing.lettering import Lettering
+from andor.drawing.names import check_labels, name_of
 from andor.drawing.places import place_of
-from andor.drawing.reading import PARALLEL, TYPED, Entries
+from andor.drawing.reading import PARALLEL, TYPED
 from andor.drawing.scene import Box, Branch, Look, Scene, Style, Way, users_node
 from andor.drawing.subjects import Subject, not_shown
 from andor.drawing.text import is_board, one_line, plural
@@ -18,7 +19,7 @@ from andor.model.rules import RuleNode
 from andor.support.errors import ProblemError
 from andor.support.naming import name_text
 from andor.support.numbers import INF
-from andor.support.wording import quote, suggest
+from andor.support.wording import quote
 
 _MOST_PARALLEL = 3
 _MOST_EFFORT = 800
@@ -33,33 +34,6 @@ def compose(subject: Subject, style: Style, room: Room | None = None) -> Scene:
     while (scene := _Folding(subject, style, room).scene).effort > _MOST_EFFORT:
         room = room.halved()
     return scene
-
-
-def name_of(node: Node, attributes: Attributes, style: Style) -> object:
-    """Return what the user wants a node to be called."""
-    node = users_node(node)
-    labels = style.get("labels")
-    name: object = None
-    if isinstance(labels, str):
-        name = attributes.get(labels)
-    elif isinstance(labels, Mapping):
-        name = labels.get(node)
-    elif labels is not None and not isinstance(node, RuleNode):
-        name = labels(node)
-    if name is None:
-        return repr(node) if isinstance(node, str) and not node.strip() else node
-    return name
-
-
-def check_labels(entries: Entries, style: Style) -> None:
-    """Refuse ``labels`` if it names an attribute that no node has."""
-    labels = style.get("labels")
-    if isinstance(labels, str) and entries:
-        if not any(labels in attributes for attributes, _ in entries.values()):
-            known = {key: None for attributes, _ in entries.values() for key in attributes}
-            raise ProblemError(
-                f"no node has the attribute labels={labels!r}{suggest(labels, known)}"
-            )
 
 
 class _Folding:

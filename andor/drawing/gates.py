@@ -3,8 +3,8 @@
 from collections import Counter, deque
 from collections.abc import Iterator
 
-from andor.drawing.folding import check_labels, name_of
 from andor.drawing.lettering import Lettering
+from andor.drawing.names import check_labels, name_of
 from andor.drawing.places import place_of
 from andor.drawing.scene import Box, Branch, Scene, Style, Way
 from andor.drawing.subjects import Subject, not_shown

@@ -13,7 +13,7 @@ from typing import Any
 import attrs
 
 from andor.drawing import looks
-from andor.drawing.dot import (
+from andor.drawing.arcs import (
     Layout,
     Plan,
     arc_id,
@@ -21,8 +21,8 @@ from andor.drawing.dot import (
     count_id,
     hub_of,
     layout_dot,
-    point_text,
 )
+from andor.drawing.coordinates import point_text, read_point, read_spline
 from andor.drawing.geometry import (
     MIDDLE,
     Page,
@@ -241,27 +241,3 @@ class _Attempt:
 
 def _tip(link: str) -> str:
     return f"tip_{link}"
-
-
-def read_point(text: str) -> complex:
-    """Return the last point in Graphviz's text."""
-    x, y = text.split(",")[-2:]
-    return complex(float(x), float(y))
-
-
-def read_spline(pos: str, reverse: bool) -> tuple[str, list[complex]]:
-    """Return a link's spline from its true tail to its true head, as text and as points."""
-    words = pos.partition(";")[0].split()
-    tips = {word[0]: word[2:] for word in words if word[0] in "se"}
-    words = words[len(tips) :]
-    if reverse:
-        words.reverse()
-        tips = {"s" if end == "e" else "e": tip for end, tip in tips.items()}
-    controls = list(map(read_point, words))
-    if "s" in tips:
-        controls[:0] = [read_point(tips["s"]), read_point(tips["s"]), controls[0]]
-    if "e" in tips:
-        controls += [controls[-1], read_point(tips["e"]), read_point(tips["e"])]
-    points = sample(controls)
-    text = " ".join([f"{end},{tips[end]}" for end in "se" if end in tips] + words)
-    return text, points if len(points) > 1 else points * 2

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import attrs
 
 from andor.drawing.scene import Box, Look, Scene, Way
-from andor.drawing.text import TIMES, Fact, extent, markup, plain_label
+from andor.drawing.text import Fact, extent, markup, plain_label
 
 Ink: TypeAlias = dict[str, Any]
 
@@ -164,43 +164,3 @@ def box_label(name: list[str], notes: list[str]) -> str:
 def as_strings(ink: Mapping[str, Any]) -> dict[str, str]:
     """Return attributes as the graphviz package wants them."""
     return {key: value if isinstance(value, str) else str(value) for key, value in ink.items()}
-
-
-def legend_boxes(scene: Scene) -> list[Box]:
-    """Return a sample of each kind of box in the scene."""
-    if scene.legend is not None:
-        return []
-    looks, pointers = {box.look for box in scene.boxes}, scene.pointers
-    if scene.is_step:  # every step gets the same legend
-        looks = {"open", "closed"} if pointers else {"open"}
-    samples: list[tuple[bool, str, dict[str, Any]]] = [
-        (
-            scene.is_step or any(box.marked for box in scene.boxes),
-            scene.marked_means,
-            {"marked": True},
-        ),
-        (any(box.kind == "and" for box in scene.boxes), "AND node", {"kind": "and"}),
-        (any(box.goal for box in scene.boxes), "goal", {"goal": True}),
-        ("open" in looks, "OPEN" if pointers else "open", {"look": "open"}),
-        (scene.is_step, "selected", {"look": "focus"}),
-        ("closed" in looks, "CLOSED", {"look": "closed"}),
-        ("dead" in looks, "dropped" if pointers else "unsolvable", {"look": "dead"}),
-    ]
-    return [
-        Box(f"key{number}", None, [meaning], **fields)
-        for number, (present, meaning, fields) in enumerate(samples)
-        if present
-    ]
-
-
-def legend_words(scene: Scene, and_mark: str) -> str:
-    """Explain the signs that the scene's lines carry."""
-    if scene.legend is not None:
-        return scene.legend
-    words = [f"{and_mark}: all parts are needed."] if scene.fans() else []
-    labels = (line for way, branch in scene.branches() for line in way.label + branch.label)
-    if any(isinstance(line, Fact) and not line[0].isalpha() for line in labels):
-        words.append("A bare number is a cost.")
-    if any(branch.count for _, branch in scene.branches()):
-        words.append(f"{TIMES}n: a quantity.")
-    return "  ".join(words)

@@ -10,14 +10,15 @@ from typing import Any, TypeAlias, Unpack, overload
 import attrs
 import graphviz
 
-from andor.drawing.dot import plain_dot
+from andor.drawing.arcs import plain_dot
 from andor.drawing.figures import Figure, figure_of, laid_out, plain_figure
 from andor.drawing.renderer import TIME_LIMIT, MissingRendererError, run_graphviz
 from andor.drawing.replay import replay_of
 from andor.drawing.scene import Scene, Style, check_style
 from andor.drawing.stepper import stepper_page
-from andor.drawing.subjects import Subject, subject_of
+from andor.drawing.subjects import Subject
 from andor.drawing.svg import centred
+from andor.drawing.things import subject_of
 from andor.drawing.tikz import tikz_of, without_backslashes
 from andor.results.plans import Plan
 from andor.results.result import Result

@@ -9,9 +9,8 @@ from typing import Any
 
 import attrs
 
-from andor.drawing.dot import point_text
+from andor.drawing.coordinates import point_text, read_point, read_spline
 from andor.drawing.geometry import Rectangle
-from andor.drawing.layout import read_point, read_spline
 
 _TURNS = {"TB": -1, "BT": 1, "LR": 1j, "RL": -1j}
 _ARROW, _APART, _CORNER = 8, 11, 9

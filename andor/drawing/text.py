@@ -5,6 +5,7 @@ import math
 import re
 from decimal import Context, Decimal
 from fractions import Fraction
+from typing import Any
 from unicodedata import east_asian_width
 
 import graphviz
@@ -107,6 +108,13 @@ def exact_figure(value: object) -> str:
     if decimal_for(value) is None or len(full) > _LONGEST_NUMBER:
         return brief
     return f"{full} ≈ {brief[1:]}" if brief[0] == "≈" else f"{full} = {brief}"
+
+
+def ranking_note(g: Any, h: Any, f: Any, informed: bool) -> str:
+    """Say how a path search ranks a node."""
+    parts = [("g", g), ("h", h), ("f", f)] if informed else [("g", g)]
+    rounded = [(name, round(v, 2) if isinstance(v, float) and v > 1 else v) for name, v in parts]
+    return "  ".join(f"{name}={figure(value)}" for name, value in rounded)
 
 
 def plural(count: int, noun: str) -> str:

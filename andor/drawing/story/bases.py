@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
+from andor.drawing.estimates import acyclic_estimates
 from andor.drawing.scene import Style
 from andor.drawing.story.endings import ending
 from andor.drawing.story.frames import MOST_NAMES, Frame, Link, Story, Table
-from andor.drawing.story.labels import estimates, is_hopeless, unfinished, unsolvable_since
+from andor.drawing.story.unsolvable import is_hopeless, unsolvable_since
 from andor.drawing.text import figure, one_line
 from andor.model.attributes import Node
 from andor.model.listings import is_available
@@ -139,12 +140,14 @@ class BaseStory(Story):
         # Among negative costs, a tip without an h is not worth 0.
         if beyond and self._by_estimate and all(base.estimate != -INF for base in bases):
             lost = {node for node in self._lost if self._state(node).look == "dead"}
-            values = estimates(self.entries, self.start, self._expanded, lost, self._measure)
+            values = acyclic_estimates(
+                self.entries, self.start, self._expanded, lost, self._measure
+            )
         for base in reversed(bases):
             values |= base.values
         solved: set[Node] = set()
         for base in bases[:1]:
-            solved = base.listing.keys() - unfinished(base)
+            solved = base.listing.keys() - _unfinished(base)
             for node, (_, links) in base.listing.items():
                 self._set(node, leads_to=tuple(Link(node, child) for child in links))
             for tip, h in base.estimates.items():
@@ -244,3 +247,17 @@ class BaseStory(Story):
     def _h_note(self, h: Any) -> str:
         is_used = h is not None and h is not LOWEST and (self._is_guided or h == INF)
         return f"h = {figure(h)}" if is_used else ""
+
+
+def _unfinished(base: Base) -> set[Node]:
+    """Return the nodes of a base that have a tip below them."""
+    parents: dict[Node, list[Node]] = {}
+    for node, (_, links) in base.listing.items():
+        for child in links:
+            parents.setdefault(child, []).append(node)
+    found, todo = set(base.estimates), base.tips
+    while todo:
+        above = [node for node in parents.get(todo.pop(), ()) if node not in found]
+        found.update(above)
+        todo += above
+    return found

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 
-from andor.drawing.folding import name_of
+from andor.drawing.names import name_of
 from andor.drawing.scene import Look, Style, users_node
 from andor.drawing.text import one_line
 from andor.model.attributes import Node

@@ -9,8 +9,8 @@ import attrs
 from andor.drawing.scene import Style, users_node
 from andor.drawing.story.endings import ending
 from andor.drawing.story.frames import MOST_NAMES, Frame, Link, Story, Table
-from andor.drawing.subjects import chain, ranking_note
-from andor.drawing.text import figure, plural
+from andor.drawing.subjects import chain
+from andor.drawing.text import figure, plural, ranking_note
 from andor.model.attributes import Attributes, Node
 from andor.results.result import Result
 from andor.results.trace import Lists, PathStep, Trace

@@ -1,15 +1,11 @@
-"""What an AND-OR search knew of each node at each step: that it is lost, or what it may cost."""
+"""From which step on an AND-OR search knew that a node has no solution."""
 
-from collections.abc import Collection, Container
 from typing import Any
 
 from andor.model.attributes import Node
 from andor.model.labeling import Labeling, label_listing
-from andor.model.listings import Listing, is_available, is_tip, usable_children
-from andor.model.measures.base import CostMeasure
-from andor.results.bases import Base
+from andor.model.listings import Listing, is_available, is_tip
 from andor.support.numbers import INF
-from andor.support.walks import children_first
 
 _MOST_RELABELLED = 100_000  # nodes in all, where policies may loop
 
@@ -55,42 +51,3 @@ def _relabelled(listing: Listing, expansions: list[list[Node]]) -> dict[Node, in
         for node in expansions[index]:
             listing[node] = (listing[node][0] | {"unexpanded": True}, {})
     return since
-
-
-def estimates(
-    listing: Listing, start: Node, expanded: Container[Node], lost: Container[Node], by: CostMeasure
-) -> dict[Node, Any]:
-    """Return the least estimate of each node that reaches no cycle, with h or 0 at the tips."""
-
-    def below(node: Node) -> Collection[Node]:
-        children = usable_children(*listing[node]) if node in expanded else ()
-        return [child for child in children if child not in lost]
-
-    values: dict[Node, Any] = {}
-    for node in children_first(start, lambda node: listing[node][1] if node in expanded else ()):
-        attributes, links = listing[node]
-        if node in lost:
-            continue
-        if attributes["goal"]:
-            values[node] = by.value(attributes, [])
-        elif node not in expanded:
-            values[node] = attributes.get("h", 0)
-        elif all(child in values for child in below(node)):
-            valued = [(links[child], values[child]) for child in below(node)]
-            options = [valued] if attributes["kind"] == "and" else [[each] for each in valued]
-            values[node] = min(by.value(attributes, option) for option in options)
-    return values
-
-
-def unfinished(base: Base) -> set[Node]:
-    """Return the nodes of a base that have a tip below them."""
-    parents: dict[Node, list[Node]] = {}
-    for node, (_, links) in base.listing.items():
-        for child in links:
-            parents.setdefault(child, []).append(node)
-    found, todo = set(base.estimates), base.tips
-    while todo:
-        above = [node for node in parents.get(todo.pop(), ()) if node not in found]
-        found.update(above)
-        todo += above
-    return found

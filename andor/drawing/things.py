@@ -1,0 +1,286 @@
+"""What there is to see in each thing that can be drawn."""
+
+from collections import ChainMap
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+import networkx as nx
+
+from andor.drawing.estimates import estimates_of, revised_estimates, uses_own_h
+from andor.drawing.reading import Derived, Entries, GraphEntries
+from andor.drawing.scene import Look, Style
+from andor.drawing.subjects import Subject, chain
+from andor.drawing.text import exact_figure, figure, one_line, plural, ranking_note
+from andor.model.attributes import Node
+from andor.model.exploration import explore
+from andor.model.labeling import label_listing
+from andor.model.listings import Listing
+from andor.model.measures import MEASURES, measure_of
+from andor.model.measures.base import CostMeasure
+from andor.model.measures.built_in import UNSTATED
+from andor.model.measures.custom import LOWEST
+from andor.model.notation import presentation_of
+from andor.model.problems import Problem, Reduction
+from andor.model.rules import RuleNode
+from andor.model.views.forms import Snapshot
+from andor.results.bases import Base
+from andor.results.explanations import Explanation
+from andor.results.result import Result
+from andor.results.trees import TraversalTree
+from andor.results.verdicts import Verdict
+from andor.support.errors import ProblemError
+from andor.support.numbers import add
+from andor.support.wording import quote
+
+_MOST_LISTED = 1000
+_MOST_EXPLORED = 100_000  # past this, listing the surroundings would take many seconds
+_MOST_CAUSES = 5
+_TREE_LOOKS: dict[str, Look] = {"open": "open", "closed": "closed", "dropped": "dead"}
+
+
+def subject_of(thing: object, style: Style) -> Subject:
+    """Decide what to show of a graph, problem, result, base, tree, explanation or verdict."""
+    status = style.get("status")
+    if isinstance(thing, Result):
+        subject = _result(thing, style)
+        status = thing.status == "unsolvable" and not subject.pointers if status is None else status
+    elif isinstance(thing, Base):
+        subject = _base(thing, style)
+    elif isinstance(thing, TraversalTree):
+        subject = _tree(thing)
+    elif isinstance(thing, Explanation):
+        subject = _explanation(thing)
+    elif isinstance(thing, Verdict):
+        subject = _verdict(thing, style)
+    elif isinstance(thing, (nx.Graph, Problem, Reduction, Snapshot)):
+        subject = _graph(thing, style)
+    else:
+        raise ProblemError(
+            "can draw a graph, problem, result, solution base, traversal tree, trace, step, "
+            f"explanation or verdict, not {quote(thing)}"
+        )
+    if status:
+        stated = thing.graph.get("measure") if isinstance(thing, nx.Graph) else None
+        measure = MEASURES.get(str(getattr(thing, "measure", stated)).lower(), UNSTATED)
+        _add_status(subject, measure)
+    return subject
+
+
+def _graph(problem: Any, style: Style) -> Subject:
+    cut_short = False
+    if not isinstance(problem, nx.Graph):
+        # A problem given by callbacks may be infinite. Rule nodes count here, so list a few more.
+        most = style.get("max_nodes", 0)
+        problem = explore(problem) if most is None else explore(problem, 2 * most + _MOST_LISTED)
+        cut_short = any(tip for _, tip in problem.nodes(data="unexpanded"))
+    start = problem.graph.get("start")
+    return Subject(
+        GraphEntries(problem),
+        start if start in problem else None,
+        [] if problem else ["An empty graph"],
+        directed=problem.is_directed(),
+        cut_short=cut_short,
+        presentation=presentation_of(problem.graph),
+    )
+
+
+def _marking(part: Entries, start: Node, style: Style, around: Entries | None = None) -> Subject:
+    """Mark ``part`` within the user's graph, or within ``around``, or show it alone."""
+    subject = Subject(around or {}, partial=not around)
+    if style.get("within") is not None and style.get("show") != "solution":
+        subject = _graph(style["within"], style)
+    subject.entries = _Overlay(part, subject.entries) if subject.entries else part
+    subject.start = start
+    subject.marked = {node: links for node, (_, links) in part.items()}
+    return subject
+
+
+class _Overlay(ChainMap[Node, Any]):
+    """A solution over its graph, which may have changed since, or be known only in part."""
+
+    def __init__(self, part: Any, whole: Any) -> None:
+        super().__init__(whole, part)
+
+    def __getitem__(self, node: Node) -> Any:
+        whole, part = self.maps
+        if node not in part or node not in whole:
+            return super().__getitem__(node)
+        attributes, links = whole[node]
+        return attributes | {"unexpanded": False} | part[node][0], links | part[node][1]
+
+
+def _result(result: Result, style: Style) -> Subject:
+    show = style.get("show")
+    headline = _headline(result, style.get("notation") or result.presentation.get("notation"))
+    if show == "tree" or (show is None and not result.solved and result.tree):
+        if result.tree is None:
+            result.pointer_path(result.start)  # raises the error that says which runs have a tree
+        subject = _tree(result.tree)
+        subject.caption.insert(0, headline)
+        if isinstance(style.get("labels"), str) or isinstance(style.get("pos"), str):
+            subject.entries = _with_attributes(subject.entries, result.findings.explored())
+        subject.end = result.tree.graph.get("end") if result.tree and result.solved else None
+        return subject
+    alone = show == "solution" or style.get("within") is not None
+    measure = measure_of(result.measure)
+    vast = show is None and not alone and result.solved and result.stats.generated > _MOST_EXPLORED
+    has_part = result.solved or (result.status == "stopped" and result.base is not None)
+    around = None if has_part and (alone or vast) else result.findings.explored()
+    if result.solved:
+        solution = result.findings.solution() or {}
+        subject = _marking(solution, result.start, style, around)
+        kinds = {attributes["kind"] for attributes, _ in (around or solution).values()}
+        if kinds == {"or"} and measure.is_numeric and measure.is_recursive and result.path:
+            subject.values, subject.value_name = _costs_so_far(result.path, solution), "g"
+            subject.marked_means = "on the path"
+        else:
+            subject.values = result.values
+        if vast:
+            subject.caption = [
+                f"Shown without the rest of the {result.stats.generated:,} nodes generated"
+            ]
+    elif result.status == "stopped" and result.base is not None:
+        subject = _base(result.base, style, around)
+    else:
+        subject = Subject(around or {}, result.start if result.start in (around or {}) else None)
+    subject.caption.insert(0, headline)
+    subject.counts = measure.quantity is not None
+    subject.presentation = result.presentation
+    subject.estimates = uses_own_h(result) and not (show == "solution" and result.solved)
+    if not (show == "solution" and result.solved):
+        subject.h = estimates_of(result)
+        if subject.marked and subject.value_name != "g":
+            subject.revised = revised_estimates(result)
+    return subject
+
+
+def _with_attributes(tree: Entries, problem: Listing) -> Entries:
+    """Give the nodes of a traversal tree the user's attributes too."""
+
+    def merged(entry: Any) -> Any:
+        attributes, links = entry
+        given = problem.get(attributes["node"], ({}, {}))[0]
+        return given | attributes | {"unexpanded": False}, links
+
+    return Derived(tree, merged)
+
+
+def _costs_so_far(path: list[Node], solution: Listing) -> dict[Node, Any]:
+    g = {path[0]: 0}
+    for node, child in pairwise(path):
+        attributes, links = solution[node]
+        g[child] = add(add(g[node], attributes["cost"]), links[child]["weight"])
+    return g
+
+
+def _headline(result: Result, notation: str | None) -> str:
+    noun = {"gates": "cut set", "egraph": "term"}.get(notation or "", "solution")
+    if result.status == "unsolvable":
+        return f"{one_line(result.start)} has no {noun}{result.proviso}"
+    if not result.solved:
+        return f"Stopped without a {noun} ({result.reason})"
+    cost = measure_of(result.measure).caption.format(exact_figure(result.cost))
+    if notation == "gates":
+        events = len(result.shopping_list)
+        cost = plural(events, "event") + ("" if events == result.cost else f", {cost}")
+    return f"Optimal {noun}{result.proviso}: {cost}" if result.optimal else f"A {noun}: {cost}"
+
+
+def _base(base: Base, style: Style, around: Entries | None = None) -> Subject:
+    subject = _marking(GraphEntries(base.graph), base.start, style, around)
+    subject.values = {node: value for node, value in base.values.items() if value is not LOWEST}
+    subject.caption = [f"Solution base: cost {figure(base.cost)}"]
+    subject.marked_means = "in the base"
+    if base.tips:
+        subject.value_name = "estimate"
+        subject.caption[0] += f" so far, estimate {figure(base.estimate)}"
+    return subject
+
+
+def _tree(tree: Any) -> Subject:
+    nodes = tree._node
+    path = [tree.graph["end"]] if tree.graph.get("end") in tree else []
+    while path and tree._pred[path[-1]] and len(path) < len(nodes):
+        path.extend(tree._pred[path[-1]])
+    informed = any(each["h"] != 0 or each["f"] != each["g"] for each in nodes.values())
+    return Subject(
+        GraphEntries(tree),
+        tree.graph.get("start") if tree.graph.get("start") in tree else None,
+        ["Arrows are back-pointers. Dashed nodes are OPEN, shaded ones CLOSED."],
+        chain(path[::-1]),
+        notes=Derived(nodes, lambda n: [ranking_note(n["g"], n["h"], n["f"], informed)]),
+        looks=Derived(nodes, lambda n: _TREE_LOOKS[n["status"]]),
+        marked_means="on the pointer-path",
+        pointers=True,
+        partial=True,
+    )
+
+
+def _verdict(verdict: Verdict, style: Style) -> Subject:
+    caption = verdict.message.splitlines()[:1]
+    fault = verdict.counterexample
+    if fault is None or fault.node is None:
+        return Subject({}, caption=caption)
+    graph: Any = fault.graph
+    if graph is None:
+        graph = nx.DiGraph()
+        nx.add_path(graph, [fault.node] if fault.child is None else [fault.node, fault.child])
+    start = graph.graph.get("start", fault.node)
+    subject = _marking(GraphEntries(graph), start if start in graph else None, style)
+    facts = [("h", fault.h), ("cost", fault.cost)]
+    notes = [f"{name} = {figure(value)}" for name, value in facts if value is not None]
+    if fault.true_cost is not None:
+        words = fault.true_cost_words or ("best =" if fault.h is None else "true cost =")
+        notes.append(f"{words} {figure(fault.true_cost)}")
+    subject.caption = caption
+    # The h under test need not be the one that the user's graph holds.
+    h = graph.nodes[fault.child].get("h") if fault.child in graph else None
+    known = {} if h is None else {fault.child: [f"h = {figure(h)}"]}
+    subject.notes, subject.estimates = known | {fault.node: notes}, False
+    subject.looks = {fault.node: "focus"}
+    subject.marked_means = "in the counterexample"
+    return subject
+
+
+def _explanation(explanation: Explanation) -> Subject:
+    entries, start = GraphEntries(explanation.graph), explanation.start
+    notes = {node: ["circular"] for cycle in explanation.cycles for node in cycle}
+    notes |= {node: ["missing"] for node in explanation.dead_ends}
+    notes |= {node: ["unavailable"] for node in explanation.unavailable}
+    looks: dict[Node, Look] = dict.fromkeys(notes, "focus")
+    caption = str(explanation).splitlines()[:1]
+    if entries:
+        advice, *choices = map(str.strip, explanation.fix_lines())
+        caption[0] += " Solved parts are not shown."
+        caption.append(f"{advice} {'; '.join(choices)}" if choices else advice)
+    subject = Subject(entries, start if entries else None, caption, partial=True)
+    subject.notes, subject.looks, subject.bold = notes, looks, False
+    # The chains down to the first few causes are what a large picture must keep.
+    walks = [explanation.chain(node) for node in explanation.dead_ends[:_MOST_CAUSES]]
+    walks += [explanation.chain(c[0]) + c[1:] + c[:1] for c in explanation.cycles[:_MOST_CAUSES]]
+    marked: dict[Node, dict[Node, None]] = {walk[-1]: {} for walk in walks}
+    for problem, part in (link for walk in walks for link in pairwise(walk)):
+        options = entries[problem][1]
+        rules = (
+            each for each in options if isinstance(each, RuleNode) and part in entries[each][1]
+        )
+        for parent, child in pairwise(
+            [problem, part] if part in options else [problem, next(rules), part]
+        ):
+            marked.setdefault(parent, {})[child] = None
+    subject.marked = marked
+    return subject
+
+
+def _add_status(subject: Subject, measure: CostMeasure) -> None:
+    if any(each.get("connective") not in (None, "atleast") for each, _ in subject.entries.values()):
+        raise ProblemError("status=True cannot label a model with negation; leave it out")
+    labels = label_listing(dict(subject.entries), measure.may_loop)
+    notes = {node: [*said, labels[node]] for node, said in subject.notes.items() if node in labels}
+    subject.notes = _first_of(notes, Derived(labels, lambda label: [label]))
+    subject.looks = _first_of(subject.looks, Derived(labels, {"unsolvable": "dead"}.get))
+
+
+def _first_of(*mappings: Any) -> Mapping[Node, Any]:
+    return ChainMap(*mappings)
