@@ -1,6 +1,5 @@
 """What stands under a picture: its caption and its legend."""
 
-
 from typing import Any
 
 import graphviz

@@ -1,9 +1,9 @@
 """The numbers that a search went by: its h, and what it made of the options that it passed over."""
 
-from collections.abc import Collection, Container
+from collections.abc import Container, Set
 from typing import Any
 
-from andor.model.attributes import Node
+from andor.model.attributes import Attributes, Links, Node
 from andor.model.listings import Listing, below_in, is_tip, usable_children
 from andor.model.measures import measure_of
 from andor.model.measures.base import CostMeasure
@@ -51,52 +51,46 @@ def revised_estimates(result: Result) -> dict[Node, Any]:
     listing = result.findings.explored()
     if not any(is_tip(attributes) or "h" in attributes for attributes, _ in listing.values()):
         return {}
-    values = dict.fromkeys(listing, INF)
+    tips = {node: each.get("h", 0) for node, (each, _) in listing.items() if is_tip(each)}
+    values = dict.fromkeys(listing, INF) | tips
     for component in components(listing, below_in(listing), nothing):
+        if component[0] in tips:
+            continue
         if measure.may_loop and (len(component) > 1 or component[0] in listing[component[0]][1]):
             return {}  # a policy that loops cannot be added up from its leaves
         for _ in range(_MOST_SWEEPS):
             before = [values[node] for node in component]
             for node in reversed(component):
-                values[node] = _least(listing, node, values, measure)
+                values[node] = _least(*listing[node], values, measure)
             if before == [values[node] for node in component]:
                 break
         else:
             return {}
-    return {node: value for node, value in values.items() if not is_tip(listing[node][0])}
+    return {node: value for node, value in values.items() if node not in tips}
 
 
 def acyclic_estimates(
-    listing: Listing, start: Node, expanded: Container[Node], lost: Container[Node], by: CostMeasure
+    listing: Listing, start: Node, expanded: Container[Node], lost: Set[Node], measure: CostMeasure
 ) -> dict[Node, Any]:
-    """Return the least estimate of each node that reaches no cycle, with h or 0 at the tips."""
-
-    def below(node: Node) -> Collection[Node]:
-        children = usable_children(*listing[node]) if node in expanded else ()
-        return [child for child in children if child not in lost]
-
-    values: dict[Node, Any] = {}
+    """Return the least cost of each node that reaches no cycle, when only some were expanded."""
+    values = dict.fromkeys(lost, INF)
     for node in children_first(start, lambda node: listing[node][1] if node in expanded else ()):
         attributes, links = listing[node]
         if node in lost:
             continue
-        if attributes["goal"]:
-            values[node] = by.value(attributes, [])
-        elif node not in expanded:
+        if node not in expanded and not attributes["goal"]:
             values[node] = attributes.get("h", 0)
-        elif all(child in values for child in below(node)):
-            valued = [(links[child], values[child]) for child in below(node)]
-            options = [valued] if attributes["kind"] == "and" else [[each] for each in valued]
-            values[node] = min(by.value(attributes, option) for option in options)
+        elif all(child in values for child in usable_children(attributes, links)):
+            values[node] = _least(attributes, links, values, measure)
     return values
 
 
-def _least(listing: Listing, node: Node, values: dict[Node, Any], measure: CostMeasure) -> Any:
-    attributes, links = listing[node]
+def _least(
+    attributes: Attributes, links: Links, values: dict[Node, Any], measure: CostMeasure
+) -> Any:
+    """Return what a goal or an expanded node costs by its best option."""
     if attributes["goal"]:
         return measure.value(attributes, [])
-    if is_tip(attributes):
-        return attributes.get("h", 0)
     children = [(links[child], values[child]) for child in usable_children(attributes, links)]
     options = [children] if attributes["kind"] == "and" else [[child] for child in children]
     return min((measure.value(attributes, option) for option in options if option), default=INF)

@@ -1,8 +1,7 @@
 """From which step on an AND-OR search knew that a node has no solution."""
 
-from typing import Any
 
-from andor.model.attributes import Node
+from andor.model.attributes import Attributes, Node
 from andor.model.labeling import Labeling, label_listing
 from andor.model.listings import Listing, is_available, is_tip
 from andor.support.numbers import INF
@@ -32,7 +31,7 @@ def unsolvable_since(
     return {node: since[node] for node in listing if node in since}
 
 
-def is_hopeless(attributes: dict[str, Any]) -> bool:
+def is_hopeless(attributes: Attributes) -> bool:
     """Say whether a node is a tip that h rules out."""
     return is_tip(attributes) and attributes.get("h") == INF
 
