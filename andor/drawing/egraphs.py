@@ -14,13 +14,12 @@ from andor.drawing.captions import add_caption
 from andor.drawing.coordinates import read_point
 from andor.drawing.dot import blank_dot, users_box, users_link
 from andor.drawing.excerpts import Room, excerpt_of
-from andor.drawing.lettering import Lettering
 from andor.drawing.looks import Ink, as_strings
-from andor.drawing.names import check_labels, name_of
+from andor.drawing.names import name_of
 from andor.drawing.renderer import run_graphviz
 from andor.drawing.routes import routes_in
-from andor.drawing.scene import Box, Scene, Style, rankdir
-from andor.drawing.subjects import Subject, not_shown
+from andor.drawing.scene import Box, Style, rankdir
+from andor.drawing.subjects import Subject
 from andor.drawing.text import extent, figure, markup, plural
 from andor.model.attributes import Node
 from andor.model.rules import RuleNode
@@ -48,13 +47,11 @@ class EGraph:
 
     def __init__(self, subject: Subject, style: Style) -> None:
         self.subject, self.entries, self.style = subject, subject.entries, style
-        check_labels(self.entries, style)
+        self.scene = subject.empty_scene(style, _LEGEND)
         room = Room.for_nodes(style["max_nodes"]) if "max_nodes" in style else _ROOM
         self.kept = excerpt_of(subject, room).kept
         if "max_nodes" not in style:
             self._add_equals()
-        self.scene = Scene(style, caption=list(subject.caption), legend=_LEGEND)
-        self.scene.lettering = Lettering(bool(style.get("math")))
         self.upright = rankdir(style) in ("TB", "BT")
         self._nodes: dict[str, Ink] = {}
         self._edges: list[tuple[str, str, Ink]] = []
@@ -63,7 +60,7 @@ class EGraph:
         # The reader puts an AND node over the roots, which is no class.
         self.top = start if start in self.kept and self._is_list_of_roots(start) else None
         classes = [n for n in self.kept if not isinstance(n, RuleNode) and n != self.top]
-        self.boxes = {node: Box(f"n{number}", node, []) for number, node in enumerate(classes)}
+        self.boxes = {node: self.scene.add_box(node, []) for node in classes}
         operators = {node: self._operators(node) for node in classes}
         self.priced = any(each.cost != 1 for found in operators.values() for each in found)
         for node in classes:
@@ -72,8 +69,8 @@ class EGraph:
         for node in classes:
             for number, operator in enumerate(operators[node]):
                 self._add_arguments(self.boxes[node], number, operator)
-        every = (n for n in self.entries if not isinstance(n, RuleNode) and n != self.top)
-        self.scene.left_out = not_shown(every, self.boxes, subject, "classes")
+        every = [n for n in self.entries if not isinstance(n, RuleNode) and n != self.top]
+        self.scene.left_out = subject.not_shown(every, self.boxes, "classes")
 
     def dot(self, places: Mapping[str, str] | None = None) -> graphviz.Digraph:
         """Return the picture for Graphviz to lay out, or with the ``places`` of its parts by id."""
@@ -214,7 +211,7 @@ class EGraph:
         ink = {"shape": "plaintext", "height": 0.2, "margin": 0, "fontsize": looks.LABEL_SIZE}
         for box in (self.boxes[root] for root in roots if root in self.boxes):
             self._nodes[f"root_{box.id}"] = ink | {"label": "root", "fontcolor": looks.TEXT}
-            marked = self.subject.bold and box.node in self.subject.marked
+            marked = self.subject.is_bold(box.node)
             self._edges.append((f"root_{box.id}", box.id, _line(marked) | {"weight": 8}))
 
 

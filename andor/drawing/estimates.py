@@ -54,14 +54,13 @@ def revised_estimates(result: Result) -> dict[Node, Any]:
     tips = {node: each.get("h", 0) for node, (each, _) in listing.items() if is_tip(each)}
     values = dict.fromkeys(listing, INF) | tips
     for component in components(listing, below_in(listing), nothing):
-        if component[0] in tips:
-            continue
         if measure.may_loop and (len(component) > 1 or component[0] in listing[component[0]][1]):
             return {}  # a policy that loops cannot be added up from its leaves
         for _ in range(_MOST_SWEEPS):
             before = [values[node] for node in component]
             for node in reversed(component):
-                values[node] = _least(*listing[node], values, measure)
+                if node not in tips:
+                    values[node] = _least(*listing[node], values, measure)
             if before == [values[node] for node in component]:
                 break
         else:

@@ -1,18 +1,15 @@
 """From a graph to a scene: rule nodes fold into arcs, and attributes become short labels."""
 
 from collections import Counter
-from collections.abc import Sequence
 from functools import cached_property
-from itertools import count
 
 from andor.drawing.excerpts import Room, excerpt_of
 from andor.drawing.labels import Labels
-from andor.drawing.lettering import Lettering
-from andor.drawing.names import check_labels, name_of
+from andor.drawing.names import name_of, told_apart
 from andor.drawing.places import place_of
 from andor.drawing.reading import PARALLEL, TYPED
 from andor.drawing.scene import Box, Branch, Look, Scene, Style, Way, users_node
-from andor.drawing.subjects import Subject, not_shown
+from andor.drawing.subjects import Subject
 from andor.drawing.text import is_board, one_line, plural
 from andor.model.attributes import NEGATING, Attributes, Node
 from andor.model.rules import RuleNode
@@ -39,27 +36,25 @@ def compose(subject: Subject, style: Style, room: Room | None = None) -> Scene:
 class _Folding:
     def __init__(self, subject: Subject, style: Style, room: Room) -> None:
         self.subject, self.entries = subject, subject.entries
-        self.scene = Scene(style, caption=subject.caption, marked_means=subject.marked_means)
-        self.scene.pointers = subject.pointers
-        self.scene.lettering = Lettering(bool(style.get("math")))
+        self.scene = subject.empty_scene(style)
         self.lines = self.scene.lettering.lines
         self.excerpt = excerpt_of(subject, room)
         self.kept = self.excerpt.kept
-        self.numbers = count()
         self.boxes = self.scene.boxes_by_node
         self.rules = self._foldable_rules()
 
         self.labels = Labels(subject, self.kept, self.scene.lettering)
         self.has_goal = any(self.entries[node][0]["goal"] for node in self.kept)
 
-        check_labels(self.entries, style)
         for node in self.kept:
             if node not in self.rules:
                 self._add_problem(node)
-        self._tell_apart()
-        for node, box in list(self.boxes.items()):
+        names = {users_node(node): box.name for node, box in self.boxes.items()}
+        renamed = told_apart(names, self.lines, style)
+        for node, box in self.boxes.items():
+            box.name = renamed.get(users_node(node), box.name)
             if self.entries[node][0]["kind"] == "and":
-                self._add_way(box, node)
+                self._add_parts(box, node)
             else:
                 self._add_options(box)
         self._note_what_is_left_out()
@@ -80,15 +75,6 @@ class _Folding:
             and self.entries[child][0]["kind"] == "and"
         }
 
-    def _is_marked(self, node: Node, child: Node = None) -> bool:
-        marked = self.subject.marked
-        return self.subject.bold and node in marked and (child is None or child in marked[node])
-
-    def _new_box(self, node: Node, name: list[str], marked: bool) -> Box:
-        box = Box(f"n{len(self.scene.boxes)}", node, name, marked=marked)
-        self.scene.boxes.append(box)
-        return box
-
     def _add_problem(self, node: Node) -> None:
         attributes, links = self.entries[node]
         if attributes.get("connective") in NEGATING:
@@ -97,9 +83,10 @@ class _Folding:
                 "cannot show; draw it with notation='gates'"
             )
         name = name_of(node, attributes, self.scene.style)
-        box = self.boxes[node] = self._new_box(node, self.lines(name), self._is_marked(node))
+        box = self.boxes[node] = self.scene.add_box(node, self.lines(name), attributes["kind"])
         box.board, box.place = is_board(name), place_of(node, attributes, self.scene.style)
-        box.kind, box.goal = attributes["kind"], attributes["goal"] or node == self.subject.end
+        box.marked = self.subject.is_bold(node)
+        box.goal = attributes["goal"] or node == self.subject.end
         label = attributes.get("label")
         if label is not None and name_text(label) != name_text(name):
             box.notes += self.lines(label)
@@ -120,47 +107,32 @@ class _Folding:
         box.notes += said
         box.look = look if node == self.subject.end else self.subject.looks.get(node) or look
 
-    def _tell_apart(self) -> None:
-        """Give different names to nodes that print alike, such as 1 and "1"."""
-        if self.scene.style.get("labels") is not None:
-            return
-        alike: dict[tuple[str, ...], dict[Node, list[Box]]] = {}
-        for node, box in self.boxes.items():
-            alike.setdefault(tuple(box.name), {}).setdefault(users_node(node), []).append(box)
-        for group in alike.values():
-            if len(group) > 1:
-                names = [self.lines(repr(node)) for node in group]
-                distinct = len(set(map(tuple, names))) == len(names)
-                for number, (name, boxes) in enumerate(zip(names, group.values(), strict=True), 1):
-                    for box in boxes:
-                        box.name = name if distinct else [*box.name, f"({number})"]
-
     def _add_options(self, box: Box) -> None:
         node = box.node
         links = self.entries[node][1]
         for child in self.kept[node]:
             link = links[child]
             if child in self.rules:
-                self._add_way(box, child, link)
+                self._add_parts(box, child, link)
             elif not self._merge_with_reverse(node, child, link):
                 for each in [link, *link.get(PARALLEL, ())[:_MOST_PARALLEL]]:
-                    way = self._new_way(
-                        box, [self._branch(self.boxes[child], self.labels.of_link(each))]
-                    )
-                    way.marked = each is link and self._is_marked(node, child)
-                    if self.subject.pointers:
-                        way.arrow = "back"
+                    marked = each is link and self.subject.is_bold(node, child)
+                    way = self._add_link(box, self.boxes[child], self.labels.of_link(each), marked)
                     self.scene.ways_by_link.setdefault((node, child), way)
         hidden = len(links) - len(self.kept[node])
         leap = self.excerpt.leap
         if leap is not None and leap[0] == node:
-            gap = self._gap(f"… {leap[2]:,} more …", box.marked)
-            for tail, head in ((box, gap), (gap, self.boxes[leap[1]])):
-                way = self._new_way(tail, [self._branch(head)])
-                way.marked, way.arrow = box.marked, "back" if self.subject.pointers else "forward"
+            gap = self.scene.add_box(None, [f"… {leap[2]:,} more …"], "gap", box.marked)
+            self._add_link(box, gap, [], box.marked)
+            self._add_link(gap, self.boxes[leap[1]], [], box.marked)
             hidden -= 1
         if hidden > 0 and not self.subject.growing:
             box.notes.append(f"+{plural(hidden, 'option' if self.labels.has_and else 'link')} …")
+
+    def _add_link(self, tail: Box, head: Box, label: list[str], marked: bool) -> Way:
+        way = self.scene.add_way(tail, [Branch(head, label)], marked)
+        way.arrow = "back" if self.subject.pointers else "forward"
+        return way
 
     @cached_property
     def _is_two_way(self) -> bool:
@@ -188,29 +160,29 @@ class _Folding:
             link.get(PARALLEL) or self.labels.of_link(reverse) != self.labels.of_link(link)
         ):
             return False
-        if way.marked != self._is_marked(node, child) and not self._is_two_way:
+        if way.marked != self.subject.is_bold(node, child) and not self._is_two_way:
             return False  # a marked line has one head, which would hide the link back
-        if self._is_marked(node, child):
+        if self.subject.is_bold(node, child):
             way.arrow = "both" if way.marked else "back"
             way.marked = True
         elif not way.marked:
             way.arrow = "both" if self.subject.directed else "none"
         return True
 
-    def _add_way(self, box: Box, node: Node, into: Attributes | None = None) -> None:
+    def _add_parts(self, box: Box, node: Node, into: Attributes | None = None) -> None:
         """Add the links of an AND node: the box itself, or its rule behind the link ``into``."""
         attributes, links = self.entries[node]
-        marked = self._is_marked(node) and bool(into is not None or self.subject.marked[node])
+        marked = self.subject.is_bold(node) and bool(into is not None or self.subject.marked[node])
         label = [] if into is None else self.labels.of_rule(attributes, into)
         branches = [
-            self._branch(self.boxes[child], *self.labels.of_part(links[child]))
+            Branch(self.boxes[child], *self.labels.of_part(links[child]))
             for child in self.kept[node]
         ]
         hidden = len(links) - len(branches)
         if hidden and not branches:
             box.notes.append(f"+{plural(hidden, 'part')} …")
         elif hidden:
-            branches.append(self._branch(self._gap(f"… {hidden:,} more", marked)))
+            branches.append(Branch(self.scene.add_box(None, [f"… {hidden:,} more"], "gap", marked)))
         if into is not None and not branches:
             if len(self.entries[box.node][1]) == 1 and not self.subject.growing:
                 # The only way to solve it needs nothing else, so the problem is a goal.
@@ -220,32 +192,19 @@ class _Folding:
                 return
             word = "cost" if "label" in attributes else "price"
             name = self.labels.of_price(attributes, into, word) or ["price 0"]
-            price = self._new_box(node, name, marked)
-            price.kind, price.goal, label = "price", True, []
-            branches = [self._branch(price)]
+            price = self.scene.add_box(node, name, "price", marked)
+            price.goal, label = True, []
+            branches = [Branch(price)]
         if len(branches) == 1:
             branches[0].label, label = self.labels.joined(label, branches[0].label), []
         if branches:
-            way = self._new_way(box, branches)
-            way.label, way.marked = label, marked
+            way = self.scene.add_way(box, branches, marked)
+            way.label = label
             for child in self.kept[node] if into is None else [node]:
                 self.scene.ways_by_link[box.node, child] = way
 
-    def _gap(self, text: str, marked: bool) -> Box:
-        gap = self._new_box(None, [text], marked)
-        gap.kind = "gap"
-        return gap
-
-    def _branch(self, head: Box, label: Sequence[str] = (), count: str = "") -> Branch:
-        return Branch(f"e{next(self.numbers)}", head, list(label), count=count)
-
-    def _new_way(self, tail: Box, branches: list[Branch]) -> Way:
-        way = Way(f"w{len(self.scene.ways)}", tail, branches)
-        self.scene.ways.append(way)
-        return way
-
     def _note_what_is_left_out(self) -> None:
-        problems = (node for node in self.entries if type(node) is not RuleNode)
+        problems = [node for node in self.entries if type(node) is not RuleNode]
         cut = sum(len(self.entries[node][1]) - len(shown) for node, shown in self.kept.items())
         links = f"Not shown: {plural(cut, 'link')}" if cut else ""
-        self.scene.left_out = not_shown(problems, self.kept, self.subject, "nodes") or links
+        self.scene.left_out = self.subject.not_shown(problems, self.kept, "nodes") or links

@@ -1,14 +1,12 @@
 """A subject as a fault tree's events and gates, less the nodes that only spell a gate out."""
 
 from collections import Counter, deque
-from collections.abc import Iterator
 
-from andor.drawing.lettering import Lettering
-from andor.drawing.names import check_labels, name_of
+from andor.drawing.names import name_of
 from andor.drawing.places import place_of
-from andor.drawing.scene import Box, Branch, Scene, Style, Way
-from andor.drawing.subjects import Subject, not_shown
-from andor.drawing.text import TIMES, figure, plural
+from andor.drawing.scene import Box, Branch, Scene, Style
+from andor.drawing.subjects import Subject
+from andor.drawing.text import count_text, figure, plural
 from andor.model.attributes import Attributes, Links, Node
 from andor.model.rules import RuleNode
 from andor.support.naming import name_text
@@ -33,10 +31,10 @@ def gate_scene(subject: Subject, style: Style, room: float) -> Scene:
 def with_words(scene: Scene) -> Scene:
     """Say in each gate's box what its symbol would, for a layout that has no symbols."""
     for box in scene.boxes:
-        if box.symbol not in (None, "basic", "house", "undeveloped", "cut"):
-            box.notes.append(box.symbol_text.replace("/", " of ") or str(box.symbol).upper())
-        elif box.symbol == "cut":
+        if box.symbol == "cut":
             box.notes.append("…")
+        elif box.symbol and box.symbol not in ("basic", "house", "undeveloped"):
+            box.notes.append(box.symbol_text.replace("/", " of ") or box.symbol.upper())
     scene.legend = "A gate's box says which of its inputs it needs."
     scene.find_levels()
     return scene
@@ -45,9 +43,7 @@ def with_words(scene: Scene) -> Scene:
 class _Gates:
     def __init__(self, subject: Subject, style: Style, room: float) -> None:
         self.subject, self.entries, self.style = subject, subject.entries, style
-        check_labels(self.entries, style)
-        self.scene = Scene(style, caption=subject.caption, legend=_LEGEND)
-        self.scene.lettering = Lettering(bool(style.get("math")))
+        self.scene = subject.empty_scene(style, _LEGEND)
         self.boxes = self.scene.boxes_by_node
         own = [
             node
@@ -62,13 +58,11 @@ class _Gates:
         if self.all_alike:
             self.scene.remarks.append(f"Every basic event has {_chance(*chances)}")
         tops = self._tops(own)
-        below = list(self._below(tops))
+        below = self._below(tops)
         self._grow(tops, below, room)
-        if apart := len(set(own).difference(below)):
+        if apart := len(set(own) - below):
             self.scene.remarks.append(f"Not shown: {plural(apart, 'node')} not below the top")
-        self.scene.left_out = not_shown(
-            set(own).intersection(below), self.boxes, subject, "gates and events"
-        )
+        self.scene.left_out = subject.not_shown(set(own) & below, self.boxes, "gates and events")
         if any(box.symbol in _NEGATING for box in self.scene.boxes):
             self.scene.legend = _LEGEND + _LEGEND_OF_NEGATION
         hours = subject.presentation.get("mission_time")
@@ -81,7 +75,7 @@ class _Gates:
         used = {child for _, links in self.entries.values() for child in links}
         return [node for node in own if node not in used] or own[:1]
 
-    def _grow(self, tops: list[Node], below: list[Node], room: float) -> None:
+    def _grow(self, tops: list[Node], below: set[Node], room: float) -> None:
         whole = len(tops) + sum(len(self._inputs(node)[1]) for node in below) <= room
         widest = INF if whole else max(room // 6, 3)
         tops = tops[: int(min(len(tops), widest))]
@@ -103,18 +97,16 @@ class _Gates:
                     (marked if node in self.subject.marked else others).append(self._box(node))
                 self._link(box, self.boxes[node], inputs[node])
             if hidden := len(inputs) - len(known):
-                more = Box(f"n{len(self.scene.boxes)}", None, [f"… {plural(hidden, 'more input')}"])
-                more.kind = "gap"
-                self.scene.boxes.append(more)
+                more = self.scene.add_box(None, [f"… {plural(hidden, 'more input')}"], "gap")
                 self._link(box, more, {})
 
-    def _below(self, tops: list[Node]) -> Iterator[Node]:
+    def _below(self, tops: list[Node]) -> set[Node]:
         queue, seen = list(tops), set(tops)
         for node in queue:
-            yield node
             new = [n for n in self._inputs(node)[1] if n not in seen and n in self.entries]
             seen.update(new)
             queue += new
+        return seen
 
     def _inputs(self, node: Node) -> tuple[str, Links]:
         """Return a node's symbol, and the links to its inputs."""
@@ -135,14 +127,15 @@ class _Gates:
             rule, parts = self.entries[only]
             if parts and not (rule["cost"] or rule.get("label") or links[only]["weight"]):
                 return "and", parts
-        return attributes[
-            "kind"
-        ] if links else "undeveloped" if self.subject.partial else "house", links
+        if links:
+            return attributes["kind"], links
+        return "undeveloped" if self.subject.partial else "house", {}
 
     def _box(self, node: Node) -> Box:
         attributes, lines = self.entries[node][0], self.scene.lettering.lines
         name, label = name_of(node, attributes, self.style), attributes.get("label")
-        box = Box(f"n{len(self.scene.boxes)}", node, [], goal=attributes["goal"])
+        box = self.boxes[node] = self.scene.add_box(node, [], marked=self.subject.is_bold(node))
+        box.goal = attributes["goal"]
         if isinstance(name, RuleNode):
             name = f"option {name.index + 1}" if label is None else label
         if not label or name_text(label) == name_text(name):
@@ -159,13 +152,10 @@ class _Gates:
             box.symbol_text = f"{needed}{inputs_in_all}"
         box.notes += self._facts(box.symbol, attributes)
         box.notes += filter(None, (_STATUS.get(n, n) for n in self.subject.notes.get(node, ())))
-        box.marked = self.subject.bold and node in self.subject.marked
         box.look = self.subject.looks.get(node) or (
             "dead" if attributes["cost"] == INF else "plain"
         )
         box.place = place_of(node, attributes, self.style)
-        self.scene.boxes.append(box)
-        self.boxes[node] = box
         return box
 
     def _facts(self, symbol: str, attributes: Attributes) -> list[str]:
@@ -182,14 +172,8 @@ class _Gates:
         label = [] if link.get("label") is None else self.scene.lettering.lines(link["label"])
         if link.get("weight", 0) not in (0, 1):
             label.append(f"link cost {figure(link['weight'])}")
-        count = as_number(link.get("count", 1))
-        number = len(self.scene.ways)
-        branch = Branch(
-            f"e{number}", head, label, count="" if count == 1 else TIMES + figure(count)
-        )
-        self.scene.ways.append(
-            Way(f"w{number}", gate, [branch], marked=gate.marked and head.marked)
-        )
+        branch = Branch(head, label, count_text(link.get("count", 1)))
+        self.scene.add_way(gate, [branch], gate.marked and head.marked)
 
 
 def _chance(p: object) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 from andor.drawing.lettering import Lettering
 from andor.drawing.reading import PARALLEL, TYPED
 from andor.drawing.subjects import Subject
-from andor.drawing.text import TIMES, Fact, figure, one_line
+from andor.drawing.text import Fact, count_text, figure, one_line
 from andor.model.attributes import Attributes, Node
 from andor.model.rules import RuleNode
 from andor.support.numbers import INF, add, as_number
@@ -96,8 +96,7 @@ class Labels:
         return [] if label is None else self._lettering.lines(label, _LABEL_WIDTH)
 
     def _count(self, link: Attributes) -> str:
-        count = link.get("count", 1)
-        return TIMES + figure(count) if self._subject.counts and count != 1 else ""
+        return count_text(link.get("count", 1)) if self._subject.counts else ""
 
 
 def _cost(word: str, cost: Any) -> Fact:

@@ -1,6 +1,6 @@
 """What the nodes of a picture are called."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from andor.drawing.reading import Entries
 from andor.drawing.scene import Style, users_node
@@ -35,3 +35,22 @@ def check_labels(entries: Entries, style: Style) -> None:
             raise ProblemError(
                 f"no node has the attribute labels={labels!r}{suggest(labels, known)}"
             )
+
+
+def told_apart(
+    names: Mapping[Node, list[str]], lines_of: Callable[[str], list[str]], style: Style
+) -> dict[Node, list[str]]:
+    """Return new lines for the nodes that print alike, such as 1 and "1": a repr, or a number."""
+    if style.get("labels") is not None:
+        return {}
+    alike: dict[tuple[str, ...], list[Node]] = {}
+    for node, name in names.items():
+        alike.setdefault(tuple(name), []).append(node)
+    renamed: dict[Node, list[str]] = {}
+    for lines, nodes in alike.items():
+        if len(nodes) > 1:
+            others = {node: lines_of(repr(node)) for node in nodes}
+            if len(set(map(tuple, others.values()))) < len(nodes):
+                others = {node: [*lines, f"({number})"] for number, node in enumerate(nodes, 1)}
+            renamed |= others
+    return renamed

@@ -9,7 +9,7 @@ from andor.drawing import looks
 from andor.drawing.charts import Chart, unrolled
 from andor.drawing.dot import users_box
 from andor.drawing.hanging import Hanging, Item, hang
-from andor.drawing.scene import Box, Branch, Scene, Way
+from andor.drawing.scene import Box, Branch, Scene
 from andor.drawing.text import TIMES, Fact, extent, markup
 
 _NAME_SIZE, _FOOT, _BETWEEN = 11, 10, 8
@@ -44,25 +44,21 @@ def _as_single_links(scene: Scene) -> tuple[Scene, dict[Box, list[str]]]:
     listed = attrs.evolve(scene, boxes=list(scene.boxes), ways=[])
     listed.legend = _LEGEND.format(scene.marked_means)
     needs: dict[Box, list[str]] = {}
-
-    def link(tail: Box, branch: Branch, marked: bool) -> None:
-        listed.ways.append(Way(branch.id, tail, [branch], marked=marked))
-
     for box, ways in scene.ways_by_tail().items():
         if len(ways) > 1:
             needs[box] = [Fact("one of:")]
         for way in ways:
             tail = box
             if len(ways) > 1 and way.is_fan:
-                listed.boxes.append(tail := Box(way.id, None, [], kind="price", marked=way.marked))
-                link(box, Branch(way.id, tail), way.marked)
+                tail = listed.add_box(None, [], "price", way.marked)
+                listed.add_way(box, [Branch(tail)], way.marked)
+            branches = [attrs.evolve(branch) for branch in way.branches]
             if way.is_fan:
                 needs[tail] = [*way.label, Fact("all of:")]
-            elif len(ways) == 1 and way.branches[0].label:  # the label is about making this box
-                needs[box] = [*way.branches[0].label, Fact("this:")]
-                way = attrs.evolve(way, branches=[attrs.evolve(way.branches[0], label=[])])
-            for branch in way.branches:
-                link(tail, branch, way.marked)
+            elif len(ways) == 1 and branches[0].label:  # the label is about making this box
+                needs[box], branches[0].label = [*branches[0].label, Fact("this:")], []
+            for branch in branches:
+                listed.add_way(tail, [branch], way.marked)
     return listed, needs
 
 

@@ -18,6 +18,7 @@ from andor.support.wording import quote, suggest
 
 # "old" is a link that has lost its back-pointer; "focus" is the node that the picture is about.
 Look: TypeAlias = Literal["plain", "open", "closed", "dead", "old", "focus", "hidden"]
+Kind: TypeAlias = Literal["or", "and", "price", "gap"]
 GraphvizAttributes: TypeAlias = Mapping[str, Any]
 
 
@@ -100,7 +101,7 @@ class Box:
     node: Node
     name: list[str]
     notes: list[str] = attrs.Factory(list)
-    kind: Literal["or", "and", "price", "gap"] = "or"
+    kind: Kind = "or"
     goal: bool = False
     look: Look = "plain"
     marked: bool = False
@@ -115,11 +116,11 @@ class Box:
 class Branch:
     """One arrow of a way. ``upward`` says that it closes a cycle."""
 
-    id: str
     head: Box
     label: list[str] = attrs.Factory(list)
-    upward: bool = False
     count: str = ""  # stands by the arrowhead, away from any cost
+    upward: bool = False
+    id: str = ""  # given when its way joins a scene
 
 
 @attrs.define(eq=False)
@@ -158,6 +159,20 @@ class Scene:
     legend: str | None = None  # in place of the usual one
     boxes_by_node: dict[Node, Box] = attrs.Factory(dict)
     ways_by_link: dict[tuple[Node, Node], Way] = attrs.Factory(dict)
+    _arrows: int = 0
+
+    def add_box(self, node: Node, name: list[str], kind: Kind = "or", marked: bool = False) -> Box:
+        """Make a box."""
+        self.boxes.append(Box(f"n{len(self.boxes)}", node, name, kind=kind, marked=marked))
+        return self.boxes[-1]
+
+    def add_way(self, tail: Box, branches: list[Branch], marked: bool) -> Way:
+        """Make a way out of a box."""
+        for branch in branches:
+            branch.id = f"e{self._arrows}"
+            self._arrows += 1
+        self.ways.append(Way(f"w{len(self.ways)}", tail, branches, marked=marked))
+        return self.ways[-1]
 
     def branches(self) -> Iterator[tuple[Way, Branch]]:
         """Yield every arrow with its way."""

@@ -1,13 +1,15 @@
 """What a picture is about, whatever its notation."""
 
-from collections.abc import Collection, Container, Iterable, Mapping
+from collections.abc import Collection, Container, Mapping
 from itertools import pairwise
 from typing import Any
 
 import attrs
 
+from andor.drawing.lettering import Lettering
+from andor.drawing.names import check_labels
 from andor.drawing.reading import Entries
-from andor.drawing.scene import Look
+from andor.drawing.scene import Look, Scene, Style
 from andor.drawing.text import plural
 from andor.model.attributes import Node
 
@@ -48,19 +50,32 @@ class Subject:
         """Whether nodes and links appear step by step, so that none may be merged."""
         return self.expansions is not None
 
+    def is_bold(self, node: Node, child: Node = None) -> bool:
+        """Say whether a node, or its link to ``child``, is drawn as marked."""
+        return self.bold and node in self.marked and (child is None or child in self.marked[node])
 
-def not_shown(nodes: Iterable[Node], shown: Container[Node], subject: Subject, what: str) -> str:
-    """Count the nodes that a picture leaves out, and those of them that are marked."""
-    every = list(nodes)
-    missing = [node for node in every if node not in shown]
-    if not missing:
-        return ""
-    if subject.cut_short:
-        return f"Not shown: at least {plural(len(missing), 'node')}"
-    marked = sum(node in subject.marked for node in missing) * subject.bold
-    return f"Not shown: {len(missing):,} of {len(every):,} {what}" + (
-        f", {marked:,} of them {subject.marked_means}" if marked else ""
-    )
+    def empty_scene(self, style: Style, legend: str | None = None) -> Scene:
+        """Return a scene with the caption, for a notation to fill."""
+        check_labels(self.entries, style)
+        return Scene(
+            style,
+            caption=self.caption,
+            marked_means=self.marked_means,
+            pointers=self.pointers,
+            lettering=Lettering(bool(style.get("math"))),
+            legend=legend,
+        )
+
+    def not_shown(self, nodes: Collection[Node], shown: Container[Node], what: str) -> str:
+        """Count the nodes that a picture leaves out, and those of them that are bold."""
+        missing = [node for node in nodes if node not in shown]
+        if not missing:
+            return ""
+        if self.cut_short:
+            return f"Not shown: at least {plural(len(missing), 'node')}"
+        bold = sum(node in self.marked for node in missing) if self.bold else 0
+        of_them = f", {bold:,} of them {self.marked_means}" if bold else ""
+        return f"Not shown: {len(missing):,} of {len(nodes):,} {what}{of_them}"
 
 
 def chain(path: list[Node]) -> dict[Node, list[Node]]:

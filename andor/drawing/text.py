@@ -110,6 +110,11 @@ def exact_figure(value: object) -> str:
     return f"{full} ≈ {brief[1:]}" if brief[0] == "≈" else f"{full} = {brief}"
 
 
+def count_text(count: object) -> str:
+    """Write how many of a part are needed; nothing for one."""
+    return "" if count == 1 else TIMES + figure(count)
+
+
 def ranking_note(g: Any, h: Any, f: Any, informed: bool) -> str:
     """Say how a path search ranks a node."""
     parts = [("g", g), ("h", h), ("f", f)] if informed else [("g", g)]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 
-from andor.drawing.names import name_of
+from andor.drawing.names import name_of, told_apart
 from andor.drawing.scene import Look, Style, users_node
 from andor.drawing.text import one_line
 from andor.model.attributes import Node
@@ -115,22 +115,15 @@ class Story:
         return self._names.get(users_node(node)) or str(node)
 
     def _name_all(self) -> None:
-        titles = {
-            users_node(node): name_of(node, attributes, self.style)
-            for node, (attributes, _) in self.entries.items()
-        }
-        names = {node: one_line(title, _LONGEST_NAME) for node, title in titles.items()}
-        alike: dict[str, list[Node]] = {}
-        for node, name in names.items() if self.style.get("labels") is None else ():
-            alike.setdefault(name, []).append(node)
-        for name, nodes in alike.items():
-            if len(nodes) > 1:
-                others = [one_line(repr(node), _LONGEST_NAME) for node in nodes]
-                if len(set(others)) < len(nodes):
-                    others = [f"{name} ({number + 1})" for number in range(len(nodes))]
-                for node, other in zip(nodes, others, strict=True):
-                    titles[node] = names[node] = other
-        self._titles, self._names = titles, names
+        def line(title: object) -> list[str]:
+            return [one_line(title, _LONGEST_NAME)]
+
+        for node, (attributes, _) in self.entries.items():
+            self._titles[users_node(node)] = name_of(node, attributes, self.style)
+        names = {node: line(title) for node, title in self._titles.items()}
+        renamed = told_apart(names, line, self.style)
+        self._names = {node: " ".join(name) for node, name in (names | renamed).items()}
+        self._titles |= {node: self._names[node] for node in renamed}
 
     def _listed(self, nodes: Collection[Node]) -> str:
         return some(nodes, MOST_NAMES, self.name)

@@ -1,6 +1,5 @@
 """From which step on an AND-OR search knew that a node has no solution."""
 
-
 from andor.model.attributes import Attributes, Node
 from andor.model.labeling import Labeling, label_listing
 from andor.model.listings import Listing, is_available, is_tip
