@@ -9,7 +9,7 @@ from andor.drawing.scene import Box, Scene
 from andor.drawing.text import TIMES, Fact, extent, lines_of, markup
 
 _CAPTION_WIDTH = 66
-_STEP_CAPTION = complex(490, 104)
+_STEP_CAPTION = 'FIXEDSIZE="TRUE" WIDTH="490" HEIGHT="104"'
 
 
 def add_caption(dot: graphviz.Digraph, scene: Scene, and_mark: str) -> None:
@@ -20,19 +20,17 @@ def add_caption(dot: graphviz.Digraph, scene: Scene, and_mark: str) -> None:
     def own(*texts: str) -> list[str]:
         return [line for text in texts if text for line in lines_of(lettering.mixed(text), *size)]
 
-    lines = own(legend_words(scene, and_mark)) if scene.style.get("legend") else []
-    lines += (
-        own(*scene.caption) if title is None else lettering.lines(title, *size) if title else []
-    )
+    lines = own(_legend_words(scene, and_mark)) if scene.style.get("legend") else []
+    if title is None:
+        lines += own(*scene.caption)
+    elif title:
+        lines += lettering.lines(title, *size)
     lines += own(*scene.remarks, scene.left_out)
     if not lines:
         return
-    room = f'WIDTH="{extent(lines, looks.LABEL_SIZE + 1).real + 16:.0f}"'
-    if scene.is_step:
-        room = (
-            f'FIXEDSIZE="TRUE" WIDTH="{_STEP_CAPTION.real:.0f}" HEIGHT="{_STEP_CAPTION.imag:.0f}"'
-        )
-    cell = f'<TD {room} VALIGN="TOP" CELLPADDING="8">{"<BR/>".join(map(markup, lines))}</TD>'
+    width = extent(lines, looks.LABEL_SIZE + 1).real + 16
+    room = _STEP_CAPTION if scene.is_step else f'WIDTH="{width:.0f}"'
+    cell = f'<TD {room} VALIGN="TOP" CELLPADDING="8">{markup(*lines)}</TD>'
     dot.graph_attr.setdefault("label", f'<<TABLE BORDER="0"><TR>{cell}</TR></TABLE>>')
 
 
@@ -63,7 +61,7 @@ def legend_boxes(scene: Scene) -> list[Box]:
     ]
 
 
-def legend_words(scene: Scene, and_mark: str) -> str:
+def _legend_words(scene: Scene, and_mark: str) -> str:
     """Explain the signs that the scene's lines carry."""
     if scene.legend is not None:
         return scene.legend

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterable
-from itertools import pairwise
 
 import graphviz
 
@@ -10,6 +9,7 @@ from andor.drawing import looks
 from andor.drawing.captions import add_caption
 from andor.drawing.coordinates import point_text
 from andor.drawing.dot import blank_dot, users_link
+from andor.drawing.geometry import straight
 from andor.drawing.hanging import Item
 from andor.drawing.looks import POINTS, Ink, as_strings
 from andor.drawing.scene import Box, Scene
@@ -47,7 +47,6 @@ class Chart:
     """Boxes and lines at fixed places, for the engine that moves nothing. y grows downwards."""
 
     def __init__(self, scene: Scene, items: list[Item]) -> None:
-        self._scene = scene
         self._ids = {item: f"n{number}" for number, item in enumerate(items[1:])}
         self.dot: graphviz.Digraph = blank_dot(scene.style, {"outputorder": "edgesfirst"})
         add_caption(self.dot, scene, "")
@@ -74,8 +73,3 @@ class Chart:
         spline = " ".join(point_text(point.conjugate()) for point in controls)
         line = {"dir": "none", "color": pen.colour, "penwidth": min(pen.width, 1.8), "pos": spline}
         self.dot.edge(self._ids[tail], self._ids[head], **as_strings(line | ink))
-
-
-def straight(points: list[complex]) -> list[complex]:
-    """Return the spline that runs straight from each point to the next."""
-    return [points[0], *(each for a, b in pairwise(points) if a != b for each in (a, b, b))]

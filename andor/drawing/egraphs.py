@@ -28,6 +28,7 @@ from andor.support.numbers import INF
 
 _ROOM = Room(nodes=45, links=90, around=24, tangle=60)
 _MOST_ARGUMENTS, _MOST_EQUALS, _FEW_LINES = 12, 3, 16
+_SPACED = 'BORDER="0" CELLSPACING="6" CELLPADDING="0"'
 _LEGEND = (
     "A dashed box is a class of equal operators. An operator's arguments leave it in their order."
 )
@@ -163,13 +164,11 @@ class EGraph:
         elif not operators:
             notes.append("…" if attributes.get("unexpanded") or self.subject.partial else "empty")
         if notes:
-            text = "<BR/>".join(map(markup, notes))
             width = extent(notes, looks.NOTE_SIZE).real
-            cells.append(f'<TD WIDTH="{width:.0f}">{_small(text)}</TD>')
+            cells.append(f'<TD WIDTH="{width:.0f}">{looks.small(*notes)}</TD>')
         rows = ["".join(cells)] if self.upright else cells
-        table = "".join(f"<TR>{row}</TR>" for row in rows)
         ink = {
-            "label": f'<<TABLE BORDER="0" CELLSPACING="6" CELLPADDING="0">{table}</TABLE>>',
+            "label": f"<{looks.table(rows, _SPACED)}>",
             "style": "rounded,dashed",
             "color": looks.GREY,
             "fontcolor": looks.TEXT,
@@ -183,7 +182,7 @@ class EGraph:
         name = self.scene.lettering.lines(operator.name)
         notes = [f"cost {figure(operator.cost)}"] * self.priced + operator.notes
         shown = operator.arguments
-        text = looks.table([*map(markup, name), *(_small(markup(note)) for note in notes)])[1:-1]
+        text = looks.column([*map(markup, name), *map(looks.small, notes)])
         width = max(extent(name, looks.NAME_SIZE).real, extent(notes, looks.NOTE_SIZE).real, 14)
         span = f'{"COLSPAN" if self.upright else "ROWSPAN"}="{max(len(shown), 1)}"'
         body = f'<TD {span} WIDTH="{width + 8:.0f}" CELLPADDING="3">{text}</TD>'
@@ -196,9 +195,8 @@ class EGraph:
             rows = ["".join([body, *ports[:1]][:: -1 if is_reversed else 1]), *ports[1:]]
         pen = looks.pen_of("plain", operator.marked, is_line=False)
         frame = f'BORDER="{1 + operator.marked}" COLOR="{pen.colour}" BGCOLOR="{pen.fill}"'
-        table = "".join(f"<TR>{row}</TR>" for row in rows if row)
-        tight = 'CELLBORDER="0" CELLSPACING="0" CELLPADDING="0"'
-        return f"<TD><TABLE {frame} {tight}>{table}</TABLE></TD>"
+        frame += ' CELLBORDER="0" CELLSPACING="0" CELLPADDING="0"'
+        return f"<TD>{looks.table(filter(None, rows), frame)}</TD>"
 
     def _add_arguments(self, box: Box, number: int, operator: _Operator) -> None:
         side = {"TB": "s", "BT": "n", "LR": "e", "RL": "w"}[rankdir(self.style)]
@@ -218,7 +216,3 @@ class EGraph:
 def _line(marked: bool) -> Ink:
     pen = looks.pen_of("plain", marked, is_line=True)
     return {"color": pen.colour, "penwidth": min(pen.width, 1.8), "weight": 1 + 3 * marked}
-
-
-def _small(text: str) -> str:
-    return f'<FONT POINT-SIZE="{looks.NOTE_SIZE}">{text}</FONT>'

@@ -1,15 +1,14 @@
 """A scene of gates in the symbols of a fault tree."""
 
-import cmath
 import math
-from itertools import pairwise
 
 import attrs
 import graphviz
 
 from andor.drawing import looks
-from andor.drawing.charts import Chart, straight, unrolled
+from andor.drawing.charts import Chart, unrolled
 from andor.drawing.dot import users_box
+from andor.drawing.geometry import circular, straight, stretched
 from andor.drawing.hanging import Hanging, Item, hang
 from andor.drawing.scene import Box, Scene
 from andor.drawing.text import extent, markup, plain_label
@@ -20,9 +19,7 @@ _WIDEST_IN_A_CIRCLE = 34
 
 
 def _circle(centre: complex, radius: float) -> list[complex]:
-    ends = [cmath.rect(radius, math.pi / 2 * quarter) for quarter in range(5)]
-    arcs = ((a + 0.5523j * a, b - 0.5523j * b, b) for a, b in pairwise(ends))
-    return [centre + point for point in (ends[0], *(each for arc in arcs for each in arc))]
+    return [centre + point for point in circular(radius, 0, math.tau)]
 
 
 @attrs.frozen
@@ -86,7 +83,7 @@ def _symbol_of(box: Box) -> _Symbol | None:
         return _SYMBOLS.get(box.symbol or "")
     text = box.symbol_text or box.symbol
     stretch = max((extent([text], looks.NOTE_SIZE).real + 12) / 30, 1)
-    splines = [[complex(p.real * stretch, p.imag) for p in spline] for spline in _OR.splines]
+    splines = [[stretched(point, stretch) for point in spline] for spline in _OR.splines]
     return attrs.evolve(_OR, splines=splines, text=text, text_at=16.5)
 
 
@@ -152,5 +149,5 @@ class _Drawn:
 
     def _write(self, chart: Chart, lines: list[str], centre: complex, part: str) -> None:
         ink = {"shape": "plaintext", "fontsize": looks.NOTE_SIZE, "fontcolor": looks.TEXT}
-        ink["label"] = looks.table(list(map(markup, lines)))
+        ink["label"] = f"<{looks.column(map(markup, lines))}>"
         chart.box(self.item, centre, extent(lines, looks.NOTE_SIZE), ink, part)

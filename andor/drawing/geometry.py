@@ -94,6 +94,24 @@ def sample(controls: list[complex]) -> list[complex]:
     return points
 
 
+def straight(points: list[complex]) -> list[complex]:
+    """Return the spline that runs straight from each point to the next."""
+    return [points[0], *(each for a, b in pairwise(points) if a != b for each in (a, b, b))]
+
+
+def circular(radius: float, first: float, sweep: float) -> list[complex]:
+    """Return the spline that sweeps round the origin, from the angle ``first`` on."""
+    pieces = max(math.ceil(sweep / (math.pi / 2)), 1)
+    handle = 4j / 3 * math.tan(sweep / pieces / 4)
+    ends = [cmath.rect(radius, first + sweep * piece / pieces) for piece in range(pieces + 1)]
+    return ends[:1] + [p for a, b in pairwise(ends) for p in (a + a * handle, b - b * handle, b)]
+
+
+def stretched(point: complex, factor: float) -> complex:
+    """Scale a point sideways."""
+    return complex(point.real * factor, point.imag)
+
+
 def fit_arc(
     page: Page, tail: Rectangle, lines: list[list[complex]], alone: bool, may_cross: Set[str]
 ) -> list[complex] | None:
@@ -109,7 +127,7 @@ def fit_arc(
     for stretch in (1.0, flat):
         # The last few points of a line belong to its arrowhead.
         near = [
-            [_stretched(p - tail.centre, 1 / stretch) for p in line[:-5][:reach]] for line in lines
+            [stretched(p - tail.centre, 1 / stretch) for p in line[:-5][:reach]] for line in lines
         ]
         if not all(near):
             return None
@@ -124,7 +142,7 @@ def fit_arc(
             sweep = math.tau - gap
             if sweep > math.radians(widest) or radius * sweep < least:
                 continue
-            arc = [tail.centre + _stretched(p, stretch) for p in _circle(radius, first, sweep)]
+            arc = [tail.centre + stretched(p, stretch) for p in circular(radius, first, sweep)]
             if all(page.is_free(Rectangle(point), 4, may_cross) for point in sample(arc)):
                 if radius * sweep >= _LEAST_ARC and radius * min(gaps)[0] >= 4:
                     return arc
@@ -136,23 +154,12 @@ def fit_arc(
     return short
 
 
-def _stretched(point: complex, factor: float) -> complex:
-    return complex(point.real * factor, point.imag)
-
-
 def _crossing(line: list[complex], farthest: list[float], radius: float) -> float:
     """Return the angle at which a line first leaves a circle round the origin."""
     at = bisect(farthest, radius)
     inside, outside = line[at - 1], line[at]
     share = (radius - abs(inside)) / (abs(outside) - abs(inside))
     return cmath.phase(inside + (outside - inside) * share)
-
-
-def _circle(radius: float, first: float, sweep: float) -> list[complex]:
-    pieces = max(math.ceil(sweep / (math.pi / 2)), 1)
-    handle = 4j / 3 * math.tan(sweep / pieces / 4)
-    ends = [cmath.rect(radius, first + sweep * piece / pieces) for piece in range(pieces + 1)]
-    return ends[:1] + [p for a, b in pairwise(ends) for p in (a + a * handle, b - b * handle, b)]
 
 
 def _beside(point: complex, direction: complex, size: complex, gap: float) -> Rectangle:

@@ -3,13 +3,13 @@
 Every meaning has a shape, a line weight or a word, so that colour only repeats it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import attrs
 
 from andor.drawing.scene import Box, Look, Scene, Way
-from andor.drawing.text import Fact, extent, markup, plain_label
+from andor.drawing.text import Fact, extent, markup, plain_label, stacked
 
 Ink: TypeAlias = dict[str, Any]
 
@@ -21,6 +21,7 @@ LABEL_SIZE = 11
 TEXT = "#1c2127"
 GREY = "#5f6b76"
 BLUE = "#0b5cad"
+TIGHT = 'BORDER="0" CELLSPACING="0" CELLPADDING="0"'
 
 
 @attrs.frozen
@@ -91,8 +92,7 @@ def text_size(box: Box, notes: list[str]) -> complex:
     name = extent(box.name, NOTE_SIZE if box.kind == "price" else NAME_SIZE)
     if box.board:
         name = complex(0.61 * NAME_SIZE * max(map(len, box.name)), name.imag)
-    below = extent(notes, NOTE_SIZE)
-    return complex(max(name.real, below.real), name.imag + below.imag)
+    return stacked(name, extent(notes, NOTE_SIZE))
 
 
 def box_paint(box: Box) -> Ink:
@@ -127,27 +127,32 @@ def junction_shape(lines: list[str]) -> Ink:
 def link_label(lines: Sequence[str], on_white: bool = False) -> str:
     """Return the user's words in italics, over the figures. On white, it may lie over lines."""
     has_words = not all(isinstance(line, Fact) for line in lines)
-    fact = f'<FONT POINT-SIZE="{NOTE_SIZE}">{{}}</FONT>' if has_words else "{}"
-    rows = [
-        fact.format(markup(line)) if isinstance(line, Fact) else f"<I>{markup(line)}</I>"
-        for line in lines
-    ]
-    return table(rows, 'BGCOLOR="white"' * on_white)
+    fact = small if has_words else markup
+    rows = [fact(line) if isinstance(line, Fact) else f"<I>{markup(line)}</I>" for line in lines]
+    ground = 'BGCOLOR="white"' if on_white else ""
+    return f"<{column(rows, ground)}>"
 
 
 def label_size(lines: list[str], font_size: float = LABEL_SIZE) -> complex:
     """Estimate the room that :func:`link_label` takes."""
     words = extent([line for line in lines if not isinstance(line, Fact)], font_size)
-    facts = extent(
-        [line for line in lines if isinstance(line, Fact)], NOTE_SIZE if words else font_size
-    )
-    return complex(max(words.real, facts.real), words.imag + facts.imag)
+    facts = [line for line in lines if isinstance(line, Fact)]
+    return stacked(words, extent(facts, NOTE_SIZE if words else font_size))
 
 
-def table(rows: list[str], attributes: str = "") -> str:
-    """Return rows of markup, one above the other, as a label."""
-    cells = "".join(f"<TR><TD>{row}</TD></TR>" for row in rows)
-    return f'<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0" {attributes}>{cells}</TABLE>>'
+def table(rows: Iterable[str], attributes: str = TIGHT) -> str:
+    """Return rows of cells as markup. Between < and >, it is a label."""
+    return f"<TABLE {attributes}>{''.join(f'<TR>{row}</TR>' for row in rows)}</TABLE>"
+
+
+def column(lines: Iterable[str], attributes: str = "") -> str:
+    """Return lines of markup as a table, one above the other."""
+    return table((f"<TD>{line}</TD>" for line in lines), f"{TIGHT} {attributes}")
+
+
+def small(*lines: str) -> str:
+    """Return text as markup in the size of a note."""
+    return f'<FONT POINT-SIZE="{NOTE_SIZE}">{markup(*lines)}</FONT>'
 
 
 def box_label(name: list[str], notes: list[str]) -> str:
@@ -158,7 +163,7 @@ def box_label(name: list[str], notes: list[str]) -> str:
     rows += [
         f'<FONT FACE="{FONT}" POINT-SIZE="{NOTE_SIZE}">{markup(line)}</FONT>' for line in notes
     ]
-    return table(rows)
+    return f"<{column(rows)}>"
 
 
 def as_strings(ink: Mapping[str, Any]) -> dict[str, str]:

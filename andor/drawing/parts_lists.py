@@ -82,18 +82,13 @@ def _measure(item: Item, needs: list[str], scene: Scene) -> looks.Ink:
     width = max(first.real + (facts.real + _BETWEEN) * bool(said), rest.real)
     item.size = complex(width + 10, first.imag + rest.imag + 5)
     item.waist, item.foot = min(item.size.imag / 2, 9), _FOOT
-
-    def small(text: str) -> str:
-        return f'<FONT POINT-SIZE="{looks.NOTE_SIZE}">{markup(text)}</FONT>'
-
-    row = "<TD>{}</TD>".format("<BR/>".join(map(markup, name)))
+    row = f"<TD>{markup(*name)}</TD>"
     if said:
-        row += f'<TD WIDTH="{_BETWEEN}"></TD><TD>{small(said)}</TD>'
-    rows = [row, *(f'<TD COLSPAN="3">{small(text)}</TD>' for text in seconds)]
-    cells = "".join(f"<TR>{each}</TR>" for each in rows)
+        row += f'<TD WIDTH="{_BETWEEN}"></TD><TD>{looks.small(said)}</TD>'
+    rows = [row, *(f'<TD COLSPAN="3">{looks.small(text)}</TD>' for text in seconds)]
     ink = looks.box_paint(attrs.evolve(box, marked=item.marked, goal=False))
-    ink |= {"label": f'<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0">{cells}</TABLE>>'}
-    ink |= {"fontsize": size, "penwidth": min(ink.get("penwidth", 1), 1.5)}
+    ink |= {"label": f"<{looks.table(rows)}>", "fontsize": size}
+    ink["penwidth"] = min(ink.get("penwidth", 1), 1.5)
     return ink | ({"shape": "plaintext"} if box.kind == "gap" else {}) | given
 
 

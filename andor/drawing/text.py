@@ -3,6 +3,7 @@
 import html
 import math
 import re
+from collections.abc import Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any
@@ -135,18 +136,24 @@ def plain_label(lines: list[str]) -> str:
     return label
 
 
-def markup(line: str) -> str:
-    """Return a line for Graphviz's HTML-like labels, which allow no empty text."""
-    return html.escape(line, quote=False).replace("\\", "\\\\") or " "
+def markup(*lines: str) -> str:
+    """Return lines for Graphviz's HTML-like labels, which allow no empty text."""
+    escaped = (html.escape(line, quote=False).replace("\\", "\\\\") or " " for line in lines)
+    return "<BR/>".join(escaped)
 
 
-def extent(lines: list[str], font_size: float) -> complex:
+def extent(lines: Sequence[str], font_size: float) -> complex:
     """Estimate the width and the height of text, in points.
 
     The widths are those of DejaVu Sans, a wide font that often stands in for Helvetica.
     """
     widest = max((sum(map(_advance, line)) for line in lines), default=0)
     return complex(widest, 1.2 * len(lines)) * font_size
+
+
+def stacked(upper: complex, lower: complex) -> complex:
+    """Return the size of one text above another."""
+    return complex(max(upper.real, lower.real), upper.imag + lower.imag)
 
 
 def _advance(letter: str) -> float:
