@@ -8,10 +8,10 @@ import graphviz
 
 from andor.drawing import looks
 from andor.drawing.captions import add_caption, legend_boxes
-from andor.drawing.coordinates import point_text
+from andor.drawing.coordinates import POINTS, in_inches, point_text
 from andor.drawing.dot import blank_dot, users_box, users_link
 from andor.drawing.geometry import Rectangle
-from andor.drawing.looks import POINTS, Ink, as_strings
+from andor.drawing.looks import Ink, as_strings
 from andor.drawing.places import places_in
 from andor.drawing.scene import Box, Branch, Scene, Way, rankdir
 from andor.drawing.text import Fact, extent, plain_label
@@ -35,6 +35,10 @@ class Plan:
     def has_junction(self, way: Way) -> bool:
         """Say whether a way's branches leave a node of its own."""
         return self.junctions and way.is_fan and way.tail.kind != "and"
+
+    def hub_of(self, way: Way) -> str:
+        """Name the node that a way's branches leave."""
+        return way.id if self.has_junction(way) else way.tail.id
 
 
 @attrs.define
@@ -127,8 +131,7 @@ def fixed_dot(scene: Scene, layout: Layout) -> graphviz.Digraph:
 
     def place(id: str, ink: Ink) -> None:
         if "peripheries" not in ink:  # the links end where the outline was laid out
-            size = layout.boxes[id].size / POINTS
-            ink = ink | {"width": f"{size.real:.3f}", "height": f"{size.imag:.3f}"}
+            ink = ink | in_inches(layout.boxes[id].size)
         dot.node(id, **as_strings(ink | {"pos": point_text(layout.boxes[id].centre), "class": id}))
 
     for box in scene.boxes:
@@ -173,26 +176,21 @@ def arc_id(way: Way) -> str:
     return f"arc_{way.id}"
 
 
-def hub_of(way: Way, plan: Plan) -> str:
-    """Name the node that a way's branches leave."""
-    return way.id if plan.has_junction(way) else way.tail.id
-
-
 def _start(scene: Scene, plan: Plan) -> graphviz.Digraph:
     style = scene.style
-    direction = rankdir(style)
+    sideways = rankdir(style) in ("LR", "RL")
     labelled = any(way.label or b.label or b.count for way, b in scene.branches())
     between_ranks = 0.6 if labelled or scene.fans() else 0.42
     between_ranks += 0.2 * any(b.count and b.label for _, b in scene.branches())
     between_ranks += 0.12 * any(len(b.label) > 1 for _, b in scene.branches())
     # The more links leave one node, the longer they need to come apart.
-    widest = max(Counter(hub_of(way, plan) for way, _ in scene.branches()).values(), default=0)
+    widest = max(Counter(plan.hub_of(way) for way, _ in scene.branches()).values(), default=0)
     between_ranks += 0.06 * min(max(widest - 3, 0), 16)
     between_ranks += 0.2 * (labelled and widest > 3)
-    between_ranks *= (1.5 if direction in ("LR", "RL") else 1) * (0.7 if plan.junctions else 1)
-    between_nodes = 0.14 if direction in ("LR", "RL") else 0.36 if labelled else 0.3
+    between_ranks *= (1.5 if sideways else 1) * (0.7 if plan.junctions else 1)
+    between_nodes = 0.14 if sideways else 0.36 if labelled else 0.3
     graph: Ink = {
-        "rankdir": direction,
+        "rankdir": rankdir(style),
         "ranksep": f"{between_ranks * plan.spacing:.2f}",
         "nodesep": f"{between_nodes * plan.spacing:.2f}",
     }
@@ -215,7 +213,7 @@ def _edges(scene: Scene, plan: Plan) -> Iterator[tuple[Way, Branch | None, str, 
     straighten = not scene.is_step and not scene.fans()  # a path, which reads best as one line
     stem = "forward" if plan.worded else "none"  # with no arc, only this tells it from a part
     for way in scene.ways:
-        hub = hub_of(way, plan)
+        hub = plan.hub_of(way)
         if hub == way.id:
             yield way, None, way.tail.id, hub, {"id": f"to_{hub}", "dir": stem, "weight": 2}
         for branch in way.branches:
@@ -256,14 +254,12 @@ def _sample(box: Box) -> Ink:
 
 def _add_legend(dot: graphviz.Digraph, scene: Scene, layout: Layout) -> None:
     """Put the samples in a row under the picture."""
-    boxes = layout.boxes.values()
-    bottom = min((box.centre.imag - box.size.imag / 2 for box in boxes), default=0)
-    left = min((box.centre.real - box.size.real / 2 for box in boxes), default=0)
-    right = max((box.centre.real + box.size.real / 2 for box in boxes), default=0)
+    bounds = [box.bounds() for box in layout.boxes.values()] or [(0, 0, 0, 0)]
+    lefts, bottoms, rights, _ = zip(*bounds, strict=True)
     samples = legend_boxes(scene)
     widths = [max(extent(box.name, looks.NOTE_SIZE).real, 20) + 30 for box in samples]
-    x = (left + right - sum(widths)) / 2
+    x = (min(lefts) + max(rights) - sum(widths)) / 2
     for box, width in zip(samples, widths, strict=True):
-        centre = complex(x + width / 2, min(bottom, 0) - 38)
+        centre = complex(x + width / 2, min(0, *bottoms) - 38)
         dot.node(box.id, **as_strings(_sample(box) | {"pos": point_text(centre)}))
         x += width

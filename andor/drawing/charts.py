@@ -7,11 +7,11 @@ import graphviz
 
 from andor.drawing import looks
 from andor.drawing.captions import add_caption
-from andor.drawing.coordinates import point_text
+from andor.drawing.coordinates import in_inches, point_text, spline_text
 from andor.drawing.dot import blank_dot, users_link
 from andor.drawing.geometry import straight
 from andor.drawing.hanging import Item
-from andor.drawing.looks import POINTS, Ink, as_strings
+from andor.drawing.looks import Ink, as_strings
 from andor.drawing.scene import Box, Scene
 
 
@@ -58,9 +58,8 @@ class Chart:
     def box(self, item: Item, centre: complex, size: complex, ink: Ink, part: str = "") -> None:
         """Put down an item's own box, or another ``part`` of it."""
         id = part + self._ids[item]
-        fixed = {"width": f"{size.real / POINTS:.3f}", "height": f"{size.imag / POINTS:.3f}"}
-        fixed |= {"pos": point_text(centre.conjugate()), "class": id, "margin": "0"}
-        self.dot.node(id, **as_strings(fixed | {"fixedsize": "shape"} | ink))
+        fixed = {"pos": point_text(centre.conjugate()), "class": id, "margin": 0}
+        self.dot.node(id, **as_strings(in_inches(size) | fixed | {"fixedsize": "shape"} | ink))
 
     def symbol(self, item: Item, controls: Iterable[complex], name: str) -> None:
         """Draw a spline that belongs to an item."""
@@ -70,6 +69,6 @@ class Chart:
         self, tail: Item, head: Item, controls: Iterable[complex], marked: bool, ink: Ink
     ) -> None:
         pen = looks.pen_of("plain", marked, is_line=False)
-        spline = " ".join(point_text(point.conjugate()) for point in controls)
+        spline = spline_text(point.conjugate() for point in controls)
         line = {"dir": "none", "color": pen.colour, "penwidth": min(pen.width, 1.8), "pos": spline}
         self.dot.edge(self._ids[tail], self._ids[head], **as_strings(line | ink))

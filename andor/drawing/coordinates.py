@@ -1,11 +1,32 @@
-"""Points and splines in Graphviz's notation. Here a point is a complex number."""
+"""Points, boxes and splines in Graphviz's notation. Here a point is a complex number."""
 
-from andor.drawing.geometry import sample
+from collections.abc import Iterable
+from typing import Any
+
+from andor.drawing.geometry import Rectangle, sample
+
+POINTS = 72  # to the inch
 
 
 def point_text(point: complex) -> str:
     """Write a point for Graphviz."""
     return f"{point.real:.2f},{point.imag:.2f}"
+
+
+def spline_text(controls: Iterable[complex]) -> str:
+    """Write a spline for Graphviz."""
+    return " ".join(map(point_text, controls))
+
+
+def in_inches(size: complex) -> dict[str, str]:
+    """Return a size as a node's attributes."""
+    return {"width": f"{size.real / POINTS:.3f}", "height": f"{size.imag / POINTS:.3f}"}
+
+
+def read_box(node: Any) -> Rectangle:
+    """Return the place of a node in Graphviz's JSON."""
+    size = complex(float(node["width"]), float(node["height"]))
+    return Rectangle(read_point(node["pos"]), size * POINTS)
 
 
 def read_point(text: str) -> complex:

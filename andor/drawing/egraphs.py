@@ -1,6 +1,5 @@
 """A subject as an e-graph: each class is a dashed box of operators, which point at classes."""
 
-import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import islice
@@ -16,7 +15,7 @@ from andor.drawing.dot import blank_dot, users_box, users_link
 from andor.drawing.excerpts import Room, excerpt_of
 from andor.drawing.looks import Ink, as_strings
 from andor.drawing.names import name_of
-from andor.drawing.renderer import run_graphviz
+from andor.drawing.renderer import graphviz_json
 from andor.drawing.routes import routes_in
 from andor.drawing.scene import Box, Style, rankdir
 from andor.drawing.subjects import Subject
@@ -92,7 +91,7 @@ class EGraph:
     def laid_out(self, budget: Budget) -> tuple[graphviz.Digraph, complex]:
         """Return the finished picture and its size."""
         dot = self.dot()
-        found = json.loads(run_graphviz(dot.source, "json0", dot.engine, budget), strict=False)
+        found = graphviz_json(dot.source, "json0", dot.engine, budget)
         places = {node["name"]: node["pos"] for node in found.get("objects", ())}
         places |= {edge["id"]: edge["pos"] for edge in found.get("edges", ()) if "pos" in edge}
         if dot.engine == "dot":

@@ -1,4 +1,4 @@
-"""Choosing a notation and a layout for a subject, such that it can be read on a page."""
+"""Choosing a notation and a layout for a thing, such that it can be read on a page."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -16,8 +16,11 @@ from andor.drawing.gates import gate_scene, with_words
 from andor.drawing.hanging import page_scale
 from andor.drawing.layout import lay_out
 from andor.drawing.parts_lists import is_tree_like, parts_list
+from andor.drawing.replay import Replay
 from andor.drawing.scene import Scene, Style, rankdir
 from andor.drawing.subjects import Subject
+from andor.drawing.things import subject_of
+from andor.results.trace import BaseStep, PathStep, Trace
 from andor.support.errors import ProblemError
 from andor.support.limits import Budget
 from andor.support.numbers import INF
@@ -39,8 +42,11 @@ class Figure:
     scene: Scene
 
 
-def plain_figure(subject: Subject, style: Style) -> graphviz.Digraph:
-    """Return a subject as a graph that any Graphviz lays out by itself."""
+def plain_figure(thing: object, style: Style) -> graphviz.Digraph:
+    """Return a thing as a graph that any Graphviz lays out by itself."""
+    if (step := _scene_of_step(thing, style)) is not None:
+        return plain_dot(step)
+    subject = subject_of(thing, style)
     notation = _notation(subject, style)
     if notation == "egraph":
         return EGraph(subject, style).dot()
@@ -51,13 +57,31 @@ def plain_figure(subject: Subject, style: Style) -> graphviz.Digraph:
     return plain_dot(attrs.evolve(scene, style=style | _TO_THE_RIGHT) if is_broad else scene)
 
 
-def figure_of(subject: Subject, style: Style, budget: Budget) -> Figure:
-    """Return a subject's picture."""
+def figure_of(thing: object, style: Style, budget: Budget) -> Figure:
+    """Return a thing's picture."""
+    if (step := _scene_of_step(thing, style)) is not None:
+        return laid_out(step, budget)
+    subject = subject_of(thing, style)
     notation = _notation(subject, style)
     if notation == "egraph":
         return _either_way(style, lambda chosen: _egraph(subject, chosen, budget))
     if notation == "gates":
         return _gates(subject, style, budget)
+    return _arcs_or_list(subject, style, budget)
+
+
+def _scene_of_step(thing: object, style: Style) -> Scene | None:
+    """Return the scene of a step, or of how a run ended. It is laid out with the whole run."""
+    if isinstance(thing, Trace):
+        replay = Replay(thing, style)
+        return replay.still(len(replay.frames) - 1)
+    # Seen from on_step, an AND-OR search has not yet listed what it explored.
+    if isinstance(thing, PathStep) or (isinstance(thing, BaseStep) and thing.trace.explored()):
+        return Replay(thing.trace, style).still(thing.index)
+    return None
+
+
+def _arcs_or_list(subject: Subject, style: Style, budget: Budget) -> Figure:
     scene = compose(subject, style)
     if not _is_free(style):
         return laid_out(scene, budget)

@@ -43,7 +43,7 @@ class Labels:
         notes = [f"{'cost' if is_goal else 'own cost'} {figure(own)}"] if own else []
         if subject.growing:
             return notes
-        h = subject.h.get(node, attributes.get("h") if subject.estimates else None)
+        h = subject.h.get(node, attributes.get("h") if subject.own_h else None)
         estimate = [] if is_goal or as_number(h) is None else [f"h = {figure(h)}"]
         name, value = subject.value_name, subject.values.get(node)
         if name == "g":

@@ -5,7 +5,6 @@ one finds none, the plan gives way for the whole figure (more space, a node for 
 AND, Graphviz's own label), and the scene is laid out again.
 """
 
-import json
 from collections import Counter, defaultdict
 from functools import lru_cache, partial
 from typing import Any
@@ -19,10 +18,9 @@ from andor.drawing.arcs import (
     arc_id,
     cautious_plan,
     count_id,
-    hub_of,
     layout_dot,
 )
-from andor.drawing.coordinates import point_text, read_point, read_spline
+from andor.drawing.coordinates import read_box, read_point, read_spline, spline_text
 from andor.drawing.geometry import (
     MIDDLE,
     Page,
@@ -36,7 +34,7 @@ from andor.drawing.geometry import (
     near_the_end,
     sample,
 )
-from andor.drawing.renderer import run_graphviz
+from andor.drawing.renderer import graphviz_json
 from andor.drawing.scene import Branch, Scene, Way
 from andor.drawing.text import Fact
 from andor.support.limits import Budget
@@ -112,8 +110,7 @@ class _Request:
 
 @lru_cache(maxsize=_MOST_ATTEMPTS + 1)  # the steps of one run ask for the same layouts
 def _positions(request: _Request) -> Any:
-    found = run_graphviz(request.source, "json0", request.engine, request.budget)
-    return json.loads(found, strict=False)
+    return graphviz_json(request.source, "json0", request.engine, request.budget)
 
 
 class _Attempt:
@@ -146,8 +143,7 @@ class _Attempt:
         layout, page = self.layout, self.page
         layout.size = read_point(found.get("bb", "0,0"))
         for node in found.get("objects", ()):
-            size = complex(float(node["width"]), float(node["height"])) * 72
-            layout.boxes[node["name"]] = Rectangle(read_point(node["pos"]), size)
+            layout.boxes[node["name"]] = read_box(node)
             page.add(layout.boxes[node["name"]], node["name"])
         for edge in found.get("edges", ()):
             id, branch = edge["id"], self.branches.get(edge["id"])
@@ -167,7 +163,7 @@ class _Attempt:
                     self.reserved[id] = Rectangle(read_point(edge["lp"]), self.sizes[id])
 
     def _add_arc(self, way: Way) -> list[complex] | None:
-        hub = hub_of(way, self.layout.plan)
+        hub = self.layout.plan.hub_of(way)
         alone = hub == way.id or self.options[way.tail] == 1
         members = {branch.id: self.lines[branch.id] for branch in way.branches}
         fit = partial(fit_arc, self.page, self.layout.boxes[hub], list(members.values()), alone)
@@ -178,7 +174,7 @@ class _Attempt:
         if arc is None:
             self.no_arc.add(way.id)
         else:
-            self.layout.lines[arc_id(way)] = " ".join(map(point_text, arc))
+            self.layout.lines[arc_id(way)] = spline_text(arc)
             self.page.add_line(sample(arc), arc_id(way))
         return arc
 

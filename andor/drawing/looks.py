@@ -8,12 +8,12 @@ from typing import Any, TypeAlias
 
 import attrs
 
+from andor.drawing.coordinates import POINTS
 from andor.drawing.scene import Box, Look, Scene, Way
 from andor.drawing.text import Fact, extent, markup, plain_label, stacked
 
 Ink: TypeAlias = dict[str, Any]
 
-POINTS = 72  # to the inch
 FONT = "Helvetica,Arial,sans-serif"
 NAME_SIZE = 13
 NOTE_SIZE = 10

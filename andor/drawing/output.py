@@ -5,24 +5,21 @@ import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeAlias, Unpack, overload
+from typing import TypeAlias, Unpack, overload
 
 import attrs
 import graphviz
 
-from andor.drawing.arcs import plain_dot
 from andor.drawing.figures import Figure, figure_of, laid_out, plain_figure
-from andor.drawing.renderer import TIME_LIMIT, MissingRendererError, run_graphviz
-from andor.drawing.replay import replay_of
-from andor.drawing.scene import Scene, Style, check_style
+from andor.drawing.renderer import TIME_LIMIT, MissingRendererError, graphviz_json, run_graphviz
+from andor.drawing.replay import Replay
+from andor.drawing.scene import Style, check_style
 from andor.drawing.stepper import stepper_page
-from andor.drawing.subjects import Subject
 from andor.drawing.svg import centred
-from andor.drawing.things import subject_of
 from andor.drawing.tikz import tikz_of, without_backslashes
 from andor.results.plans import Plan
 from andor.results.result import Result
-from andor.results.trace import BaseStep, Step, Trace
+from andor.results.trace import Step, Trace
 from andor.support.errors import ProblemError
 from andor.support.limits import Budget
 from andor.support.wording import quote, suggest
@@ -42,18 +39,11 @@ class Picture:
     text: str
     is_page: bool = False
 
-    def _repr_svg_(self) -> str | None:
-        return None if self.is_page else self.text
-
-    def _repr_html_(self) -> str | None:
-        if not self.is_page:
-            return None
-        frame = 'sandbox="allow-scripts" style="width:100%;height:620px;border:1px solid #d5dae0"'
-        return f'<iframe {frame} srcdoc="{html.escape(self.text)}"></iframe>'
-
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        page = self._repr_html_()
-        return {"image/svg+xml": self.text} if page is None else {"text/html": page}
+        if not self.is_page:
+            return {"image/svg+xml": self.text}
+        frame = 'sandbox="allow-scripts" style="width:100%;height:620px;border:1px solid #d5dae0"'
+        return {"text/html": f'<iframe {frame} srcdoc="{html.escape(self.text)}"></iframe>'}
 
     def __str__(self) -> str:
         return self.text
@@ -77,7 +67,7 @@ def to_graphviz(thing: object, **style: Unpack[Style]) -> graphviz.Digraph:
     check_style(style)
     _check_math(style, "dot")
     thing, style = _as_drawn(thing, style)
-    return thing if isinstance(thing, graphviz.Digraph) else _plain(thing, style)
+    return thing if isinstance(thing, graphviz.Digraph) else plain_figure(thing, style)
 
 
 @overload
@@ -155,29 +145,6 @@ def _as_drawn(thing: object, style: Style) -> tuple[object, Style]:
     return thing.as_graph(), own | style
 
 
-def _still(thing: object, style: Style) -> Scene | Subject:
-    """Return the scene of a step, which is laid out with its run; else what there is to see."""
-    if isinstance(thing, BaseStep) and not thing.trace.explored():
-        thing = thing.base  # seen from on_step, before the run has listed what it explored
-    if isinstance(thing, Step):
-        return replay_of(thing.trace, _for_steps(style)).still(thing.index)
-    if isinstance(thing, Trace):
-        replay = replay_of(thing, _for_steps(style))
-        return replay.still(len(replay.frames) - 1)
-    return subject_of(thing, style)
-
-
-def _for_steps(style: Style) -> Style:
-    if style.get("notation") not in (None, "arcs"):
-        raise ProblemError("the steps of a search are drawn with arcs; leave notation out")
-    return style
-
-
-def _plain(thing: object, style: Style) -> graphviz.Digraph:
-    seen = _still(thing, style)
-    return plain_dot(seen) if isinstance(seen, Scene) else plain_figure(seen, style)
-
-
 def _check_math(style: Style, format: str) -> None:
     if style.get("math") and format != "tex":
         raise ProblemError("math=True needs LaTeX to set the labels; draw to a .tex file")
@@ -185,31 +152,26 @@ def _check_math(style: Style, format: str) -> None:
 
 def _content(thing: object, format: str, style: Style, budget: Budget) -> bytes:
     _check_math(style, format)
-    is_dot = isinstance(thing, (graphviz.Digraph, graphviz.Graph, graphviz.Source))
-    dot: Any = thing
+    if format == "html":
+        return _page(thing, style, budget)
+    if isinstance(thing, (graphviz.Digraph, graphviz.Graph, graphviz.Source)):
+        return _render(thing.source, format, style.get("engine") or thing.engine, budget)
     if format == "dot":
-        return str((dot if is_dot else _plain(thing, style)).source).encode()
-    if is_dot and format != "html":
-        return _render(dot.source, format, style.get("engine") or dot.engine, budget)
-    if format != "html":
-        seen = _still(thing, style)
-        if isinstance(seen, Scene):
-            return _image(seen, format, budget)
-        return _finish(figure_of(seen, style, budget), format, budget)
+        return str(plain_figure(thing, style).source).encode()
+    return _finish(figure_of(thing, style, budget), format, budget)
+
+
+def _page(thing: object, style: Style, budget: Budget) -> bytes:
     trace = thing.trace if isinstance(thing, (Result, Step)) else thing
     if not isinstance(trace, Trace):
         raise ProblemError(
             "an .html page steps through a trace; search with trace=True, and draw result.trace"
         )
-    replay = replay_of(trace, _for_steps(style))
-    stage = attrs.evolve(
+    replay = Replay(trace, style)
+    bare = attrs.evolve(
         replay.scene, style=style | {"title": "", "legend": False}, left_out="", is_step=False
     )
-    return stepper_page(replay, _image(stage, "svg", budget).decode()).encode()
-
-
-def _image(scene: Scene, format: str, budget: Budget) -> bytes:
-    return _finish(laid_out(scene, budget), format, budget)
+    return stepper_page(replay, _finish(laid_out(bare, budget), "svg", budget).decode()).encode()
 
 
 def _finish(figure: Figure, format: str, budget: Budget) -> bytes:
@@ -227,7 +189,9 @@ def _finish(figure: Figure, format: str, budget: Budget) -> bytes:
 def _render(
     source: str, format: str, engine: str, budget: Budget, latex: Mapping[str, str] | None = None
 ) -> bytes:
+    if format == "dot":
+        return source.encode()
     if format != "tex":
         return run_graphviz(source, format, engine, budget)
-    drawing = run_graphviz(without_backslashes(source), "json", engine, budget)
-    return tikz_of(json.loads(drawing, strict=False), latex or {}).encode()
+    drawing = graphviz_json(without_backslashes(source), "json", engine, budget)
+    return tikz_of(drawing, latex or {}).encode()

@@ -3,11 +3,13 @@
 Graphviz runs in a process of its own, where a time limit and Ctrl-C can reach it.
 """
 
+import json
 import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 from andor.support.errors import LimitError, ProblemError
 from andor.support.limits import Budget
@@ -68,3 +70,8 @@ def run_graphviz(source: str, format: str, engine: str, budget: Budget) -> bytes
         cause = printable(next(errors, f"it ended with status {done.returncode}"))
         raise ProblemError(f"Graphviz could not draw the picture: {cause}")
     return done.stdout
+
+
+def graphviz_json(source: str, format: str, engine: str, budget: Budget) -> Any:
+    """Return the places that Graphviz finds ("json0"), or also its drawing operations ("json")."""
+    return json.loads(run_graphviz(source, format, engine, budget), strict=False)

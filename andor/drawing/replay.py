@@ -15,6 +15,7 @@ from andor.drawing.text import extent
 from andor.model.listings import Listing
 from andor.results.trace import BaseStep, Trace
 from andor.support.errors import ProblemError
+from andor.support.walks import children_first
 
 _ROOM = Room(250, 350, 250, 350)
 
@@ -22,12 +23,20 @@ _ROOM = Room(250, 350, 250, 350)
 class Replay:
     """The scene holds all that the run will generate, so one layout serves every step."""
 
-    def __init__(self, story: Story) -> None:
+    def __init__(self, trace: Trace, style: Style) -> None:
+        if style.get("notation") not in (None, "arcs"):
+            raise ProblemError("the steps of a search are drawn with arcs; leave notation out")
+        if not trace and trace.outcome is None:
+            raise ProblemError(
+                f"this run of {trace.algorithm} made no step, so there is none to draw"
+            )
+        has_bases = bool(trace) and isinstance(trace[0], BaseStep)
+        story: Story = (BaseStory if has_bases else PathStory)(trace, style)
         self.story, self.frames = story, story.frames
-        subject = Subject(story.entries, story.start, marked=story.marked)
-        subject.expansions = story.expansions
-        self.scene = self._stage(subject, story.style)
-        self.parts = parts_of(self.scene)
+        whole = Subject(story.entries, story.start, marked=story.marked)
+        whole.expansions = story.expansions
+        self.scene = self._stage(whole, style)
+        self.parts = _parts_of(self.scene)
         notes: dict[Part, set[str]] = {part: set() for part in self.parts.values()}
         for frame in self.frames:
             for part, state in [*frame.changes.items(), *frame.effects.items()]:
@@ -43,10 +52,12 @@ class Replay:
         frame, states, scene = self.frames[index], self.story.states_at(index), self.scene
         if frame.centre not in scene.boxes_by_node:
             scene, states = self._close_up(frame), states | frame.effects
-        marked = _marked(frame.marked_from, states)
-        parts = parts_of(scene)
+        marked: set[Part] = set()
+        if frame.marked_from is not None:
+            marked.update(children_first(frame.marked_from, lambda p: _state(p, states).leads_to))
+        parts = _parts_of(scene)
         for box in scene.boxes:
-            state = state_of(parts[box.id], states)
+            state = _state(parts[box.id], states)
             is_focus = frame.is_selection and parts[box.id] == frame.centre
             box.look, box.marked = "focus" if is_focus else state.look, parts[box.id] in marked
             notes = box.notes if box.room is None else box.room[:-1]
@@ -54,7 +65,7 @@ class Replay:
             if state.look == "hidden" and box.room is not None:
                 box.notes = box.room  # it still takes its place on the page
         for way in scene.ways:
-            way.look, way.marked = state_of(parts[way.id], states).look, parts[way.id] in marked
+            way.look, way.marked = _state(parts[way.id], states).look, parts[way.id] in marked
         steps = len(self.story.trace)
         scene.caption = [f"Step {index + 1} of {steps}. " * (index < steps) + frame.sentence]
         return scene
@@ -92,15 +103,7 @@ class Replay:
         return scene
 
 
-def replay_of(trace: Trace, style: Style) -> Replay:
-    """Turn a trace into frames."""
-    if not trace and trace.outcome is None:
-        raise ProblemError(f"this run of {trace.algorithm} made no step, so there is none to draw")
-    has_bases = bool(trace) and isinstance(trace[0], BaseStep)
-    return Replay((BaseStory if has_bases else PathStory)(trace, style))
-
-
-def parts_of(scene: Scene) -> dict[str, Part]:
+def _parts_of(scene: Scene) -> dict[str, Part]:
     """Return the node or link of the story that each box and way of a scene goes by."""
     parts: dict[str, Part] = {box.id: box.node for box in scene.boxes}
     for (tail, head), way in reversed(scene.ways_by_link.items()):
@@ -112,16 +115,7 @@ def parts_of(scene: Scene) -> dict[str, Part]:
     return parts
 
 
-def state_of(part: Part, states: Mapping[Part, State]) -> State:
+def _state(part: Part, states: Mapping[Part, State]) -> State:
     """Return a part's state. What stands in for others is always shown."""
     is_stand_in = isinstance(part.head if isinstance(part, Link) else part, More)
     return State("old") if is_stand_in else states.get(part, State())
-
-
-def _marked(first: Part, states: Mapping[Part, State]) -> set[Part]:
-    marked, todo = set(), [] if first is None else [first]
-    while todo:
-        if (part := todo.pop()) not in marked:
-            marked.add(part)
-            todo += state_of(part, states).leads_to
-    return marked

@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from andor.drawing.coordinates import point_text, read_point, read_spline
+from andor.drawing.coordinates import point_text, read_box, read_spline, spline_text
 from andor.drawing.geometry import Rectangle
 
 _TURNS = {"TB": -1, "BT": 1, "LR": 1j, "RL": -1j}
@@ -36,10 +36,10 @@ def routes_in(found: Any, direction: str) -> dict[str, str]:
     """Return the spline of each edge in a layout by dot, by the edge's id."""
     turn = _TURNS[direction]
     boxes = []
-    for node in found.get("objects", ()):
-        centre, size = read_point(node["pos"]) * turn, [float(node["width"]), float(node["height"])]
-        centre = complex(centre.real, round(centre.imag))
-        boxes.append(Rectangle(centre, complex(*size[:: -1 if turn.imag else 1]) * 72))
+    for box in map(read_box, found.get("objects", ())):
+        centre = box.centre * turn
+        size = complex(box.size.imag, box.size.real) if turn.imag else box.size
+        boxes.append(Rectangle(complex(centre.real, round(centre.imag)), size))
     depths: defaultdict[float, float] = defaultdict(float)  # half the height of each level
     for box in boxes:
         depths[box.centre.imag] = max(depths[box.centre.imag], box.size.imag / 2)
@@ -110,6 +110,4 @@ def _spline(line: _Line, depths: dict[float, float], turn: complex) -> str:
         go(complex(x, level + sign * depths[level]))
     tip = complex(line.end, line.head.centre.imag - sign * line.head.size.imag / 2)
     bend(tip - sign * _ARROW * 1j, sign if stops else 1, sign)
-    return " ".join(
-        [f"e,{point_text(tip / turn)}", *(point_text(each / turn) for each in controls)]
-    )
+    return f"e,{point_text(tip / turn)} {spline_text(each / turn for each in controls)}"

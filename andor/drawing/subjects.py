@@ -19,7 +19,7 @@ class Subject:
     """A graph and what a picture says about it.
 
     ``marked`` gives the children of each marked node. ``values`` are shown as costs, and
-    ``revised`` as estimates. ``h`` is what a search went by; ``estimates`` says whether the nodes'
+    ``revised`` as estimates. ``h`` is what a search went by; ``own_h`` says whether the nodes'
     own h may be shown too.
     """
 
@@ -37,7 +37,7 @@ class Subject:
     marked_means: str = "in the solution"
     bold: bool = True  # False: ``marked`` only says what must not be left out
     counts: bool = True
-    estimates: bool = True
+    own_h: bool = True
     directed: bool = True
     pointers: bool = False  # the links are back-pointers
     expansions: list[Node] | None = None  # in order, if the graph is the stage of a whole run

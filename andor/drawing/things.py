@@ -1,7 +1,6 @@
 """What there is to see in each thing that can be drawn."""
 
 from collections import ChainMap
-from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -27,10 +26,12 @@ from andor.model.views.forms import Snapshot
 from andor.results.bases import Base
 from andor.results.explanations import Explanation
 from andor.results.result import Result
+from andor.results.trace import BaseStep
 from andor.results.trees import TraversalTree
 from andor.results.verdicts import Verdict
 from andor.support.errors import ProblemError
 from andor.support.numbers import add
+from andor.support.walks import children_first
 from andor.support.wording import quote
 
 _MOST_LISTED = 1000
@@ -42,6 +43,8 @@ _TREE_LOOKS: dict[str, Look] = {"open": "open", "closed": "closed", "dropped": "
 def subject_of(thing: object, style: Style) -> Subject:
     """Decide what to show of a graph, problem, result, base, tree, explanation or verdict."""
     status = style.get("status")
+    if isinstance(thing, BaseStep):  # of a run that is not over
+        thing = thing.base
     if isinstance(thing, Result):
         subject = _result(thing, style)
         status = thing.status == "unsolvable" and not subject.pointers if status is None else status
@@ -112,46 +115,57 @@ class _Overlay(ChainMap[Node, Any]):
 
 def _result(result: Result, style: Style) -> Subject:
     show = style.get("show")
-    headline = _headline(result, style.get("notation") or result.presentation.get("notation"))
-    if show == "tree" or (show is None and not result.solved and result.tree):
-        if result.tree is None:
-            result.pointer_path(result.start)  # raises the error that says which runs have a tree
-        subject = _tree(result.tree)
-        subject.caption.insert(0, headline)
-        if isinstance(style.get("labels"), str) or isinstance(style.get("pos"), str):
-            subject.entries = _with_attributes(subject.entries, result.findings.explored())
-        subject.end = result.tree.graph.get("end") if result.tree and result.solved else None
-        return subject
+    as_tree = show == "tree" or (show is None and not result.solved and result.tree)
+    subject = _result_as_tree(result, style) if as_tree else _result_as_graph(result, style)
+    notation = style.get("notation") or result.presentation.get("notation")
+    subject.caption.insert(0, _headline(result, notation))
+    return subject
+
+
+def _result_as_tree(result: Result, style: Style) -> Subject:
+    if result.tree is None:
+        result.pointer_path(result.start)  # raises the error that says which runs have a tree
+    subject = _tree(result.tree)
+    if isinstance(style.get("labels"), str) or isinstance(style.get("pos"), str):
+        subject.entries = _with_attributes(subject.entries, result.findings.explored())
+    subject.end = result.tree.graph.get("end") if result.tree and result.solved else None
+    return subject
+
+
+def _result_as_graph(result: Result, style: Style) -> Subject:
+    show, explored = style.get("show"), result.findings.explored
     alone = show == "solution" or style.get("within") is not None
-    measure = measure_of(result.measure)
-    vast = show is None and not alone and result.solved and result.stats.generated > _MOST_EXPLORED
-    has_part = result.solved or (result.status == "stopped" and result.base is not None)
-    around = None if has_part and (alone or vast) else result.findings.explored()
-    if result.solved:
-        solution = result.findings.solution() or {}
-        subject = _marking(solution, result.start, style, around)
-        kinds = {attributes["kind"] for attributes, _ in (around or solution).values()}
-        if kinds == {"or"} and measure.is_numeric and measure.is_recursive and result.path:
-            subject.values, subject.value_name = _costs_so_far(result.path, solution), "g"
-            subject.marked_means = "on the path"
-        else:
-            subject.values = result.values
-        if vast:
-            subject.caption = [
-                f"Shown without the rest of the {result.stats.generated:,} nodes generated"
-            ]
+    generated = result.stats.generated
+    if result.solved and show is None and not alone and generated > _MOST_EXPLORED:
+        subject = _solution(result, style, None)
+        subject.caption = [f"Shown without the rest of the {generated:,} nodes generated"]
+    elif result.solved:
+        subject = _solution(result, style, None if alone else explored())
     elif result.status == "stopped" and result.base is not None:
-        subject = _base(result.base, style, around)
+        subject = _base(result.base, style, None if alone else explored())
     else:
-        subject = Subject(around or {}, result.start if result.start in (around or {}) else None)
-    subject.caption.insert(0, headline)
-    subject.counts = measure.quantity is not None
+        listing = explored()
+        subject = Subject(listing, result.start if result.start in listing else None)
+    subject.counts = measure_of(result.measure).quantity is not None
     subject.presentation = result.presentation
-    subject.estimates = uses_own_h(result) and not (show == "solution" and result.solved)
-    if not (show == "solution" and result.solved):
-        subject.h = estimates_of(result)
+    if show == "solution" and result.solved:
+        subject.own_h = False
+    else:
+        subject.own_h, subject.h = uses_own_h(result), estimates_of(result)
         if subject.marked and subject.value_name != "g":
             subject.revised = revised_estimates(result)
+    return subject
+
+
+def _solution(result: Result, style: Style, around: Listing | None) -> Subject:
+    solution, measure = result.findings.solution() or {}, measure_of(result.measure)
+    subject = _marking(solution, result.start, style, around)
+    kinds = {attributes["kind"] for attributes, _ in (around or solution).values()}
+    if kinds == {"or"} and measure.is_numeric and measure.is_recursive and result.path:
+        subject.values, subject.value_name = _costs_so_far(result.path, solution), "g"
+        subject.marked_means = "on the path"
+    else:
+        subject.values = result.values
     return subject
 
 
@@ -199,16 +213,14 @@ def _base(base: Base, style: Style, around: Entries | None = None) -> Subject:
 
 
 def _tree(tree: Any) -> Subject:
-    nodes = tree._node
-    path = [tree.graph["end"]] if tree.graph.get("end") in tree else []
-    while path and tree._pred[path[-1]] and len(path) < len(nodes):
-        path.extend(tree._pred[path[-1]])
+    nodes, end = tree._node, tree.graph.get("end")
+    path = list(children_first(end, tree.predecessors)) if end in tree else []
     informed = any(each["h"] != 0 or each["f"] != each["g"] for each in nodes.values())
     return Subject(
         GraphEntries(tree),
         tree.graph.get("start") if tree.graph.get("start") in tree else None,
         ["Arrows are back-pointers. Dashed nodes are OPEN, shaded ones CLOSED."],
-        chain(path[::-1]),
+        chain(path),
         notes=Derived(nodes, lambda n: [ranking_note(n["g"], n["h"], n["f"], informed)]),
         looks=Derived(nodes, lambda n: _TREE_LOOKS[n["status"]]),
         marked_means="on the pointer-path",
@@ -237,7 +249,7 @@ def _verdict(verdict: Verdict, style: Style) -> Subject:
     # The h under test need not be the one that the user's graph holds.
     h = graph.nodes[fault.child].get("h") if fault.child in graph else None
     known = {} if h is None else {fault.child: [f"h = {figure(h)}"]}
-    subject.notes, subject.estimates = known | {fault.node: notes}, False
+    subject.notes, subject.own_h = known | {fault.node: notes}, False
     subject.looks = {fault.node: "focus"}
     subject.marked_means = "in the counterexample"
     return subject
@@ -262,12 +274,9 @@ def _explanation(explanation: Explanation) -> Subject:
     marked: dict[Node, dict[Node, None]] = {walk[-1]: {} for walk in walks}
     for problem, part in (link for walk in walks for link in pairwise(walk)):
         options = entries[problem][1]
-        rules = (
-            each for each in options if isinstance(each, RuleNode) and part in entries[each][1]
-        )
-        for parent, child in pairwise(
-            [problem, part] if part in options else [problem, next(rules), part]
-        ):
+        rules = (n for n in options if isinstance(n, RuleNode) and part in entries[n][1])
+        way = [problem, part] if part in options else [problem, next(rules), part]
+        for parent, child in pairwise(way):
             marked.setdefault(parent, {})[child] = None
     subject.marked = marked
     return subject
@@ -277,10 +286,6 @@ def _add_status(subject: Subject, measure: CostMeasure) -> None:
     if any(each.get("connective") not in (None, "atleast") for each, _ in subject.entries.values()):
         raise ProblemError("status=True cannot label a model with negation; leave it out")
     labels = label_listing(dict(subject.entries), measure.may_loop)
-    notes = {node: [*said, labels[node]] for node, said in subject.notes.items() if node in labels}
-    subject.notes = _first_of(notes, Derived(labels, lambda label: [label]))
-    subject.looks = _first_of(subject.looks, Derived(labels, {"unsolvable": "dead"}.get))
-
-
-def _first_of(*mappings: Any) -> Mapping[Node, Any]:
-    return ChainMap(*mappings)
+    subject.notes = {node: [*subject.notes.get(node, ()), labels[node]] for node in labels}
+    lost: dict[Node, Look] = {node: "dead" for node in labels if labels[node] == "unsolvable"}
+    subject.looks = {**lost, **subject.looks}

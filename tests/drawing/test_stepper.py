@@ -9,7 +9,7 @@ from svg_reading import Reading
 
 import andor
 from andor.domains import bill_of_materials, counterfeit_coin, route_map
-from andor.drawing.replay import replay_of
+from andor.drawing.replay import Replay
 from andor.support.limits import Stop
 
 PATH_SEARCHES = {
@@ -25,16 +25,16 @@ PATH_SEARCHES = {
 
 
 def stills(trace):
-    replay = replay_of(trace, {})
+    replay = Replay(trace, {})
     return ((step, replay.still(step.index)) for step in trace)
 
 
 def sentences(result, **style):
-    return [frame.sentence for frame in replay_of(result.trace, style).frames]
+    return [frame.sentence for frame in Replay(result.trace, style).frames]
 
 
 def last_notes(result):
-    replay = replay_of(result.trace, {})
+    replay = Replay(result.trace, {})
     scene = replay.still(len(replay.frames) - 1)
     return {box.node: box.notes[-1] for box in scene.boxes if box.notes}
 
@@ -179,7 +179,7 @@ def test_a_node_that_a_limit_kept_from_expansion_stays_open(search):
     for options in ({}, {"on_step": lambda step: step.node == 2}):
         result = getattr(andor, search)(andor.Problem(0, successors, 9), trace=True, **options)
         assert [each["status"] for each in result.tree.nodes.values()] == [*["closed"] * 2, "open"]
-        scene = replay_of(result.trace, {}).still(3)
+        scene = Replay(result.trace, {}).still(3)
         assert [box.look for box in scene.boxes] == ["closed", "closed", "open"]
 
 
@@ -192,9 +192,7 @@ def test_names_stay_apart():
     long = [f"{'a' * side} {middle} {'z' * side}" for side in (30, 200) for middle in "xy"]
     boards = [(*range(5), *middle, *range(7, 16)) for middle in ((5, 6), (6, 5))]
     nodes = ["s", 1, "1", Twin(), Twin(), *long, *boards]
-    story = replay_of(
-        andor.astar(nx.path_graph(nodes), "s", [boards[1]], trace=True).trace, {}
-    ).story
+    story = Replay(andor.astar(nx.path_graph(nodes), "s", [boards[1]], trace=True).trace, {}).story
     names = list(map(story.name, nodes))
     assert len(set(names)) == len(nodes)
     assert {"1", "'1'", *long[:2], *map(str, boards)} <= set(names)
@@ -208,7 +206,7 @@ def test_labels_may_name_an_attribute(search):
         result = getattr(andor, search)(problem, trace=True)
         assert "town s" in sentences(result, labels="name")[0]
         assert {
-            box.name[0][:4] for box in replay_of(result.trace, {"labels": "name"}).scene.boxes
+            box.name[0][:4] for box in Replay(result.trace, {"labels": "name"}).scene.boxes
         } == {"town"}
     with pytest.raises(andor.ProblemError, match="no node has the attribute"):
         sentences(result, labels="nmae")
@@ -218,7 +216,7 @@ def test_labels_may_name_an_attribute(search):
 def test_a_step_outside_the_picture_gets_a_close_up(search):
     roads = route_map.route("Ashby", "Larkfield")
     trace = getattr(andor, search)(roads, trace=True).trace
-    replay, close_ups = replay_of(trace, {"max_nodes": 2}), 0
+    replay, close_ups = Replay(trace, {"max_nodes": 2}), 0
     for step in trace[:-1]:
         scene = replay.still(step.index)
         assert [own(box.node) for box in scene.boxes if box.look == "focus"] == [step.node]

@@ -304,7 +304,7 @@ def test_zoom_fit_scrolling_and_reload(browser, long_run):
 
 
 def test_on_a_phone_and_in_a_notebook(browser, long_run, tmp_path):
-    frame = Picture(long_run[1].read_text("utf-8"), is_page=True)._repr_html_()
+    frame = Picture(long_run[1].read_text("utf-8"), is_page=True)._repr_mimebundle_()["text/html"]
     host = tmp_path / "notebook.html"
     host.write_text(
         f'<meta charset="utf-8"><div style="margin:3000px 0;width:392px">{frame}</div>', "utf-8"
