@@ -28,7 +28,7 @@ def unrolled(scene: Scene) -> list[Item]:
     for top in [*scene.boxes[:1], *(box for box in scene.boxes if box not in heads), *scene.boxes]:
         if top in shown:
             continue
-        root.children.append(first := Item(top, root, list(top.notes), marked=top.marked))
+        root.children.append(first := Item(top, root, marked=top.marked))
         marked, others = deque([first]), deque[Item]()
         while marked or others:
             items.append(item := (marked or others).popleft())
@@ -36,8 +36,7 @@ def unrolled(scene: Scene) -> list[Item]:
             shown.add(item.box)
             for way in () if item.elsewhere else below[item.box]:
                 [branch] = way.branches
-                child = Item(branch.head, item, branch.head.notes + branch.label, branch.count)
-                child.marked = child.joined = way.marked
+                child = Item(branch.head, item, branch.label, branch.count, way.marked)
                 item.children.append(child)
                 (marked if way.marked else others).append(child)
     return items
@@ -50,10 +49,10 @@ class Chart:
         self._ids = {item: f"n{number}" for number, item in enumerate(items[1:])}
         self.dot: graphviz.Digraph = blank_dot(scene.style, {"outputorder": "edgesfirst"})
         add_caption(self.dot, scene, "")
-        for item in sorted(self._ids, key=lambda each: each.joined):  # bold lines go on top
+        for item in sorted(self._ids, key=lambda each: each.marked):  # bold lines go on top
             if (parent := item.parent) in self._ids:
                 ink = users_link(scene.style, parent.box, item.box)
-                self._line(parent, item, straight(item.route), item.joined, ink)
+                self._line(parent, item, straight(item.route), item.marked, ink)
 
     def box(self, item: Item, centre: complex, size: complex, ink: Ink, part: str = "") -> None:
         """Put down an item's own box, or another ``part`` of it."""
@@ -62,8 +61,8 @@ class Chart:
         self.dot.node(id, **as_strings(in_inches(size) | fixed | {"fixedsize": "shape"} | ink))
 
     def symbol(self, item: Item, controls: Iterable[complex], name: str) -> None:
-        """Draw a spline that belongs to an item."""
-        self._line(item, item, controls, item.marked, {"class": f"symbol {name}"})
+        """Draw a spline of an item. An event that holds does so wherever it appears."""
+        self._line(item, item, controls, item.box.marked, {"class": f"symbol {name}"})
 
     def _line(
         self, tail: Item, head: Item, controls: Iterable[complex], marked: bool, ink: Ink

@@ -2,11 +2,21 @@
 
 from collections.abc import Mapping
 
+import attrs
 import graphviz
 
 from andor.drawing import looks
 from andor.drawing.looks import Ink, as_strings
-from andor.drawing.scene import Box, Style, users_node
+from andor.drawing.scene import Box, Scene, Style, users_node
+
+
+@attrs.frozen
+class Figure:
+    """A picture in which all has its place, and the scene that it shows."""
+
+    dot: graphviz.Digraph
+    size: complex
+    scene: Scene
 
 
 def blank_dot(style: Style, graph: Ink) -> graphviz.Digraph:

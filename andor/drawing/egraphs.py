@@ -11,7 +11,7 @@ import graphviz
 from andor.drawing import looks
 from andor.drawing.captions import add_caption
 from andor.drawing.coordinates import read_point
-from andor.drawing.dot import blank_dot, users_box, users_link
+from andor.drawing.dot import Figure, blank_dot, users_box, users_link
 from andor.drawing.excerpts import Room, excerpt_of
 from andor.drawing.looks import Ink, as_strings
 from andor.drawing.names import name_of
@@ -75,8 +75,8 @@ class EGraph:
     def dot(self, places: Mapping[str, str] | None = None) -> graphviz.Digraph:
         """Return the picture for Graphviz to lay out, or with the ``places`` of its parts by id."""
         ranksep = min(0.5 + len(self._edges) / 100, 1)
-        dot = blank_dot(self.style, {"rankdir": rankdir(self.style), "ranksep": f"{ranksep:.2f}"})
-        dot.graph_attr.setdefault("nodesep", "0.32")
+        graph = {"rankdir": rankdir(self.style), "ranksep": f"{ranksep:.2f}", "nodesep": 0.32}
+        dot = blank_dot(self.style, graph)
         add_caption(dot, self.scene, "")
 
         def placed(id: str, ink: Ink) -> dict[str, str]:
@@ -88,15 +88,15 @@ class EGraph:
             dot.edge(tail, head, **placed(f"e{number}", ink | {"id": f"e{number}"}))
         return dot
 
-    def laid_out(self, budget: Budget) -> tuple[graphviz.Digraph, complex]:
-        """Return the finished picture and its size."""
+    def laid_out(self, budget: Budget) -> Figure:
+        """Return the finished picture."""
         dot = self.dot()
         found = graphviz_json(dot.source, "json0", dot.engine, budget)
         places = {node["name"]: node["pos"] for node in found.get("objects", ())}
         places |= {edge["id"]: edge["pos"] for edge in found.get("edges", ()) if "pos" in edge}
         if dot.engine == "dot":
             places |= routes_in(found, rankdir(self.style))
-        return self.dot(places), read_point(found.get("bb", "0,0"))
+        return Figure(self.dot(places), read_point(found.get("bb", "0,0")), self.scene)
 
     def _add_equals(self) -> None:
         """Show a few more operators of each class, among those that need no further class."""

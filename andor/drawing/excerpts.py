@@ -90,10 +90,10 @@ class Excerpt:
 def excerpt_of(subject: Subject, room: Room) -> Excerpt:
     """Choose what to show."""
     entries, marked = subject.entries, subject.marked
-    if _fits(Derived(entries, lambda entry: entry[1]), room):
+    if _fits(Derived(entries, lambda node: entries[node][1]), room):
         return Excerpt(entries, 0, 0, _everything(entries, subject.start))
     excerpt = Excerpt(entries, room.nodes, room.links)
-    roots = [_root(subject)]
+    roots = [next(iter(marked or entries)) if subject.start is None else subject.start]
     if subject.expansions is not None:
         return _as_it_grew(excerpt, roots[0], marked, subject.expansions)
     whole = _fits(marked, room)
@@ -148,10 +148,6 @@ def _fits(children: Mapping[Node, Collection[Node]], room: Room) -> bool:
     crowding = sum(max(len(each) - _ROOMY_FAN, 0) for each in children.values())
     tangle = len(lines) + folded - len(children) + crowding
     return len(lines) - folded <= room.links and tangle <= room.tangle
-
-
-def _root(subject: Subject) -> Node:
-    return next(iter(subject.marked or subject.entries)) if subject.start is None else subject.start
 
 
 def _everything(entries: Entries, start: Node) -> dict[Node, dict[Node, None]]:

@@ -3,11 +3,10 @@
 import math
 
 import attrs
-import graphviz
 
 from andor.drawing import looks
 from andor.drawing.charts import Chart, unrolled
-from andor.drawing.dot import users_box
+from andor.drawing.dot import Figure, users_box
 from andor.drawing.geometry import circular, straight, stretched
 from andor.drawing.hanging import Hanging, Item, hang
 from andor.drawing.scene import Box, Scene
@@ -60,8 +59,8 @@ _SYMBOLS = {
 }
 
 
-def fault_tree(scene: Scene) -> tuple[graphviz.Digraph, complex]:
-    """Return the finished picture and its size."""
+def fault_tree(scene: Scene) -> Figure:
+    """Return the finished picture."""
     items = unrolled(scene)
     repeated = dict.fromkeys(item.box for item in items if item.elsewhere)
     transfers = {box: str(number) for number, box in enumerate(repeated, 1)}
@@ -75,7 +74,7 @@ def fault_tree(scene: Scene) -> tuple[graphviz.Digraph, complex]:
     chart = Chart(scene, items)
     for each in drawn:
         each.draw(chart)
-    return chart.dot, size
+    return Figure(chart.dot, size, scene)
 
 
 def _symbol_of(box: Box) -> _Symbol | None:
@@ -94,9 +93,8 @@ class _Drawn:
         self, item: Item, scene: Scene, transfers: dict[Box, str], diameter: float | None
     ) -> None:
         self.item, box = item, item.box
-        item.marked = box.marked  # an event that holds does so wherever it appears
         self.given = users_box(scene.style, box)
-        self.notes = item.notes + [item.count] * bool(item.count)
+        self.notes = box.notes + item.label + [item.count] * bool(item.count)
         self.transfer = transfers.get(box)
         self.symbol = _symbol_of(box)
         if item.elsewhere:

@@ -7,14 +7,15 @@ import attrs
 import graphviz
 
 from andor.drawing import looks
-from andor.drawing.arcs import fixed_dot, plain_dot
+from andor.drawing.arcs import plain_dot
+from andor.drawing.dot import Figure
 from andor.drawing.egraphs import EGraph
 from andor.drawing.excerpts import Room
 from andor.drawing.fault_trees import fault_tree
 from andor.drawing.folding import compose
 from andor.drawing.gates import gate_scene, with_words
 from andor.drawing.hanging import page_scale
-from andor.drawing.layout import lay_out
+from andor.drawing.layout import laid_out
 from andor.drawing.parts_lists import is_tree_like, parts_list
 from andor.drawing.replay import Replay
 from andor.drawing.scene import Scene, Style, rankdir
@@ -31,15 +32,6 @@ _SMALLEST_SCALE = 0.5  # at which a page is still preferred to leaving more out
 _LONG_ROW = 12
 _TO_THE_RIGHT: Style = {"direction": "LR"}
 _WIDEST = 850  # points
-
-
-@attrs.frozen
-class Figure:
-    """A picture in which all has its place, and the scene that it shows."""
-
-    dot: graphviz.Digraph
-    size: complex
-    scene: Scene
 
 
 def plain_figure(thing: object, style: Style) -> graphviz.Digraph:
@@ -64,7 +56,7 @@ def figure_of(thing: object, style: Style, budget: Budget) -> Figure:
     subject = subject_of(thing, style)
     notation = _notation(subject, style)
     if notation == "egraph":
-        return _either_way(style, lambda chosen: _egraph(subject, chosen, budget))
+        return _either_way(style, lambda chosen: EGraph(subject, chosen).laid_out(budget))
     if notation == "gates":
         return _gates(subject, style, budget)
     return _arcs_or_list(subject, style, budget)
@@ -106,24 +98,13 @@ def _either_way(style: Style, draw: Callable[[Style], Figure]) -> Figure:
     return right if page_scale(right.size) > 1.2 * page_scale(down.size) else down
 
 
-def _egraph(subject: Subject, style: Style, budget: Budget) -> Figure:
-    egraph = EGraph(subject, style)
-    return Figure(*egraph.laid_out(budget), egraph.scene)
-
-
 def _as_list(subject: Subject, scene: Scene) -> Figure | None:
     """Return a broad tree as an indented list, which has room for more of it."""
     if _breadth(scene) <= _WIDEST or not is_tree_like(scene):
         return None
     if scene.left_out and is_tree_like(more := compose(subject, scene.style, _LIST_ROOM)):
         scene = more
-    return Figure(*parts_list(scene), scene)
-
-
-def laid_out(scene: Scene, budget: Budget) -> Figure:
-    """Return a scene's picture, with arcs."""
-    layout = lay_out(scene, budget)
-    return Figure(fixed_dot(scene, layout), layout.size, scene)
+    return parts_list(scene)
 
 
 def _notation(subject: Subject, style: Style) -> str:
@@ -146,10 +127,10 @@ def _gates(subject: Subject, style: Style, budget: Budget) -> Figure:
         return laid_out(with_words(gate_scene(subject, style, rooms[0])), budget)
     for room in rooms:
         scene = gate_scene(subject, style, room)
-        dot, size = fault_tree(scene)
-        if page_scale(size) >= _SMALLEST_SCALE * (1.2 if scene.left_out else 0.8):
+        figure = fault_tree(scene)
+        if page_scale(figure.size) >= _SMALLEST_SCALE * (1.2 if scene.left_out else 0.8):
             break
-    return Figure(dot, size, scene)
+    return figure
 
 
 def _gate_rooms(style: Style) -> tuple[float, ...]:

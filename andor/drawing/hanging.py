@@ -25,10 +25,9 @@ class Item:
 
     box: Box
     parent: "Item | None" = None
-    notes: list[str] = attrs.Factory(list)
+    label: list[str] = attrs.Factory(list)  # of the link from its parent
     count: str = ""
-    marked: bool = False
-    joined: bool = False  # the line from its parent is marked
+    marked: bool = False  # that link is; or for a top, its box
     elsewhere: bool = False  # its children hang from another appearance
     children: "list[Item]" = attrs.Factory(list)
     size: complex = 0j

@@ -18,9 +18,11 @@ from andor.drawing.arcs import (
     arc_id,
     cautious_plan,
     count_id,
+    fixed_dot,
     layout_dot,
 )
 from andor.drawing.coordinates import read_box, read_point, read_spline, spline_text
+from andor.drawing.dot import Figure
 from andor.drawing.geometry import (
     MIDDLE,
     Page,
@@ -46,18 +48,19 @@ _MOST_ATTEMPTS = 11
 _EFFORT_OF_ALL_ATTEMPTS = 1200
 
 
-def lay_out(scene: Scene, budget: Budget) -> Layout:
-    """Give everything its place. The same scene always gets the same layout."""
+def laid_out(scene: Scene, budget: Budget) -> Figure:
+    """Return a scene's picture, with arcs. The same scene always gets the same layout."""
     spacing = 1 if scene.effort < _CROWDED else _WIDE
     plan = Plan(junctions=_is_tangled(scene), reserved=_twins(scene), spacing=spacing)
     for _ in range(min(_MOST_ATTEMPTS, _EFFORT_OF_ALL_ATTEMPTS // (scene.effort + 1))):
         tried = _Attempt(scene, plan, budget)
         better = _give_way(scene, plan, tried.no_arc, tried.no_label)
         if better == plan:
-            return tried.layout
+            break
         plan = better
-    last = attrs.evolve(cautious_plan(scene), spacing=_WIDE)
-    return _Attempt(scene, last, budget).layout
+    else:
+        tried = _Attempt(scene, attrs.evolve(cautious_plan(scene), spacing=_WIDE), budget)
+    return Figure(fixed_dot(scene, tried.layout), tried.layout.size, scene)
 
 
 def _is_tangled(scene: Scene) -> bool:

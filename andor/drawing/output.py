@@ -10,7 +10,9 @@ from typing import TypeAlias, Unpack, overload
 import attrs
 import graphviz
 
-from andor.drawing.figures import Figure, figure_of, laid_out, plain_figure
+from andor.drawing.dot import Figure
+from andor.drawing.figures import figure_of, plain_figure
+from andor.drawing.layout import laid_out
 from andor.drawing.renderer import TIME_LIMIT, MissingRendererError, graphviz_json, run_graphviz
 from andor.drawing.replay import Replay
 from andor.drawing.scene import Style, check_style

@@ -3,11 +3,10 @@
 from collections import Counter
 
 import attrs
-import graphviz
 
 from andor.drawing import looks
 from andor.drawing.charts import Chart, unrolled
-from andor.drawing.dot import users_box
+from andor.drawing.dot import Figure, users_box
 from andor.drawing.hanging import Hanging, Item, hang
 from andor.drawing.scene import Box, Branch, Scene
 from andor.drawing.text import TIMES, Fact, extent, markup
@@ -27,8 +26,8 @@ def is_tree_like(scene: Scene) -> bool:
     return repeats <= _MOST_REPEATS * len(scene.boxes)
 
 
-def parts_list(scene: Scene) -> tuple[graphviz.Digraph, complex]:
-    """Return the finished picture and its size."""
+def parts_list(scene: Scene) -> Figure:
+    """Return the finished picture."""
     listed, rules = _as_single_links(scene)
     items = unrolled(listed)
     inks = {item: _measure(item, rules.get(item.box, []), listed) for item in items[1:]}
@@ -36,7 +35,7 @@ def parts_list(scene: Scene) -> tuple[graphviz.Digraph, complex]:
     chart = Chart(listed, items)
     for item, ink in inks.items():
         chart.box(item, item.corner + item.size / 2, item.size, ink)
-    return chart.dot, size
+    return Figure(chart.dot, size, scene)
 
 
 def _as_single_links(scene: Scene) -> tuple[Scene, dict[Box, list[str]]]:
@@ -66,7 +65,7 @@ def _measure(item: Item, needs: list[str], scene: Scene) -> looks.Ink:
     """Word an item as a row, with a second line for what it needs."""
     box, given = item.box, users_box(scene.style, item.box)
     name = list(box.name) if len(" ".join(box.name)) > 44 else [" ".join(box.name)]
-    notes, link = item.notes[: len(box.notes)], item.notes[len(box.notes) :]
+    notes, link = box.notes, item.label
     if item.count:
         name[0] = f"{item.count[1:]} {TIMES} {name[0]}"
         notes = [f"{note} each" if note.startswith("cost ") else note for note in notes]

@@ -3,7 +3,8 @@
 A search refuses a weight of "heavy". A picture is how people find such things, so it shows them.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cache
 from typing import Any, TypeAlias
 
 import attrs
@@ -21,43 +22,36 @@ TYPED: Any = object()  # what could not be read, as "name = value"
 
 @attrs.define(eq=False)
 class Derived(Mapping[Node, Any]):
-    """Works out a value only for the few nodes that are drawn."""
+    """Works out a value only for the few of its ``nodes`` that are drawn."""
 
-    source: Mapping[Node, Any]
-    derive: Callable[[Any], Any]
+    nodes: Collection[Node]
+    derive: Callable[[Node], Any]
 
     def __getitem__(self, node: Node) -> Any:
-        return self.derive(self.source[node])
-
-    def __iter__(self) -> Iterator[Node]:
-        return iter(self.source)
-
-    def __len__(self) -> int:
-        return len(self.source)
-
-
-class GraphEntries(Entries):
-    """Drawing a corner of a large graph reads only that corner."""
-
-    def __init__(self, graph: Any) -> None:
-        self._graph = graph
-        self._read: dict[Node, tuple[Attributes, Links]] = {}
-
-    def __len__(self) -> int:
-        return len(self._graph)
-
-    def __iter__(self) -> Iterator[Node]:
-        yield from self._graph
+        if node not in self.nodes:
+            raise KeyError(node)
+        return self.derive(node)
 
     def __contains__(self, node: object) -> bool:
-        return node in self._graph
+        return node in self.nodes
 
-    def __getitem__(self, node: Node) -> tuple[Attributes, Links]:
-        if node not in self._read:
-            read = _parallel_links if self._graph.is_multigraph() else _link
-            links = {child: read(given) for child, given in self._graph._adj[node].items()}
-            self._read[node] = (_node(node, self._graph._node[node]), links)
-        return self._read[node]
+    def __iter__(self) -> Iterator[Node]:
+        return iter(self.nodes)
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+
+def entries_of(graph: Any) -> Entries:
+    """Return a graph such that drawing a corner of it reads only that corner."""
+    read = _parallel_links if graph.is_multigraph() else _link
+
+    @cache
+    def entry(node: Node) -> tuple[Attributes, Links]:
+        links = {child: read(given) for child, given in graph._adj[node].items()}
+        return _node(node, graph._node[node]), links
+
+    return Derived(graph._node, entry)
 
 
 def _node(node: Node, given: Attributes) -> Attributes:

@@ -7,6 +7,8 @@ from itertools import product
 from string import Template
 from typing import Any, get_args
 
+import attrs
+
 from andor.drawing.looks import pen_of
 from andor.drawing.replay import Replay
 from andor.drawing.scene import Look
@@ -96,7 +98,7 @@ class _Data:
         if self._has_close_ups:
             data["near"] = list(map(number, frame.near))
         if frame.lists is not None:
-            restarted, closed, opened, dropped = frame.lists
+            restarted, closed, opened, dropped = attrs.astuple(frame.lists, recurse=False)
             opened = [(number(place), *rest) for place, *rest in opened]
             data["lists"] = restarted, [*map(number, closed)], opened, [*map(number, dropped)]
         return data

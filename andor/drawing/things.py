@@ -1,17 +1,16 @@
 """What there is to see in each thing that can be drawn."""
 
-from collections import ChainMap
 from itertools import pairwise
 from typing import Any
 
 import networkx as nx
 
 from andor.drawing.estimates import estimates_of, revised_estimates, uses_own_h
-from andor.drawing.reading import Derived, Entries, GraphEntries
+from andor.drawing.reading import Derived, Entries, entries_of
 from andor.drawing.scene import Look, Style
 from andor.drawing.subjects import Subject, chain
 from andor.drawing.text import exact_figure, figure, one_line, plural, ranking_note
-from andor.model.attributes import Node
+from andor.model.attributes import Attributes, Links, Node
 from andor.model.exploration import explore
 from andor.model.labeling import label_listing
 from andor.model.listings import Listing
@@ -79,7 +78,7 @@ def _graph(problem: Any, style: Style) -> Subject:
         cut_short = any(tip for _, tip in problem.nodes(data="unexpanded"))
     start = problem.graph.get("start")
     return Subject(
-        GraphEntries(problem),
+        entries_of(problem),
         start if start in problem else None,
         [] if problem else ["An empty graph"],
         directed=problem.is_directed(),
@@ -93,24 +92,22 @@ def _marking(part: Entries, start: Node, style: Style, around: Entries | None = 
     subject = Subject(around or {}, partial=not around)
     if style.get("within") is not None and style.get("show") != "solution":
         subject = _graph(style["within"], style)
-    subject.entries = _Overlay(part, subject.entries) if subject.entries else part
+    subject.entries = _overlay(part, subject.entries) if subject.entries else part
     subject.start = start
     subject.marked = {node: links for node, (_, links) in part.items()}
     return subject
 
 
-class _Overlay(ChainMap[Node, Any]):
-    """A solution over its graph, which may have changed since, or be known only in part."""
+def _overlay(part: Entries, whole: Entries) -> Entries:
+    """Lay a solution over its graph, which may have changed since, or be known only in part."""
 
-    def __init__(self, part: Any, whole: Any) -> None:
-        super().__init__(whole, part)
-
-    def __getitem__(self, node: Node) -> Any:
-        whole, part = self.maps
+    def entry(node: Node) -> tuple[Attributes, Links]:
         if node not in part or node not in whole:
-            return super().__getitem__(node)
+            return part[node] if node in part else whole[node]
         attributes, links = whole[node]
         return attributes | {"unexpanded": False} | part[node][0], links | part[node][1]
+
+    return Derived(dict.fromkeys([*part, *whole]), entry)
 
 
 def _result(result: Result, style: Style) -> Subject:
@@ -172,12 +169,12 @@ def _solution(result: Result, style: Style, around: Listing | None) -> Subject:
 def _with_attributes(tree: Entries, problem: Listing) -> Entries:
     """Give the nodes of a traversal tree the user's attributes too."""
 
-    def merged(entry: Any) -> Any:
-        attributes, links = entry
+    def entry(place: Node) -> tuple[Attributes, Links]:
+        attributes, links = tree[place]
         given = problem.get(attributes["node"], ({}, {}))[0]
         return given | attributes | {"unexpanded": False}, links
 
-    return Derived(tree, merged)
+    return Derived(tree, entry)
 
 
 def _costs_so_far(path: list[Node], solution: Listing) -> dict[Node, Any]:
@@ -202,7 +199,7 @@ def _headline(result: Result, notation: str | None) -> str:
 
 
 def _base(base: Base, style: Style, around: Entries | None = None) -> Subject:
-    subject = _marking(GraphEntries(base.graph), base.start, style, around)
+    subject = _marking(entries_of(base.graph), base.start, style, around)
     subject.values = {node: value for node, value in base.values.items() if value is not LOWEST}
     subject.caption = [f"Solution base: cost {figure(base.cost)}"]
     subject.marked_means = "in the base"
@@ -216,13 +213,18 @@ def _tree(tree: Any) -> Subject:
     nodes, end = tree._node, tree.graph.get("end")
     path = list(children_first(end, tree.predecessors)) if end in tree else []
     informed = any(each["h"] != 0 or each["f"] != each["g"] for each in nodes.values())
+
+    def notes(place: Node) -> list[str]:
+        each = nodes[place]
+        return [ranking_note(each["g"], each["h"], each["f"], informed)]
+
     return Subject(
-        GraphEntries(tree),
+        entries_of(tree),
         tree.graph.get("start") if tree.graph.get("start") in tree else None,
         ["Arrows are back-pointers. Dashed nodes are OPEN, shaded ones CLOSED."],
         chain(path),
-        notes=Derived(nodes, lambda n: [ranking_note(n["g"], n["h"], n["f"], informed)]),
-        looks=Derived(nodes, lambda n: _TREE_LOOKS[n["status"]]),
+        notes=Derived(nodes, notes),
+        looks=Derived(nodes, lambda place: _TREE_LOOKS[nodes[place]["status"]]),
         marked_means="on the pointer-path",
         pointers=True,
         partial=True,
@@ -239,7 +241,7 @@ def _verdict(verdict: Verdict, style: Style) -> Subject:
         graph = nx.DiGraph()
         nx.add_path(graph, [fault.node] if fault.child is None else [fault.node, fault.child])
     start = graph.graph.get("start", fault.node)
-    subject = _marking(GraphEntries(graph), start if start in graph else None, style)
+    subject = _marking(entries_of(graph), start if start in graph else None, style)
     facts = [("h", fault.h), ("cost", fault.cost)]
     notes = [f"{name} = {figure(value)}" for name, value in facts if value is not None]
     if fault.true_cost is not None:
@@ -256,7 +258,7 @@ def _verdict(verdict: Verdict, style: Style) -> Subject:
 
 
 def _explanation(explanation: Explanation) -> Subject:
-    entries, start = GraphEntries(explanation.graph), explanation.start
+    entries, start = entries_of(explanation.graph), explanation.start
     notes = {node: ["circular"] for cycle in explanation.cycles for node in cycle}
     notes |= {node: ["missing"] for node in explanation.dead_ends}
     notes |= {node: ["unavailable"] for node in explanation.unavailable}

@@ -19,6 +19,7 @@ from andor.results.bases import Base
 from andor.results.result import Result
 from andor.results.trace import BaseStep, Trace
 from andor.support.numbers import INF
+from andor.support.walks import children_first
 
 # One expansion can revise every ancestor. Following them all would cost steps times nodes.
 _MOST_REVISED = 40
@@ -251,13 +252,8 @@ class BaseStory(Story):
 
 def _unfinished(base: Base) -> set[Node]:
     """Return the nodes of a base that have a tip below them."""
-    parents: dict[Node, list[Node]] = {}
+    above: dict[Node, list[Node]] = {None: base.tips}  # None is no node, so the walk starts there
     for node, (_, links) in base.listing.items():
         for child in links:
-            parents.setdefault(child, []).append(node)
-    found, todo = set(base.estimates), base.tips
-    while todo:
-        above = [node for node in parents.get(todo.pop(), ()) if node not in found]
-        found.update(above)
-        todo += above
-    return found
+            above.setdefault(child, []).append(node)
+    return set(children_first(None, lambda node: above.get(node, ()))) - {None}

@@ -63,6 +63,16 @@ class Table(NamedTuple):
 
 
 @attrs.define
+class ListChanges:
+    """What befell OPEN and CLOSED, in this order. An opened place comes with its rank and its f."""
+
+    restarted: bool = False
+    closed: list[Node] = attrs.Factory(list)
+    opened: list[tuple[Node, int, str]] = attrs.Factory(list)
+    dropped: list[Node] = attrs.Factory(list)
+
+
+@attrs.define
 class Frame:
     """The moment of one selection, or the end.
 
@@ -78,7 +88,7 @@ class Frame:
     near: list[Link] = attrs.Factory(list)
     effects: dict[Part, State] = attrs.Factory(dict)
     tables: list[Table] = attrs.Factory(list)
-    lists: Any = None
+    lists: ListChanges | None = None
 
 
 class Story:

@@ -8,12 +8,12 @@ import attrs
 
 from andor.drawing.scene import Style, users_node
 from andor.drawing.story.endings import ending
-from andor.drawing.story.frames import MOST_NAMES, Frame, Link, Story, Table
+from andor.drawing.story.frames import MOST_NAMES, Frame, Link, ListChanges, Story, Table
 from andor.drawing.subjects import chain
 from andor.drawing.text import figure, plural, ranking_note
 from andor.model.attributes import Attributes, Node
 from andor.results.result import Result
-from andor.results.trace import Lists, PathStep, Trace
+from andor.results.trace import PathStep, Trace
 from andor.results.trees import Arrival, Occurrence
 from andor.support.numbers import INF
 from andor.support.wording import some
@@ -36,7 +36,7 @@ _CUTS = {
 
 
 class PathStory(Story):
-    """A frame's ``lists`` are: restarted, closed, [place, rank by f, f] opened, and dropped."""
+    """Each frame says how OPEN and CLOSED changed since the one before."""
 
     pointers = True
 
@@ -62,9 +62,9 @@ class PathStory(Story):
         self._name_all()
         self._informed = any(each.h != 0 or each.f != each.g for each in arrivals)
         self._ranks = _ranks(arrivals)
-        self._lists = Lists()
+        self._arrivals: dict[Node, Arrival] = {}  # the latest at each place
         self._below: dict[Node, dict[Node, None]] = {}  # the nodes that point to each
-        self._since: list[Any] = [False, [], [], []]
+        self._since = ListChanges()
         for step in steps:
             self._play(step)
         if outcome is not None:
@@ -90,30 +90,29 @@ class PathStory(Story):
         return places
 
     def _play(self, step: PathStep) -> None:
-        place, lists = step.selected.place, self._lists
+        place = step.selected.place
         if step.root is not None:
             for part in self._states:
                 self._set(part, look="hidden")
-            lists = self._lists = Lists()
-            self._states, self._below, self._since = {}, {}, [True, [], [], []]
+            self._states, self._arrivals, self._below = {}, {}, {}
+            self._since = ListChanges(restarted=True)
         for arrival in filter(None, [step.root, *step.seeded]):
             self._arrive(arrival)
         sentence = " ".join([self._selection(step), *self._expansion(step)])
         frame = self._add_frame(sentence, place, True, place)
         if step.finished:
-            lists.apply(attrs.evolve(step, generated=[], dropped=[]))
-            self._since[1].append(place)
+            self._since.closed.append(place)
             self._set(place, look="closed")
         for arrival in step.generated:
             self._arrive(arrival)
         for dropped in step.dropped:
-            self._since[3].append(dropped)
+            self._since.dropped.append(dropped)
             self._set(dropped, look="dead")
         frame.effects, frame.near = self._take_changes(), self._near(place)
 
     def _add_frame(self, sentence: str, centre: Node, selects: bool, marked_from: Node) -> Frame:
         frame = Frame(self._take_changes(), sentence, centre, selects, marked_from)
-        frame.lists, self._since = self._since, [False, [], [], []]
+        frame.lists, self._since = self._since, ListChanges()
         self.frames.append(frame)
         return frame
 
@@ -125,8 +124,8 @@ class PathStory(Story):
         return self._surroundings(place, above, lambda place: self._below.get(place, ()))
 
     def _arrive(self, arrival: Arrival) -> None:
-        self._lists.arrive(arrival)
-        self._since[2].append((arrival.place, self._ranks[id(arrival)], figure(arrival.f)))
+        self._arrivals[arrival.place] = arrival
+        self._since.opened.append((arrival.place, self._ranks[id(arrival)], figure(arrival.f)))
         note = ranking_note(arrival.g, arrival.h, arrival.f, self._informed)
         self._set(arrival.place, look="open", note=note + " to goal" * arrival.backward)
         if arrival.parent is not None:
@@ -150,9 +149,8 @@ class PathStory(Story):
             frame = self.frames[-1]
             frame.sentence += f" {said}"
         else:
-            for place in solution or [
-                self.start
-            ]:  # a pass that was cut short may not have got here
+            # A pass that was cut short may not have got here.
+            for place in solution or [self.start]:
                 if self._state(place).look == "hidden":
                     self._set(place, look="plain")
             for parent, place in pairwise(solution):
@@ -179,7 +177,7 @@ class PathStory(Story):
         return f"{lead}Select {self.name(step.node)}, with {rank}."
 
     def _expansion(self, step: PathStep) -> Iterator[str]:
-        known = self._lists.arrivals
+        known = self._arrivals
         arrivals = {each.place: each for each in step.generated}
         new = [each for each in arrivals if each not in known]
         better = [each for each in arrivals.values() if each.place in known]
@@ -196,7 +194,7 @@ class PathStory(Story):
         if not step.finished and self.trace.outcome is not None:
             yield f"The run stops before it is {'fully ' * bool(arrivals)}expanded."
         twin = step.node if step.selected.backward else Occurrence(step.node, -1)
-        if step.finished and not step.solved and twin in self._lists.closed:
+        if step.finished and not step.solved and self._state(twin).look == "closed":
             yield "It is now CLOSED in both directions, which ends the search."
         cuts: dict[str, list[Arrival]] = {}
         for place in step.dropped:
@@ -208,9 +206,9 @@ class PathStory(Story):
             yield _CUTS.get(limit, "Then OPEN drops {}.").format(some(names, MOST_NAMES, str))
 
     def _better_path(self, new: Arrival) -> str:
-        old = self._lists.arrivals[new.place]
+        old = self._arrivals[new.place]
         kind = "better" if new.g < old.g or new.f < old.f else "later"
-        verb = "reopens" if new.place in self._lists.closed else "reaches"
+        verb = "reopens" if self._state(new.place).look == "closed" else "reaches"
         pointer = f"moves from {self.name(old.parent)} to {self.name(new.parent)}"
         if old.parent == new.parent:
             pointer = f"stays at {self.name(new.parent)}"
