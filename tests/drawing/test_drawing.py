@@ -1,6 +1,5 @@
 import copy
 import os
-import random
 import runpy
 import shutil
 import subprocess
@@ -8,11 +7,11 @@ import sys
 from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
-from pathlib import Path
 
 import graphviz
 import networkx as nx
 import pytest
+from drawing.examples import FIGURES, TIMES, detour, graph_of_rules, random_rules, read, source
 from oracle import FORMS, as_reduction, random_graph
 from svg_reading import Reading
 
@@ -22,53 +21,11 @@ from andor.drawing import MissingRendererError, mimebundle
 from andor.drawing.text import figure
 from andor.support.errors import LimitError
 
-FIGURES = Path(__file__).parents[2] / "figures"
-TIMES = "\N{MULTIPLICATION SIGN}"
-
-
-def read(thing, **style):
-    return Reading(andor.draw(thing, **style))
-
-
-def source(thing, **style):
-    return andor.to_graphviz(thing, **style).source
-
-
-def graph_of_rules(rules):
-    graph = andor.AndOrGraph(start=rules[0][0])
-    for problem, parts, *rest in rules:
-        graph.add_rule(problem, list(parts), *rest)
-    for leaf in [node for node in graph if not graph[node]]:
-        graph.add_goal(leaf)
-    return graph
-
 
 def assert_shows_rules(rules, **style):
     picture = read(graph_of_rules(rules), **style)
     assert picture.options() == Counter((problem, frozenset(parts)) for problem, parts, *_ in rules)
     return picture
-
-
-def random_rules(seed):
-    rng = random.Random(seed)
-    names = "abcdefghij"[: rng.randint(4, 10)]
-    rules = []
-    for _ in range(rng.randint(2, 9)):
-        at = rng.randrange(len(names) - 2)
-        below = names if rng.random() < 0.2 else names[at + 1 :]
-        parts = rng.sample(below, rng.randint(1, min(len(below), 4)))
-        rules.append((names[at], parts, rng.choice([0, 3]), rng.choice([None, "mix", "weld"])))
-    return rules
-
-
-def detour():
-    """A* reopens m here."""
-    graph = andor.StateSpaceGraph(start="s")
-    for a, b, weight in [("s", "a", 1), ("a", "m", 1), ("s", "m", 3), ("m", "t", 3), ("s", "x", 9)]:
-        graph.add_move(a, b, weight)
-    graph.add_goal("t")
-    graph.nodes["a"]["h"] = 4
-    return graph
 
 
 @pytest.fixture
@@ -258,7 +215,7 @@ def test_status_labels_are_words():
 def test_a_counterexample_and_an_explanation_name_their_cause():
     dot = source(andor.verify.admissible(detour(), {"a": 9}))
     assert all(text in dot for text in ("h = 9", "true cost = 4", "not admissible"))
-    assert "admissible" in source(andor.verify.admissible(detour(), {}))
+    assert ">h is admissible" in source(andor.verify.admissible(detour(), {}))
     graph = andor.AndOrGraph(start="lamp")
     graph.add_rule("lamp", ["sand"])
     graph.add_rule("lamp", ["wire"])

@@ -4,10 +4,10 @@ import random
 import re
 import runpy
 from fractions import Fraction
-from pathlib import Path
 
 import networkx as nx
 import pytest
+from drawing.examples import FIGURES, read, source
 from oracle import random_graph
 from svg_reading import Reading
 
@@ -15,15 +15,7 @@ import andor
 from andor.domains import route_map
 from andor.drawing.estimates import revised_estimates
 
-CLASSICS = runpy.run_path(str(Path(__file__).parents[2] / "figures" / "classics.py"))
-
-
-def read(thing, **style):
-    return Reading(andor.draw(thing, **style))
-
-
-def source(thing, **style):
-    return andor.to_graphviz(thing, **style).source
+CLASSICS = runpy.run_path(str(FIGURES / "classics.py"))
 
 
 def marks_for_and(picture):
@@ -49,16 +41,18 @@ def test_a_figure_marks_and_in_one_way(name):
     assert len(marks_for_and(read(CLASSICS[name]()))) == 1
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_a_revised_estimate_is_the_cost_with_the_tips_as_goals(seed):
-    graph = random_graph(seed)
-    result = andor.ao_star(graph, h=lambda node: 0, max_expansions=1 + seed % 5)
-    relaxed = result.explored.copy()
-    for _, attributes in relaxed.nodes(data=True):
-        if attributes.pop("unexpanded", False) and attributes["cost"] != float("inf"):
-            attributes.update(goal=True, cost=attributes.get("h", 0))
-    for node, estimate in revised_estimates(result).items():
-        assert estimate == andor.solve(relaxed, start=node).cost
+def test_a_revised_estimate_is_the_cost_with_the_tips_as_goals():
+    checked = 0
+    for seed in range(40):
+        result = andor.ao_star(random_graph(seed), h=lambda node: 0, max_expansions=1 + seed % 5)
+        relaxed = result.explored.copy()
+        for _, attributes in relaxed.nodes(data=True):
+            if attributes.pop("unexpanded", False) and attributes["cost"] != float("inf"):
+                attributes.update(goal=True, cost=attributes.get("h", 0))
+        for node, estimate in revised_estimates(result).items():
+            assert estimate == andor.solve(relaxed, start=node).cost, seed
+            checked += 1
+    assert checked > 50
 
 
 def test_a_picture_shows_the_h_that_the_search_used():

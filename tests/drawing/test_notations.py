@@ -2,21 +2,12 @@
 
 import json
 import random
-import runpy
 from collections import Counter
-from pathlib import Path
 
 import pytest
-from svg_reading import Reading
+from drawing.examples import MODELS, TIMES, read
 
 import andor
-
-MODELS = runpy.run_path(str(Path(__file__).parents[2] / "figures" / "engineering.py"))
-TIMES = "\N{MULTIPLICATION SIGN}"
-
-
-def read(thing, **style):
-    return Reading(andor.draw(thing, **style))
 
 
 def texts(picture):

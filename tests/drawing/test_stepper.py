@@ -3,7 +3,7 @@ import re
 
 import networkx as nx
 import pytest
-from drawing.test_drawing import detour, graph_of_rules, random_rules
+from drawing.examples import detour, graph_of_rules, random_rules
 from oracle import admissible_h, random_graph
 from svg_reading import Reading
 
@@ -124,8 +124,10 @@ def test_the_end_has_the_final_labels_and_estimates():
 def test_an_h_that_the_run_ignored_is_not_shown():
     cart = bill_of_materials.cart()
     nx.set_node_attributes(cart, 77, "h")
-    stills_ = stills(andor.solve(cart, trace=True).trace)
-    assert not any("77" in note for _, s in stills_ for box in s.boxes for note in box.notes)
+    scenes = stills(andor.solve(cart, trace=True).trace)
+    notes = [note for _, scene in scenes for box in scene.boxes for note in box.notes]
+    assert notes
+    assert not any("77" in note for note in notes)
 
 
 def test_weighted_ao_star_does_not_call_its_base_the_best():

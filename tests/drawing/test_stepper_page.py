@@ -8,7 +8,7 @@ import subprocess
 
 import networkx as nx
 import pytest
-from drawing.test_drawing import FIGURES, detour, graph_of_rules, random_rules
+from drawing.examples import FIGURES, detour, graph_of_rules, random_rules
 
 import andor
 from andor.comparison import SEARCHES

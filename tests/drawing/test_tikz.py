@@ -1,16 +1,14 @@
 import re
-import runpy
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
+from drawing.examples import MODELS
 from svg_reading import Reading
 
 import andor
 from andor.domains import bill_of_materials
 
-MODELS = runpy.run_path(str(Path(__file__).parents[2] / "figures" / "engineering.py"))
 NAMES = ["50% a_b^c & #1 $5", r"\input{x}\\y", "}{ ~ <b>|", 'say "hi" -- a', r"^^5crelax \n"]
 
 needs_latex = pytest.mark.skipif(
