@@ -40,7 +40,7 @@ class Labels:
             return []
         if own == INF:
             return ["unavailable"]
-        notes = [f"{'cost' if is_goal else 'own cost'} {figure(own)}"] if own else []
+        notes: list[str] = [_cost("cost" if is_goal else "own cost", own)] if own else []
         if subject.growing:
             return notes
         h = subject.h.get(node, attributes.get("h") if subject.own_h else None)
@@ -54,7 +54,7 @@ class Labels:
         if value is None or is_goal or attributes.get("unexpanded") or not (value or estimate):
             return notes + estimate
         self.valued.add(node)
-        return [*estimate, f"{name} {figure(value)}", *notes]
+        return [*estimate, _cost(name, value), *notes]
 
     def of_rule(self, rule: Attributes, into: Attributes) -> list[str]:
         """Return the label of a rule, which the link ``into`` leads to."""
@@ -86,10 +86,7 @@ class Labels:
         """Return one label for a rule and its only link, each of which may have a cost."""
         if not any(isinstance(line, Fact) for line in rule):
             return rule + part
-        return rule + [
-            Fact(f"link {line}") if isinstance(line, Fact) and line.startswith("cost") else line
-            for line in part
-        ]
+        return rule + [Fact(f"link {line}") if is_cost(line) else line for line in part]
 
     def _words(self, attributes: Attributes) -> list[str]:
         label = attributes.get("label")
@@ -97,6 +94,11 @@ class Labels:
 
     def _count(self, link: Attributes) -> str:
         return count_text(link.get("count", 1)) if self._subject.counts else ""
+
+
+def is_cost(line: str) -> bool:
+    """Say whether a line states a cost, and is not the user's words to that effect."""
+    return isinstance(line, Fact) and line.startswith("cost ")
 
 
 def _cost(word: str, cost: Any) -> Fact:

@@ -8,6 +8,7 @@ from andor.drawing import looks
 from andor.drawing.charts import Chart, unrolled
 from andor.drawing.dot import Figure, users_box
 from andor.drawing.hanging import Hanging, Item, hang
+from andor.drawing.labels import is_cost
 from andor.drawing.scene import Box, Branch, Scene
 from andor.drawing.text import TIMES, Fact, extent, markup
 
@@ -68,7 +69,7 @@ def _measure(item: Item, needs: list[str], scene: Scene) -> looks.Ink:
     notes, link = box.notes, item.label
     if item.count:
         name[0] = f"{item.count[1:]} {TIMES} {name[0]}"
-        notes = [f"{note} each" if note.startswith("cost ") else note for note in notes]
+        notes = [f"{note} each" if is_cost(note) else note for note in notes]
     if item.elsewhere:
         needs = [Fact("its parts are listed elsewhere")]
     if not box.name:

@@ -65,7 +65,8 @@ def subject_of(thing: object, style: Style) -> Subject:
     if status:
         stated = thing.graph.get("measure") if isinstance(thing, nx.Graph) else None
         measure = MEASURES.get(str(getattr(thing, "measure", stated)).lower(), UNSTATED)
-        _add_status(subject, measure)
+        # An explanation leaves out only what is solved, which cannot change a label.
+        _add_status(subject, measure, not subject.partial or isinstance(thing, Explanation))
     return subject
 
 
@@ -242,6 +243,8 @@ def _verdict(verdict: Verdict, style: Style) -> Subject:
         nx.add_path(graph, [fault.node] if fault.child is None else [fault.node, fault.child])
     start = graph.graph.get("start", fault.node)
     subject = _marking(entries_of(graph), start if start in graph else None, style)
+    if fault.graph is None and not subject.partial:  # then only the user's graph knows the nodes
+        subject.entries = _overlay(_graph(style["within"], style).entries, subject.entries)
     facts = [("h", fault.h), ("cost", fault.cost)]
     notes = [f"{name} = {figure(value)}" for name, value in facts if value is not None]
     if fault.true_cost is not None:
@@ -284,10 +287,12 @@ def _explanation(explanation: Explanation) -> Subject:
     return subject
 
 
-def _add_status(subject: Subject, measure: CostMeasure) -> None:
+def _add_status(subject: Subject, measure: CostMeasure, has_all_options: bool) -> None:
     if any(each.get("connective") not in (None, "atleast") for each, _ in subject.entries.values()):
         raise ProblemError("status=True cannot label a model with negation; leave it out")
     labels = label_listing(dict(subject.entries), measure.may_loop)
-    subject.notes = {node: [*subject.notes.get(node, ()), labels[node]] for node in labels}
+    if not has_all_options:  # one that is not shown may solve the node
+        labels = {node: label for node, label in labels.items() if label != "unsolvable"}
+    notes = {node: [*subject.notes.get(node, ()), label] for node, label in labels.items()}
     lost: dict[Node, Look] = {node: "dead" for node in labels if labels[node] == "unsolvable"}
-    subject.looks = {**lost, **subject.looks}
+    subject.notes, subject.looks = {**subject.notes, **notes}, {**lost, **subject.looks}

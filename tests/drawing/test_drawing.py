@@ -212,6 +212,24 @@ def test_status_labels_are_words():
     }
 
 
+def test_a_mere_part_of_a_problem_labels_no_node_unsolvable():
+    result = andor.astar(detour())
+    stopped = andor.astar(detour(), max_expansions=1)
+    for thing in (result.tree, stopped, andor.verify.optimal(detour(), stopped)):
+        assert "unsolvable" not in source(thing, status=True)
+    assert ">unsolvable<" in source(andor.explain(detour(), without=["t"]), status=True)
+
+
+def test_a_counterexample_without_a_graph_leaves_its_node_as_it_is():
+    graph = andor.AndOrGraph(start="s")
+    graph.add_and("s", ["a", "b"])
+    graph.add_goal("a")
+    graph.add_goal("b")
+    verdict = andor.verify.optimal(graph, andor.ao_star(graph, max_expansions=0))
+    assert verdict.counterexample.graph is None
+    assert read(verdict, within=graph).options() == Counter([("s", frozenset("ab"))])
+
+
 def test_a_counterexample_and_an_explanation_name_their_cause():
     dot = source(andor.verify.admissible(detour(), {"a": 9}))
     assert all(text in dot for text in ("h = 9", "true cost = 4", "not admissible"))

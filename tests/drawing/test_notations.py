@@ -130,6 +130,12 @@ def test_a_large_bill_of_materials_fits_a_page_whole():
     )
 
 
+def test_a_parts_list_says_each_of_a_cost_and_never_of_a_label():
+    bicycle = MODELS["bicycle"]()
+    bicycle.nodes["spoke"]["label"] = "cost centre 7"
+    assert "cost centre 7, cost 0.4 each" in texts(read(bicycle))
+
+
 @pytest.mark.slow
 def test_real_models_are_drawn_in_their_notations_at_a_size_for_a_page(data):
     files = [*sorted(data.glob("egraphs/[de]*/*.json.gz")), *sorted(data.glob("faulttree/*.xml"))]
