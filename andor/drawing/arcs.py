@@ -7,14 +7,14 @@ import attrs
 import graphviz
 
 from andor.drawing import looks
-from andor.drawing.captions import add_caption, legend_boxes
 from andor.drawing.coordinates import POINTS, in_inches, point_text
-from andor.drawing.dot import blank_dot, users_box, users_link
+from andor.drawing.dot import add_caption, blank_dot, users_box, users_link
 from andor.drawing.geometry import Rectangle
+from andor.drawing.legends import add_samples, legend_words, place_samples
 from andor.drawing.looks import Ink, as_strings
 from andor.drawing.places import places_in
 from andor.drawing.scene import Box, Branch, Scene, Way, rankdir
-from andor.drawing.text import Fact, extent, plain_label
+from andor.drawing.text import Fact, plain_label
 
 
 @attrs.frozen
@@ -64,7 +64,7 @@ def plain_dot(scene: Scene) -> graphviz.Digraph:
     """Return a graph that any Graphviz lays out by itself. AND nodes are boxes that say so."""
     plan = cautious_plan(scene)
     dot = _start(scene, plan)
-    add_caption(dot, scene, "AND")
+    add_caption(dot, scene, legend_words(scene, "AND"))
     round, places = looks.is_round(scene), _pinned(scene, plan, "!")
     if places:
         dot.engine = "neato"
@@ -93,10 +93,7 @@ def plain_dot(scene: Scene) -> graphviz.Digraph:
             tail, head, **as_strings(ink | looks.way_paint(way) | _users_link(scene, way, branch))
         )
     if scene.style.get("legend"):
-        with dot.subgraph(name="cluster_legend") as legend:
-            legend.attr(label="Legend", color=looks.GREY, penwidth="0.5")
-            for box in legend_boxes(scene):
-                legend.node(box.id, **as_strings(_sample(box)))
+        add_samples(dot, scene)
     return dot
 
 
@@ -126,7 +123,7 @@ def fixed_dot(scene: Scene, layout: Layout) -> graphviz.Digraph:
     """Return the finished picture, for the engine that moves nothing."""
     plan = layout.plan
     dot = _start(scene, plan)
-    add_caption(dot, scene, "AND" if plan.worded else "Arc")
+    add_caption(dot, scene, legend_words(scene, "AND" if plan.worded else "Arc"))
     round, worded = looks.is_round(scene), _worded_boxes(scene, plan)
 
     def place(id: str, ink: Ink) -> None:
@@ -162,7 +159,7 @@ def fixed_dot(scene: Scene, layout: Layout) -> graphviz.Digraph:
             ink = {"id": arc_id(way), "dir": "none", "class": "arc"}
             line(way, last, last, ink | _users_link(scene, way, None), way.label)
     if scene.style.get("legend"):
-        _add_legend(dot, scene, layout)
+        place_samples(dot, scene, layout.boxes.values())
     return dot
 
 
@@ -244,22 +241,3 @@ def _padded(lines: list[str]) -> str:
 
 def _users_link(scene: Scene, way: Way, branch: Branch | None) -> Ink:
     return users_link(scene.style, way.tail, branch.head if branch else None)
-
-
-def _sample(box: Box) -> Ink:
-    size = {"fontsize": looks.NOTE_SIZE, "height": 0.26, "margin": "0.09,0.03"}
-    size["width"] = f"{(extent(box.name, looks.NOTE_SIZE).real + 10) / POINTS:.2f}"
-    return looks.box_shape(box, [], round=False) | looks.box_paint(box) | size
-
-
-def _add_legend(dot: graphviz.Digraph, scene: Scene, layout: Layout) -> None:
-    """Put the samples in a row under the picture."""
-    bounds = [box.bounds() for box in layout.boxes.values()] or [(0, 0, 0, 0)]
-    lefts, bottoms, rights, _ = zip(*bounds, strict=True)
-    samples = legend_boxes(scene)
-    widths = [max(extent(box.name, looks.NOTE_SIZE).real, 20) + 30 for box in samples]
-    x = (min(lefts) + max(rights) - sum(widths)) / 2
-    for box, width in zip(samples, widths, strict=True):
-        centre = complex(x + width / 2, min(0, *bottoms) - 38)
-        dot.node(box.id, **as_strings(_sample(box) | {"pos": point_text(centre)}))
-        x += width

@@ -6,9 +6,8 @@ from collections.abc import Iterable
 import graphviz
 
 from andor.drawing import looks
-from andor.drawing.captions import add_caption
 from andor.drawing.coordinates import in_inches, point_text, spline_text
-from andor.drawing.dot import blank_dot, users_link
+from andor.drawing.dot import add_caption, blank_dot, users_link
 from andor.drawing.geometry import straight
 from andor.drawing.hanging import Item
 from andor.drawing.looks import Ink, as_strings
@@ -48,7 +47,7 @@ class Chart:
     def __init__(self, scene: Scene, items: list[Item]) -> None:
         self._ids = {item: f"n{number}" for number, item in enumerate(items[1:])}
         self.dot: graphviz.Digraph = blank_dot(scene.style, {"outputorder": "edgesfirst"})
-        add_caption(self.dot, scene, "")
+        add_caption(self.dot, scene)
         for item in sorted(self._ids, key=lambda each: each.marked):  # bold lines go on top
             if (parent := item.parent) in self._ids:
                 ink = users_link(scene.style, parent.box, item.box)

@@ -1,4 +1,4 @@
-"""What the DOT of every notation has: the usual fonts, and the user's own attributes."""
+"""What the DOT of every notation has: the usual fonts, a caption, and the user's own attributes."""
 
 from collections.abc import Mapping
 
@@ -8,6 +8,10 @@ import graphviz
 from andor.drawing import looks
 from andor.drawing.looks import Ink, as_strings
 from andor.drawing.scene import Box, Scene, Style, users_node
+from andor.drawing.text import extent, lines_of, markup
+
+_CAPTION_WIDTH = 66
+_STEP_CAPTION = 'FIXEDSIZE="TRUE" WIDTH="490" HEIGHT="104"'
 
 
 @attrs.frozen
@@ -33,6 +37,28 @@ def blank_dot(style: Style, graph: Ink) -> graphviz.Digraph:
         node_attr=as_strings(node),
         edge_attr=as_strings(edge),
     )
+
+
+def add_caption(dot: graphviz.Digraph, scene: Scene, legend: str = "") -> None:
+    """Write the scene's legend or else this one, the caption, and what was left out."""
+    title, lettering = scene.style.get("title"), scene.lettering
+    size = _CAPTION_WIDTH, 5 * _CAPTION_WIDTH
+
+    def own(*texts: str) -> list[str]:
+        return [line for text in texts if text for line in lines_of(lettering.mixed(text), *size)]
+
+    lines = own(scene.legend or legend) if scene.style.get("legend") else []
+    if title is None:
+        lines += own(*scene.caption)
+    elif title:
+        lines += lettering.lines(title, *size)
+    lines += own(*scene.remarks, scene.left_out)
+    if not lines:
+        return
+    width = extent(lines, looks.LABEL_SIZE + 1).real + 16
+    room = _STEP_CAPTION if scene.is_step else f'WIDTH="{width:.0f}"'
+    cell = f'<TD {room} VALIGN="TOP" CELLPADDING="8">{markup(*lines)}</TD>'
+    dot.graph_attr.setdefault("label", f'<<TABLE BORDER="0"><TR>{cell}</TR></TABLE>>')
 
 
 def users_box(style: Style, box: Box) -> Ink:

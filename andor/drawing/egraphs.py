@@ -9,9 +9,8 @@ import attrs
 import graphviz
 
 from andor.drawing import looks
-from andor.drawing.captions import add_caption
 from andor.drawing.coordinates import read_point
-from andor.drawing.dot import Figure, blank_dot, users_box, users_link
+from andor.drawing.dot import Figure, add_caption, blank_dot, users_box, users_link
 from andor.drawing.excerpts import Room, excerpt_of
 from andor.drawing.looks import Ink, as_strings
 from andor.drawing.names import name_of
@@ -77,7 +76,7 @@ class EGraph:
         ranksep = min(0.5 + len(self._edges) / 100, 1)
         graph = {"rankdir": rankdir(self.style), "ranksep": f"{ranksep:.2f}", "nodesep": 0.32}
         dot = blank_dot(self.style, graph)
-        add_caption(dot, self.scene, "")
+        add_caption(dot, self.scene)
 
         def placed(id: str, ink: Ink) -> dict[str, str]:
             return as_strings(ink | ({"pos": places[id]} if places and id in places else {}))
