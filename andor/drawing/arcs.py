@@ -70,9 +70,8 @@ def plain_dot(scene: Scene) -> graphviz.Digraph:
         dot.engine = "neato"
         dot.graph_attr.update(layout="neato", inputscale=str(POINTS))
     for box in scene.boxes:
-        ink = looks.box_shape(
-            box, ["AND"] * (box.kind == "and" and not box.goal) + box.notes, round
-        )
+        notes = ["AND"] * (box.kind == "and" and not box.goal) + box.notes
+        ink = looks.box_shape(box, notes, round)
         if box.room is not None:  # the same size at every step, so that nodes keep their places
             size = looks.text_size(box, box.room)
             grow = 1.45 if ink.get("shape") == "ellipse" else 1.1
@@ -89,9 +88,8 @@ def plain_dot(scene: Scene) -> graphviz.Digraph:
             ink["label"] = _padded(branch.label)
         if branch is not None and branch.count:
             ink |= {"headlabel": plain_label([branch.count]), "labeldistance": 2.2}
-        dot.edge(
-            tail, head, **as_strings(ink | looks.way_paint(way) | _users_link(scene, way, branch))
-        )
+        ink |= looks.way_paint(way) | _users_link(scene, way, branch)
+        dot.edge(tail, head, **as_strings(ink))
     if scene.style.get("legend"):
         add_samples(dot, scene)
     return dot
@@ -227,7 +225,13 @@ def _worded_boxes(scene: Scene, plan: Plan) -> set[Box]:
 
 
 def _junction(way: Way, plan: Plan) -> Ink:
-    return looks.junction_shape([Fact("AND")] * plan.worded + way.label)
+    """Return the small AND node that stands for a rule which cannot fold into its problem."""
+    lines = [Fact("AND")] * plan.worded + way.label
+    if not lines:
+        return {"width": 0.1, "height": 0.1, "margin": "0", "label": "", "fontsize": 1}
+    width = f"{(looks.label_size(lines).real + 6) / POINTS:.2f}"
+    size = {"width": width, "height": 0.1, "margin": "0.05,0.03", "fontsize": looks.LABEL_SIZE}
+    return size | {"label": looks.link_label(lines)}
 
 
 def _junction_paint(way: Way) -> Ink:

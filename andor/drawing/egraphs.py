@@ -112,9 +112,7 @@ class EGraph:
 
     def _is_list_of_roots(self, node: Node) -> bool:
         attributes = self.entries[node][0]
-        return bool(
-            attributes["kind"] == "and" and "parts" in attributes and not attributes["cost"]
-        )
+        return attributes["kind"] == "and" and "parts" in attributes and not attributes["cost"]
 
     def _operators(self, node: Node) -> list[_Operator]:
         attributes, links = self.entries[node]
@@ -186,11 +184,11 @@ class EGraph:
         body = f'<TD {span} WIDTH="{width + 8:.0f}" CELLPADDING="3">{text}</TD>'
         room = 'WIDTH="12" HEIGHT="1"' if self.upright else 'WIDTH="1" HEIGHT="12"'
         ports = [f'<TD PORT="p{number}_{at}" {room}></TD>' for at in range(len(shown))]
-        is_reversed = rankdir(self.style) in ("BT", "RL")
+        order = -1 if rankdir(self.style) in ("BT", "RL") else 1
         if self.upright:
-            rows = [body, "".join(ports)][:: -1 if is_reversed else 1]
+            rows = [body, "".join(ports)][::order]
         else:
-            rows = ["".join([body, *ports[:1]][:: -1 if is_reversed else 1]), *ports[1:]]
+            rows = ["".join([body, *ports[:1]][::order]), *ports[1:]]
         pen = looks.pen_of("plain", operator.marked, is_line=False)
         frame = f'BORDER="{1 + operator.marked}" COLOR="{pen.colour}" BGCOLOR="{pen.fill}"'
         frame += ' CELLBORDER="0" CELLSPACING="0" CELLPADDING="0"'

@@ -102,7 +102,7 @@ class _Drawn:
         name = extent(box.name, float(self.given.get("fontsize", _NAME_SIZE)))
         notes = extent(self.notes, looks.NOTE_SIZE)
         self.in_circle = box.symbol == "basic" and diameter is not None
-        if box.symbol == "basic" and diameter is not None:
+        if diameter and self.in_circle:
             self.size = complex(diameter, diameter)
             item.size = complex(max(diameter, notes.real), diameter + notes.imag + 3 * bool(notes))
             item.inset = (item.size.real - diameter) / 2

@@ -94,18 +94,17 @@ class _Folding:
         said = self.subject.notes.get(node, [])
         if self.subject.looks.get(node) != "focus" or not said:
             box.notes += self.labels.of_problem(node, attributes)
+        is_leaf = not (links or box.goal or self.subject.partial)
         look: Look = "plain"
         if attributes["cost"] == INF:
             look = "dead"
         elif attributes.get("unexpanded") and not box.goal:
             look = "open"
-        elif not (links or box.goal or self.subject.partial) and (
-            self.has_goal or "unsolvable" in said
-        ):
+        elif is_leaf and (self.has_goal or "unsolvable" in said):
             look = "dead"
             said = ["dead end" if note == "unsolvable" else note for note in said] or ["dead end"]
         box.notes += said
-        box.look = look if node == self.subject.end else self.subject.looks.get(node) or look
+        box.look = look if node == self.subject.end else self.subject.looks.get(node, look)
 
     def _add_options(self, box: Box) -> None:
         node = box.node
@@ -148,12 +147,7 @@ class _Folding:
     def _merge_with_reverse(self, node: Node, child: Node, link: Attributes) -> bool:
         """Let one line stand for a link and its mirror image."""
         way = self.scene.ways_by_link.get((child, node))
-        if (
-            way is None
-            or node == child
-            or self.subject.growing
-            or self.entries[child][0]["kind"] == "and"
-        ):
+        if way is None or node == child or self.subject.growing or way.tail.kind == "and":
             return False
         reverse = self.entries[child][1][node]
         if self.subject.directed and (

@@ -19,7 +19,7 @@ _LEGEND = (
     "k. A circle is a basic event. A triangle with a number leads to its twin."
 )
 _STATUS = {"solved": "", "unsolvable": "cannot occur"}
-_NEGATING = ("not", "nand", "nor", "xor", "iff")
+_NEGATING = ("not", "nand", "nor", "xor", "iff")  # the symbols with a circle or a doubled base
 _LEGEND_OF_NEGATION = " A small circle on top negates; a doubled base is exclusive."
 
 
@@ -51,9 +51,10 @@ class _Gates:
             if not (attributes.get("auxiliary") or isinstance(node, RuleNode))
         ]
         goals = [self.entries[node][0] for node in own if self.entries[node][0]["goal"]]
+        events = [each for each in goals if not each.get("always_holds")]
         # A cost of 1 on every event only serves to count them.
-        self.priced = any(each["cost"] not in (1, INF) for each in goals if not _is_house(each))
-        chances = {as_number(each.get("probability")) for each in goals if not _is_house(each)}
+        self.priced = any(each["cost"] not in (1, INF) for each in events)
+        chances = {as_number(each.get("probability")) for each in events}
         self.all_alike = len(goals) >= _MANY and len(chances) == 1 and None not in chances
         if self.all_alike:
             self.scene.remarks.append(f"Every basic event has {_chance(*chances)}")
@@ -112,7 +113,7 @@ class _Gates:
         """Return a node's symbol, and the links to its inputs."""
         attributes, links = self.entries[node]
         if attributes["goal"]:
-            return "house" if _is_house(attributes) else "basic", {}
+            return "house" if attributes.get("always_holds") else "basic", {}
         if attributes.get("unexpanded"):
             return "undeveloped", {}
         if (connective := attributes.get("connective")) is not None:
@@ -152,9 +153,7 @@ class _Gates:
             box.symbol_text = f"{needed}{inputs_in_all}"
         box.notes += self._facts(box.symbol, attributes)
         box.notes += filter(None, (_STATUS.get(n, n) for n in self.subject.notes.get(node, ())))
-        box.look = self.subject.looks.get(node) or (
-            "dead" if attributes["cost"] == INF else "plain"
-        )
+        box.look = self.subject.looks.get(node, "dead" if attributes["cost"] == INF else "plain")
         box.place = place_of(node, attributes, self.style)
         return box
 
@@ -178,7 +177,3 @@ class _Gates:
 
 def _chance(p: object) -> str:
     return f"p = {p:.4g}" if isinstance(p, float) else f"p = {figure(p)}"
-
-
-def _is_house(attributes: Attributes) -> bool:
-    return bool(attributes.get("always_holds"))

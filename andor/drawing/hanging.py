@@ -74,9 +74,8 @@ def hang(items: list[Item], how: Hanging) -> complex:
             break  # readers expect subtrees side by side, which is worth some loss of size
         blocks: dict[Item, _Block] = {}
         for item in reversed(items):
-            blocks[item] = _block(
-                item, _columns(item, blocks, how, tallest, leaves_only), blocks, how
-            )
+            columns = _columns(item, blocks, how, tallest, leaves_only)
+            blocks[item] = _block(item, columns, blocks, how)
         size = blocks[items[0]].size
         if page_scale(size) > 1.04 * best_scale:
             best, best_scale = blocks, page_scale(size)
@@ -151,9 +150,8 @@ def _block(
         x = left + max(blocks[child].size.real for child in column) + _BETWEEN_COLUMNS
     middle = (drops[0] + drops[-1]) / 2
     nearest = min(drops, key=lambda drop: abs(drop - middle))  # a small jog looks like a slip
-    head = (
-        drops[0] if how.listed else nearest if abs(nearest - middle) < 20 else middle
-    ) - item.foot
+    foot = drops[0] if how.listed else nearest if abs(nearest - middle) < 20 else middle
+    head = foot - item.foot
     shift = max(-head, 0)
     hung = [
         (child, at + shift, None if spine is None else spine + shift) for child, at, spine in hung

@@ -115,15 +115,6 @@ def way_paint(way: Way) -> Ink:
     return {"style": pen.dashes, "color": pen.colour, "fontcolor": pen.text, "penwidth": pen.width}
 
 
-def junction_shape(lines: list[str]) -> Ink:
-    """Return the small AND node that stands for a rule which cannot fold into its problem."""
-    if not lines:
-        return {"width": 0.1, "height": 0.1, "margin": "0", "label": "", "fontsize": 1}
-    width = f"{(label_size(lines).real + 6) / POINTS:.2f}"
-    size = {"width": width, "height": 0.1, "margin": "0.05,0.03", "fontsize": LABEL_SIZE}
-    return size | {"label": link_label(lines)}
-
-
 def link_label(lines: Sequence[str], on_white: bool = False) -> str:
     """Return the user's words in italics, over the figures. On white, it may lie over lines."""
     has_words = not all(isinstance(line, Fact) for line in lines)

@@ -66,9 +66,7 @@ def to_graphviz(thing: object, **style: Unpack[Style]) -> graphviz.Digraph:
     >>> andor.to_graphviz(graph).source.count("->")
     2
     """
-    check_style(style)
-    _check_math(style, "dot")
-    thing, style = _as_drawn(thing, style)
+    thing, style = _as_drawn(thing, style, "dot")
     return thing if isinstance(thing, graphviz.Digraph) else plain_figure(thing, style)
 
 
@@ -107,14 +105,13 @@ def draw(
     Raises :class:`MissingRendererError` if there is no Graphviz, and ``TimeoutError`` if it takes
     more than ``time_limit`` seconds. A call that fails leaves an existing file as it was.
     """
-    check_style(style)
-    budget = Budget(time_limit)
-    thing, style = _as_drawn(thing, style)
-    if path is not None:
-        replace_file(path, _content(thing, format_of(path), style, budget))
-        return None
-    is_page = isinstance(thing, Trace)
-    return Picture(_content(thing, "html" if is_page else "svg", style, budget).decode(), is_page)
+    format = format_of(path) if path is not None else "html" if isinstance(thing, Trace) else "svg"
+    thing, style = _as_drawn(thing, style, format)
+    content = _content(thing, format, style, Budget(time_limit))
+    if path is None:
+        return Picture(content.decode(), format == "html")
+    replace_file(path, content)
+    return None
 
 
 def mimebundle(thing: object) -> dict[str, str]:
@@ -139,21 +136,18 @@ def format_of(path: PathLike) -> str:
     return "dot" if extension == ".gv" else extension[1:]
 
 
-def _as_drawn(thing: object, style: Style) -> tuple[object, Style]:
-    """A plan is drawn as the graph of its totals."""
+def _as_drawn(thing: object, style: Style, format: str) -> tuple[object, Style]:
+    """Check the options. A plan is drawn as the graph of its totals."""
+    check_style(style)
+    if style.get("math") and format != "tex":
+        raise ProblemError("math=True needs LaTeX to set the labels; draw to a .tex file")
     if not isinstance(thing, Plan):
         return thing, style
     own: Style = {"labels": "label", "title": thing.headline()}
     return thing.as_graph(), own | style
 
 
-def _check_math(style: Style, format: str) -> None:
-    if style.get("math") and format != "tex":
-        raise ProblemError("math=True needs LaTeX to set the labels; draw to a .tex file")
-
-
 def _content(thing: object, format: str, style: Style, budget: Budget) -> bytes:
-    _check_math(style, format)
     if format == "html":
         return _page(thing, style, budget)
     if isinstance(thing, (graphviz.Digraph, graphviz.Graph, graphviz.Source)):

@@ -2,6 +2,8 @@
 
 import html
 import re
+from collections import defaultdict
+from itertools import product
 from typing import Any
 
 _LEFT_ALIGNED = re.compile(r'text-anchor="start" x="([-\d.]+)"( y="[-\d.]+"[^>]*>([^<]*)</text>)')
@@ -13,14 +15,11 @@ def centred(svg: str, drawing: Any) -> str:
     Graphviz anchors the lines of a table at their left end, from where a wider font runs over.
     """
     parts = [drawing, *drawing.get("objects", ()), *drawing.get("edges", ())]
-    widths: dict[str, list[tuple[float, float]]] = {}
-    for part in parts:
-        for key in ("_ldraw_", "_hldraw_", "_tldraw_"):
-            for step in part.get(key, ()):
-                if step["op"] == "T":
-                    widths.setdefault(_bare(step["text"]), []).append(
-                        (step["pt"][0], step["width"])
-                    )
+    widths: defaultdict[str, list[tuple[float, float]]] = defaultdict(list)
+    for part, key in product(parts, ("_ldraw_", "_hldraw_", "_tldraw_")):
+        for step in part.get(key, ()):
+            if step["op"] == "T":
+                widths[_bare(step["text"])].append((step["pt"][0], step["width"]))
 
     def recentre(line: re.Match[str]) -> str:
         left, alike = float(line[1]), widths.get(_bare(line[3]))

@@ -10,7 +10,7 @@ from andor.drawing.lettering import STAND_IN, is_tall
 _LONGEST_SIDE = 8000  # points; TeX's lengths end at twice this
 _DASHES = {"solid": "", "dashed": "dash pattern=on 5bp off 2bp", "dotted": "dotted"}
 _BACKSLASH = "\N{SET MINUS}"
-_ITALIC, _BOLD = 2, 1
+_FLAGS = {2: r"\slshape ", 1: r"\bfseries "}  # the bits of Graphviz's fontchar
 
 # LaTeX makes \@nodocument \relax at \begin{document}.
 _OPENING = r"""% Compile this file alone, or \input it in a document that has \usepackage{tikz}.
@@ -131,9 +131,7 @@ class _Writer:
             for piece in STAND_IN.split(typed)
         )
         font = r"\ttfamily " * state["face"].startswith("Courier")
-        font += r"\slshape " * bool(state["flags"] & _ITALIC) + r"\bfseries " * (
-            state["flags"] & _BOLD
-        )
+        font += "".join(command for flag, command in _FLAGS.items() if state["flags"] & flag)
         options = [f"scale={state['size'] / 10 * self._scale:.3g}"]
         options += self._paint("text", state.get("c", "#000000"))
         return rf"\node[words, {', '.join(options)}] at {self.point([x, y])} {{{font}{text}}};"

@@ -7,7 +7,7 @@ from typing import Any
 from andor.drawing.estimates import acyclic_estimates
 from andor.drawing.scene import Style
 from andor.drawing.story.endings import ending
-from andor.drawing.story.frames import MOST_NAMES, Frame, Link, Story, Table
+from andor.drawing.story.frames import MOST_NAMES, Link, Story, Table
 from andor.drawing.story.unsolvable import is_hopeless, unsolvable_since
 from andor.drawing.text import figure, one_line
 from andor.model.attributes import Node
@@ -71,14 +71,12 @@ class BaseStory(Story):
         is_small = len(self.trace) * len(self.entries) <= _MOST_ESTIMATED
         watched = [*self._top, *(end for link in near for end in (link.tail, link.head))]
         self._mark(bases, self.entries if step.solved else watched, is_small or step.solved)
-        marked_from = self.start if bases else None
-        frame = Frame(self._take_changes(), "", step.node, not step.solved, marked_from, near)
-        frame.tables = self._tables(bases)
+        frame = self._add_frame("", step.node, not step.solved, self.start if bases else None)
+        frame.near, frame.tables = near, self._tables(bases)
         for node in step.expanded:
             self._expand(node)
         lost = [node for node in self._lose(step.index) if not isinstance(node, RuleNode)]
         frame.effects, frame.sentence = self._take_changes(), " ".join(self._say(step, bases, lost))
-        self.frames.append(frame)
 
     def _end(self, outcome: Result) -> None:
         said = ending(self.trace, outcome, self.name(self.start))
@@ -90,12 +88,10 @@ class BaseStory(Story):
             self._mark(bases, self.entries, True)
             if outcome.status == "unsolvable" and self.start not in self._lost:
                 self._set(self.start, look="dead", note="unsolvable")
-            marked_from = self.start if bases else None
-            frame = Frame(self._take_changes(), said, self.start, False, marked_from)
+            frame = self._add_frame(said, self.start, False, self.start if bases else None)
             frame.near = self._near(self.start, bases)
             heading = "Solution" if outcome.solved else "Last base"
             frame.tables = [Table("base", heading, [self._row(base, base)]) for base in bases]
-            self.frames.append(frame)
         rows = [
             [self.name(node), self._label(node)]
             for node in self.entries

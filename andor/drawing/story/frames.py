@@ -150,6 +150,10 @@ class Story:
         changes, self._changes = self._changes, {}
         return changes
 
+    def _add_frame(self, sentence: str, centre: Node, selects: bool, marked_from: Node) -> Frame:
+        self.frames.append(Frame(self._take_changes(), sentence, centre, selects, marked_from))
+        return self.frames[-1]
+
     def _surroundings(
         self, node: Node, above: Callable[[Node], Node], below: Callable[[Node], Collection[Node]]
     ) -> list[Link]:

@@ -111,9 +111,8 @@ class PathStory(Story):
         frame.effects, frame.near = self._take_changes(), self._near(place)
 
     def _add_frame(self, sentence: str, centre: Node, selects: bool, marked_from: Node) -> Frame:
-        frame = Frame(self._take_changes(), sentence, centre, selects, marked_from)
+        frame = super()._add_frame(sentence, centre, selects, marked_from)
         frame.lists, self._since = self._since, ListChanges()
-        self.frames.append(frame)
         return frame
 
     def _near(self, place: Node) -> list[Link]:
