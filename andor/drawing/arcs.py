@@ -18,7 +18,7 @@ from andor.drawing.text import Fact, plain_label
 
 
 @attrs.frozen
-class Plan:
+class Scheme:
     """What the layout is asked to make room for. All fans of a figure are drawn alike.
 
     With ``junctions``, each rule with several parts gets a small node of its own. If ``worded``,
@@ -45,7 +45,7 @@ class Plan:
 class Layout:
     """Where everything goes, by id. Lines are in Graphviz's spline notation."""
 
-    plan: Plan
+    scheme: Scheme
     boxes: dict[str, Rectangle] = attrs.Factory(dict)
     lines: dict[str, str] = attrs.Factory(dict)
     labels: dict[str, complex] = attrs.Factory(dict)
@@ -53,19 +53,19 @@ class Layout:
     size: complex = 0j
 
 
-def cautious_plan(scene: Scene) -> Plan:
-    """Return the plan that is clear without any arc."""
+def cautious_scheme(scene: Scene) -> Scheme:
+    """Return the scheme that is clear without any arc."""
     junctions = any(way.tail.kind != "and" for way in scene.fans())
     labelled = frozenset(branch.id for _, branch in scene.branches() if branch.label)
-    return Plan(junctions, worded=True, reserved=labelled)
+    return Scheme(junctions, worded=True, reserved=labelled)
 
 
 def plain_dot(scene: Scene) -> graphviz.Digraph:
     """Return a graph that any Graphviz lays out by itself. AND nodes are boxes that say so."""
-    plan = cautious_plan(scene)
-    dot = _start(scene, plan)
+    scheme = cautious_scheme(scene)
+    dot = _start(scene, scheme)
     add_caption(dot, scene, legend_words(scene, "AND"))
-    round, places = looks.is_round(scene), _pinned(scene, plan, "!")
+    round, places = looks.is_round(scene), _pinned(scene, scheme, "!")
     if places:
         dot.engine = "neato"
         dot.graph_attr.update(layout="neato", inputscale=str(POINTS))
@@ -79,10 +79,10 @@ def plain_dot(scene: Scene) -> graphviz.Digraph:
             ink["height"] = f"{((size.imag + 12) * grow + 10) / POINTS:.2f}"
         ink |= looks.box_paint(box) | users_box(scene.style, box) | places.get(box.id, {})
         dot.node(box.id, **as_strings(ink))
-    for way in filter(plan.has_junction, scene.ways):
-        ink = _junction(way, plan) | _junction_paint(way) | places.get(way.id, {})
+    for way in filter(scheme.has_junction, scene.ways):
+        ink = _junction(way, scheme) | _junction_paint(way) | places.get(way.id, {})
         dot.node(way.id, **as_strings(ink))
-    for way, branch, tail, head, ink in _edges(scene, plan):
+    for way, branch, tail, head, ink in _edges(scene, scheme):
         ink = {"dir": ink["dir"]} if ink["dir"] != "forward" else {}
         if branch is not None and branch.label:
             ink["label"] = _padded(branch.label)
@@ -95,20 +95,20 @@ def plain_dot(scene: Scene) -> graphviz.Digraph:
     return dot
 
 
-def layout_dot(scene: Scene, plan: Plan) -> str:
+def layout_dot(scene: Scene, scheme: Scheme) -> str:
     """Return what decides the positions, and nothing that changes from step to step."""
-    dot = _start(scene, plan)
-    round, worded = looks.is_round(scene), _worded_boxes(scene, plan)
-    places = _pinned(scene, plan)
-    if plan.ordered:
+    dot = _start(scene, scheme)
+    round, worded = looks.is_round(scene), _worded_boxes(scene, scheme)
+    places = _pinned(scene, scheme)
+    if scheme.ordered:
         dot.graph_attr.setdefault("ordering", "out")
     for box in scene.boxes:
         ink = looks.box_shape(box, ["AND"] * (box in worded) + (box.room or box.notes), round)
         dot.node(box.id, **as_strings(ink | users_box(scene.style, box) | places.get(box.id, {})))
-    for way in filter(plan.has_junction, scene.ways):
-        dot.node(way.id, **as_strings(_junction(way, plan) | places.get(way.id, {})))
-    for way, branch, tail, head, ink in _edges(scene, plan):
-        if branch is not None and branch.id in plan.reserved:
+    for way in filter(scheme.has_junction, scene.ways):
+        dot.node(way.id, **as_strings(_junction(way, scheme) | places.get(way.id, {})))
+    for way, branch, tail, head, ink in _edges(scene, scheme):
+        if branch is not None and branch.id in scheme.reserved:
             ink["label"] = _padded(branch.label)
         if branch is not None and branch.upward:
             tail, head = head, tail
@@ -119,10 +119,10 @@ def layout_dot(scene: Scene, plan: Plan) -> str:
 
 def fixed_dot(scene: Scene, layout: Layout) -> graphviz.Digraph:
     """Return the finished picture, for the engine that moves nothing."""
-    plan = layout.plan
-    dot = _start(scene, plan)
-    add_caption(dot, scene, legend_words(scene, "AND" if plan.worded else "Arc"))
-    round, worded = looks.is_round(scene), _worded_boxes(scene, plan)
+    scheme = layout.scheme
+    dot = _start(scene, scheme)
+    add_caption(dot, scene, legend_words(scene, "AND" if scheme.worded else "Arc"))
+    round, worded = looks.is_round(scene), _worded_boxes(scene, scheme)
 
     def place(id: str, ink: Ink) -> None:
         if "peripheries" not in ink:  # the links end where the outline was laid out
@@ -132,8 +132,8 @@ def fixed_dot(scene: Scene, layout: Layout) -> graphviz.Digraph:
     for box in scene.boxes:
         ink = looks.box_shape(box, ["AND"] * (box in worded) + box.notes, round)
         place(box.id, ink | looks.box_paint(box) | users_box(scene.style, box))
-    for way in filter(plan.has_junction, scene.ways):
-        place(way.id, _junction(way, plan) | _junction_paint(way))
+    for way in filter(scheme.has_junction, scene.ways):
+        place(way.id, _junction(way, scheme) | _junction_paint(way))
 
     def line(way: Way, tail: str, head: str, ink: Ink, label: list[str], count: str = "") -> None:
         id = ink["id"]
@@ -147,7 +147,7 @@ def fixed_dot(scene: Scene, layout: Layout) -> graphviz.Digraph:
                 fixed[at] = point_text(layout.labels[key])
         dot.edge(tail, head, **as_strings(looks.way_paint(way) | ink | fixed))
 
-    for way, branch, tail, head, ink in _edges(scene, plan):
+    for way, branch, tail, head, ink in _edges(scene, scheme):
         label, count = (branch.label, branch.count) if branch else ([], "")
         line(way, tail, head, ink | _users_link(scene, way, branch), label, count)
     for way in scene.fans():
@@ -171,7 +171,7 @@ def arc_id(way: Way) -> str:
     return f"arc_{way.id}"
 
 
-def _start(scene: Scene, plan: Plan) -> graphviz.Digraph:
+def _start(scene: Scene, scheme: Scheme) -> graphviz.Digraph:
     style = scene.style
     sideways = rankdir(style) in ("LR", "RL")
     labelled = any(way.label or b.label or b.count for way, b in scene.branches())
@@ -179,54 +179,54 @@ def _start(scene: Scene, plan: Plan) -> graphviz.Digraph:
     between_ranks += 0.2 * any(b.count and b.label for _, b in scene.branches())
     between_ranks += 0.12 * any(len(b.label) > 1 for _, b in scene.branches())
     # The more links leave one node, the longer they need to come apart.
-    widest = max(Counter(plan.hub_of(way) for way, _ in scene.branches()).values(), default=0)
+    widest = max(Counter(scheme.hub_of(way) for way, _ in scene.branches()).values(), default=0)
     between_ranks += 0.06 * min(max(widest - 3, 0), 16)
     between_ranks += 0.2 * (labelled and widest > 3)
-    between_ranks *= (1.5 if sideways else 1) * (0.7 if plan.junctions else 1)
+    between_ranks *= (1.5 if sideways else 1) * (0.7 if scheme.junctions else 1)
     between_nodes = 0.14 if sideways else 0.36 if labelled else 0.3
     graph: Ink = {
         "rankdir": rankdir(style),
-        "ranksep": f"{between_ranks * plan.spacing:.2f}",
-        "nodesep": f"{between_nodes * plan.spacing:.2f}",
+        "ranksep": f"{between_ranks * scheme.spacing:.2f}",
+        "nodesep": f"{between_nodes * scheme.spacing:.2f}",
     }
     if style.get("pos") is not None:
         graph |= {"splines": "true", "esep": "+5"}
     elif (style.get("engine") or "dot") != "dot":
-        graph |= {"overlap": "scale", "splines": "true", "sep": f"+{12 * plan.spacing:.0f}"}
+        graph |= {"overlap": "scale", "splines": "true", "sep": f"+{12 * scheme.spacing:.0f}"}
     return blank_dot(style, graph)
 
 
-def _pinned(scene: Scene, plan: Plan, mark: str = "") -> dict[str, Ink]:
+def _pinned(scene: Scene, scheme: Scheme, mark: str = "") -> dict[str, Ink]:
     if scene.style.get("pos") is None:
         return {}
-    places = places_in(scene, list(filter(plan.has_junction, scene.ways)), plan.spacing)
+    places = places_in(scene, list(filter(scheme.has_junction, scene.ways)), scheme.spacing)
     return {id: {"pos": point_text(place) + mark} for id, place in places.items()}
 
 
-def _edges(scene: Scene, plan: Plan) -> Iterator[tuple[Way, Branch | None, str, str, Ink]]:
+def _edges(scene: Scene, scheme: Scheme) -> Iterator[tuple[Way, Branch | None, str, str, Ink]]:
     """Yield the lines to lay out. The one from a problem to its junction has no branch."""
     straighten = not scene.is_step and not scene.fans()  # a path, which reads best as one line
-    stem = "forward" if plan.worded else "none"  # with no arc, only this tells it from a part
+    stem = "forward" if scheme.worded else "none"  # with no arc, only this tells it from a part
     for way in scene.ways:
-        hub = plan.hub_of(way)
+        hub = scheme.hub_of(way)
         if hub == way.id:
             yield way, None, way.tail.id, hub, {"id": f"to_{hub}", "dir": stem, "weight": 2}
         for branch in way.branches:
             ink: Ink = {"id": branch.id, "dir": way.arrow}
             if way.marked and straighten:
                 ink["weight"] = 3
-            if plan.junctions and hub != way.id:
+            if scheme.junctions and hub != way.id:
                 ink["minlen"] = 2  # junctions sit between the levels of the problems
             yield way, branch, hub, branch.head.id, ink
 
 
-def _worded_boxes(scene: Scene, plan: Plan) -> set[Box]:
-    return {way.tail for way in scene.fans() if plan.worded and way.tail.kind == "and"}
+def _worded_boxes(scene: Scene, scheme: Scheme) -> set[Box]:
+    return {way.tail for way in scene.fans() if scheme.worded and way.tail.kind == "and"}
 
 
-def _junction(way: Way, plan: Plan) -> Ink:
+def _junction(way: Way, scheme: Scheme) -> Ink:
     """Return the small AND node that stands for a rule which cannot fold into its problem."""
-    lines = [Fact("AND")] * plan.worded + way.label
+    lines = [Fact("AND")] * scheme.worded + way.label
     if not lines:
         return {"width": 0.1, "height": 0.1, "margin": "0", "label": "", "fontsize": 1}
     width = f"{(looks.label_size(lines).real + 6) / POINTS:.2f}"

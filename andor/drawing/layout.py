@@ -1,8 +1,8 @@
 """Laying a scene out so that no arc misleads and no label is in the way.
 
 Graphviz places the nodes and the links. Arcs and labels then go into the room that is left. Where
-one finds none, the plan gives way for the whole figure (more space, a node for each rule, the word
-AND, Graphviz's own label), and the scene is laid out again.
+one finds none, the scheme gives way for the whole figure (more space, a node for each rule, the
+word AND, Graphviz's own label), and the scene is laid out again.
 """
 
 from collections import Counter, defaultdict
@@ -14,9 +14,9 @@ import attrs
 from andor.drawing import looks
 from andor.drawing.arcs import (
     Layout,
-    Plan,
+    Scheme,
     arc_id,
-    cautious_plan,
+    cautious_scheme,
     count_id,
     fixed_dot,
     layout_dot,
@@ -51,15 +51,15 @@ _EFFORT_OF_ALL_ATTEMPTS = 1200
 def laid_out(scene: Scene, budget: Budget) -> Figure:
     """Return a scene's picture, with arcs. The same scene always gets the same layout."""
     spacing = 1 if scene.effort < _CROWDED else _WIDE
-    plan = Plan(junctions=_is_tangled(scene), reserved=_twins(scene), spacing=spacing)
+    scheme = Scheme(junctions=_is_tangled(scene), reserved=_twins(scene), spacing=spacing)
     for _ in range(min(_MOST_ATTEMPTS, _EFFORT_OF_ALL_ATTEMPTS // (scene.effort + 1))):
-        tried = _Attempt(scene, plan, budget)
-        better = _give_way(scene, plan, tried.no_arc, tried.no_label)
-        if better == plan:
+        tried = _Attempt(scene, scheme, budget)
+        better = _give_way(scene, scheme, tried.no_arc, tried.no_label)
+        if better == scheme:
             break
-        plan = better
+        scheme = better
     else:
-        tried = _Attempt(scene, attrs.evolve(cautious_plan(scene), spacing=_WIDE), budget)
+        tried = _Attempt(scene, attrs.evolve(cautious_scheme(scene), spacing=_WIDE), budget)
     return Figure(fixed_dot(scene, tried.layout), tried.layout.size, scene)
 
 
@@ -83,25 +83,25 @@ def _twins(scene: Scene) -> frozenset[str]:
     return frozenset(b.id for b, pair in ends.items() if b.label and uses[pair] > 1)
 
 
-def _give_way(scene: Scene, plan: Plan, arcs: set[str], labels: set[str]) -> Plan:
+def _give_way(scene: Scene, scheme: Scheme, arcs: set[str], labels: set[str]) -> Scheme:
     """Answer the fans that found no room for an arc, and the ids that found none for a label."""
     if not (arcs or labels):
-        return plan
-    if plan.spacing == 1:
-        return attrs.evolve(plan, spacing=_WIDE)
-    if arcs and not plan.ordered and scene.style.get("pos") is None:
-        return attrs.evolve(plan, ordered=True)
-    if plan.spacing == _WIDE and scene.effort < _CROWDED / 2 and (labels or plan.junctions):
-        return attrs.evolve(plan, spacing=_WIDEST)
+        return scheme
+    if scheme.spacing == 1:
+        return attrs.evolve(scheme, spacing=_WIDE)
+    if arcs and not scheme.ordered and scene.style.get("pos") is None:
+        return attrs.evolve(scheme, ordered=True)
+    if scheme.spacing == _WIDE and scene.effort < _CROWDED / 2 and (labels or scheme.junctions):
+        return attrs.evolve(scheme, spacing=_WIDEST)
     rules = {way.id for way in scene.fans() if way.tail.kind != "and"}
-    if not plan.junctions and (arcs | labels) & rules:
+    if not scheme.junctions and (arcs | labels) & rules:
         spacing = 1 if scene.effort < _CROWDED / 2 else _WIDE
-        return Plan(junctions=True, reserved=plan.reserved, spacing=spacing)
+        return Scheme(junctions=True, reserved=scheme.reserved, spacing=spacing)
     if arcs:
-        return Plan(bool(rules), worded=True, reserved=plan.reserved)
-    if plan.reserved:
-        labels = labels | cautious_plan(scene).reserved  # each new layout was crowding others
-    return attrs.evolve(plan, reserved=plan.reserved | labels)
+        return Scheme(bool(rules), worded=True, reserved=scheme.reserved)
+    if scheme.reserved:
+        labels = labels | cautious_scheme(scene).reserved  # each new layout was crowding others
+    return attrs.evolve(scheme, reserved=scheme.reserved | labels)
 
 
 @attrs.frozen
@@ -119,8 +119,8 @@ def _positions(request: _Request) -> Any:
 class _Attempt:
     """One layout by Graphviz, with arcs and labels added. It notes which of them found no room."""
 
-    def __init__(self, scene: Scene, plan: Plan, budget: Budget) -> None:
-        self.layout, self.page = Layout(plan), Page()
+    def __init__(self, scene: Scene, scheme: Scheme, budget: Budget) -> None:
+        self.layout, self.page = Layout(scheme), Page()
         self.no_arc: set[str] = set()
         self.no_label: set[str] = set()
         self.branches = {branch.id: branch for _, branch in scene.branches()}
@@ -131,10 +131,10 @@ class _Attempt:
         self.reserved: dict[str, Rectangle] = {}
         self.sizes: dict[str, complex] = {}  # of the labels of links
         engine = scene.style.get("engine") or ("dot" if scene.style.get("pos") is None else "nop")
-        self._read(_positions(_Request(layout_dot(scene, plan), engine, budget)))
-        arcs = {way: self._add_arc(way) for way in scene.fans() if not plan.worded}
+        self._read(_positions(_Request(layout_dot(scene, scheme), engine, budget)))
+        arcs = {way: self._add_arc(way) for way in scene.fans() if not scheme.worded}
         for way, arc in arcs.items():
-            if arc is not None and way.label and not plan.has_junction(way):
+            if arc is not None and way.label and not scheme.has_junction(way):
                 self._settle(arc_id(way), way.id, self._fit_rule_label(way, arc))
         for branch in self.branches.values():
             if branch.count:
@@ -162,16 +162,16 @@ class _Attempt:
                 page.add(Rectangle(line[-2], 8 + 8j), _tip(id))
             if branch is not None and branch.label:
                 self.sizes[id] = looks.label_size(branch.label, float(edge["fontsize"]))
-                if id in layout.plan.reserved and "lp" in edge:
+                if id in layout.scheme.reserved and "lp" in edge:
                     self.reserved[id] = Rectangle(read_point(edge["lp"]), self.sizes[id])
 
     def _add_arc(self, way: Way) -> list[complex] | None:
-        hub = self.layout.plan.hub_of(way)
+        hub = self.layout.scheme.hub_of(way)
         alone = hub == way.id or self.options[way.tail] == 1
         members = {branch.id: self.lines[branch.id] for branch in way.branches}
         fit = partial(fit_arc, self.page, self.layout.boxes[hub], list(members.values()), alone)
         arc = fit(members.keys())
-        if arc is None and self.layout.plan.spacing > 1:
+        if arc is None and self.layout.scheme.spacing > 1:
             # A link that only passes by cannot be taken for one of the fan's.
             arc = fit(members.keys() | self.lines.keys() - self.lines_at[hub])
         if arc is None:
@@ -191,7 +191,7 @@ class _Attempt:
             own = {arc_id(way), way.tail.id, *links, *map(_tip, links)}
             own.update(branch.head.id for branch in way.branches)
             place = fit_beside_arc(page, arc, centre, size, own)
-        if place is not None or self.layout.plan.spacing == 1:  # more space is the better cure
+        if place is not None or self.layout.scheme.spacing == 1:  # more space is the better cure
             return place
         outer = page.owners(Rectangle(arc[0]), 2) | page.owners(Rectangle(arc[-1]), 2)
         self.layout.over_lines.add(arc_id(way))
@@ -205,7 +205,7 @@ class _Attempt:
             place = fit_beside_link(page, line, size, own, others, MIDDLE)
             # More space is the better cure, above all where a count interrupts the link too.
             patience = _WIDE if self.branches[id].count and id not in self.reserved else 1
-            if place is not None or self.layout.plan.spacing <= patience:
+            if place is not None or self.layout.scheme.spacing <= patience:
                 return place
         self.layout.over_lines.add(id)
         place, reserved = fit_on_link(page, line, size, {id}, MIDDLE), self.reserved.get(id)

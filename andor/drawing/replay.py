@@ -8,7 +8,7 @@ from andor.drawing.folding import compose
 from andor.drawing.looks import NOTE_SIZE
 from andor.drawing.scene import Scene, Style, users_node
 from andor.drawing.story.bases import BaseStory
-from andor.drawing.story.frames import Frame, Link, More, Part, State, Story
+from andor.drawing.story.frames import Frame, Link, More, Piece, State, Story
 from andor.drawing.story.paths import PathStory
 from andor.drawing.subjects import Subject
 from andor.drawing.text import extent
@@ -36,14 +36,14 @@ class Replay:
         whole = Subject(story.entries, story.start, marked=story.marked)
         whole.expansions = story.expansions
         self.scene = self._stage(whole, style)
-        self.parts = _parts_of(self.scene)
-        notes: dict[Part, set[str]] = {part: set() for part in self.parts.values()}
+        self.pieces = _pieces_of(self.scene)
+        notes: dict[Piece, set[str]] = {piece: set() for piece in self.pieces.values()}
         for frame in self.frames:
-            for part, state in [*frame.changes.items(), *frame.effects.items()]:
-                if state.note and part in notes:
-                    notes[part].add(state.note)
+            for piece, state in [*frame.changes.items(), *frame.effects.items()]:
+                if state.note and piece in notes:
+                    notes[piece].add(state.note)
         for box in self.scene.boxes:
-            if said := sorted(notes[self.parts[box.id]].difference(box.notes)):
+            if said := sorted(notes[self.pieces[box.id]].difference(box.notes)):
                 widest = max(said, key=lambda note: extent([note], NOTE_SIZE).real)
                 box.notes = box.room = [*box.notes, widest]
 
@@ -52,20 +52,20 @@ class Replay:
         frame, states, scene = self.frames[index], self.story.states_at(index), self.scene
         if frame.centre not in scene.boxes_by_node:
             scene, states = self._close_up(frame), states | frame.effects
-        marked: set[Part] = set()
+        marked: set[Piece] = set()
         if frame.marked_from is not None:
             marked.update(children_first(frame.marked_from, lambda p: _state(p, states).leads_to))
-        parts = _parts_of(scene)
+        pieces = _pieces_of(scene)
         for box in scene.boxes:
-            state = _state(parts[box.id], states)
-            is_focus = frame.is_selection and parts[box.id] == frame.centre
-            box.look, box.marked = "focus" if is_focus else state.look, parts[box.id] in marked
+            state = _state(pieces[box.id], states)
+            is_focus = frame.is_selection and pieces[box.id] == frame.centre
+            box.look, box.marked = "focus" if is_focus else state.look, pieces[box.id] in marked
             notes = box.notes if box.room is None else box.room[:-1]
             box.notes = [*notes, state.note] if state.note not in ("", *notes) else notes
             if state.look == "hidden" and box.room is not None:
                 box.notes = box.room  # it still takes its place on the page
         for way in scene.ways:
-            way.look, way.marked = _state(parts[way.id], states).look, parts[way.id] in marked
+            way.look, way.marked = _state(pieces[way.id], states).look, pieces[way.id] in marked
         steps = len(self.story.trace)
         scene.caption = [f"Step {index + 1} of {steps}. " * (index < steps) + frame.sentence]
         return scene
@@ -103,19 +103,19 @@ class Replay:
         return scene
 
 
-def _parts_of(scene: Scene) -> dict[str, Part]:
+def _pieces_of(scene: Scene) -> dict[str, Piece]:
     """Return the node or link of the story that each box and way of a scene goes by."""
-    parts: dict[str, Part] = {box.id: box.node for box in scene.boxes}
+    pieces: dict[str, Piece] = {box.id: box.node for box in scene.boxes}
     for (tail, head), way in reversed(scene.ways_by_link.items()):
-        parts[way.id] = Link(tail, head)
+        pieces[way.id] = Link(tail, head)
     for way, branch in scene.branches():
-        part = parts.setdefault(way.id, Link(way.tail.node, branch.head.node))
+        piece = pieces.setdefault(way.id, Link(way.tail.node, branch.head.node))
         if branch.head.kind == "gap":
-            parts[branch.head.id] = part
-    return parts
+            pieces[branch.head.id] = piece
+    return pieces
 
 
-def _state(part: Part, states: Mapping[Part, State]) -> State:
-    """Return a part's state. What stands in for others is always shown."""
-    is_stand_in = isinstance(part.head if isinstance(part, Link) else part, More)
-    return State("old") if is_stand_in else states.get(part, State())
+def _state(piece: Piece, states: Mapping[Piece, State]) -> State:
+    """Return a piece's state. What stands in for others is always shown."""
+    is_stand_in = isinstance(piece.head if isinstance(piece, Link) else piece, More)
+    return State("old") if is_stand_in else states.get(piece, State())

@@ -17,17 +17,17 @@ near.svg.id = "near";
 picture.append(near.svg);
 const groups = [], boxes = new Map(), notes = [];
 for (const group of whole.svg.querySelectorAll("g.node, g.edge")) {
-  const id = [...group.classList].find((name) => Object.hasOwn(run.parts, name));
+  const id = [...group.classList].find((name) => Object.hasOwn(run.pieces, name));
   group.querySelector("title")?.remove();
   if (!id) continue;
-  groups.push([run.parts[id], group]);
+  groups.push([run.pieces[id], group]);
   if (id.startsWith("w")) group.classList.add("way");
-  else boxes.set(run.parts[id], group);
+  else boxes.set(run.pieces[id], group);
   if (!run.noted[id]) continue;
   const note = [...group.querySelectorAll("text")].pop(), outline = group.firstElementChild.getBBox();
   note.setAttribute("x", outline.x + outline.width / 2);
   note.setAttribute("text-anchor", "middle");
-  notes.push([run.parts[id], note, run.noted[id]]);
+  notes.push([run.pieces[id], note, run.noted[id]]);
 }
 const hasCloseUps = "near" in run.frames[0], backward = new Set(run.backward), rowsShown = {};
 const leftOut = byId("left-out").textContent;
@@ -49,21 +49,21 @@ function paint() {
   view = wantsCloseUp || !boxes.has(frame.centre) ? near : whole;
   for (const each of [whole, near]) each.svg.style.display = each === view ? "" : "none";
   // A close-up shows what the expansion did, since the next one may be far away.
-  const stateOf = (part) => (view === near && frame.effects[part]) || states[part];
-  const noteOf = (part) => (part === frame.centre && states[part]?.[1]) || (stateOf(part)?.[1] ?? "");
+  const stateOf = (piece) => (view === near && frame.effects[piece]) || states[piece];
+  const noteOf = (piece) => (piece === frame.centre && states[piece]?.[1]) || (stateOf(piece)?.[1] ?? "");
   const shown = view === near ? drawCloseUp(near.svg, run, frame, noteOf) : groups;
   const marked = new Set(frame.marks === null ? [] : [frame.marks]);
-  for (const part of marked) for (const next of states[part]?.[2] ?? []) marked.add(next);
-  for (const [part, group] of shown) {
-    const look = stateOf(part)?.[0] ?? (view === near ? "old" : "hidden");
-    group.dataset.look = frame.selects && part === frame.centre ? "focus" : look;
-    group.toggleAttribute("data-marked", marked.has(part));
+  for (const piece of marked) for (const next of states[piece]?.[2] ?? []) marked.add(next);
+  for (const [piece, group] of shown) {
+    const look = stateOf(piece)?.[0] ?? (view === near ? "old" : "hidden");
+    group.dataset.look = frame.selects && piece === frame.centre ? "focus" : look;
+    group.toggleAttribute("data-marked", marked.has(piece));
   }
-  for (const [part, note, fixed] of view === whole ? notes : []) {
-    const text = fixed.includes(noteOf(part)) ? "" : noteOf(part);
+  for (const [piece, note, fixed] of view === whole ? notes : []) {
+    const text = fixed.includes(noteOf(piece)) ? "" : noteOf(piece);
     if (note.textContent !== text) note.textContent = text;
   }
-  view.target = view === near ? shown.find(([part]) => part === frame.centre)[1] : boxes.get(frame.centre);
+  view.target = view === near ? shown.find(([piece]) => piece === frame.centre)[1] : boxes.get(frame.centre);
   view.update();
   byId("left-out").textContent = view === near ? "This is a close-up, just after the step." : leftOut;
   byId("close-up").ariaPressed = view === near;

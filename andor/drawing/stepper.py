@@ -12,7 +12,7 @@ import attrs
 from andor.drawing.looks import pen_of
 from andor.drawing.replay import Replay
 from andor.drawing.scene import Look
-from andor.drawing.story.frames import Frame, Link, More, Part, State
+from andor.drawing.story.frames import Frame, Link, More, Piece, State
 from andor.drawing.text import TIMES, figure, lines_of, one_line
 from andor.model.attributes import Node
 from andor.model.rules import RuleNode
@@ -56,7 +56,7 @@ class _Data:
 
     def __init__(self, replay: Replay) -> None:
         self._story = story = replay.story
-        self._numbers: dict[Part, int] = {}
+        self._numbers: dict[Piece, int] = {}
         self._has_close_ups = bool(replay.scene.left_out) or len(replay.scene.boxes) > _FEW_BOXES
         weights = set()
         for tail, (_, links) in story.entries.items():
@@ -74,15 +74,15 @@ class _Data:
             "twoWay": bool(story.trace.settings.get("two_way")),
             "names": {self._number(place): story.name(place) for place in places},
             "backward": [self._number(place) for place in places if is_backward(place)],
-            "parts": {id: self._number(part) for id, part in replay.parts.items()},
+            "pieces": {id: self._number(piece) for id, piece in replay.pieces.items()},
             "noted": {b.id: b.room[:-1] for b in replay.scene.boxes if b.room is not None},
             "boxes": {self._number(node): self._box(node) for node in dict.fromkeys(nodes)},
             "links": {self._number(link): self._link(link) for link in dict.fromkeys(near)},
             "frames": list(map(self._frame, story.frames)),
         }
 
-    def _number(self, part: Part) -> int | None:
-        return None if part is None else self._numbers.setdefault(part, len(self._numbers))
+    def _number(self, piece: Piece) -> int | None:
+        return None if piece is None else self._numbers.setdefault(piece, len(self._numbers))
 
     def _frame(self, frame: Frame) -> dict[str, Any]:
         number = self._number
@@ -103,10 +103,10 @@ class _Data:
             data["lists"] = restarted, [*map(number, closed)], opened, [*map(number, dropped)]
         return data
 
-    def _states(self, states: dict[Part, State]) -> dict[Any, Any]:
+    def _states(self, states: dict[Piece, State]) -> dict[Any, Any]:
         return {
-            self._number(part): (look, note, list(map(self._number, leads_to)))
-            for part, (look, note, leads_to) in states.items()
+            self._number(piece): (look, note, list(map(self._number, leads_to)))
+            for piece, (look, note, leads_to) in states.items()
         }
 
     def _box(self, node: Node) -> tuple[list[str], str]:

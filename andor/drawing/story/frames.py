@@ -43,15 +43,15 @@ class More:
         return f"… {self.count:,} more"
 
 
-Part: TypeAlias = Hashable  # a node or a link
+Piece: TypeAlias = Hashable  # a node or a link
 
 
 class State(NamedTuple):
-    """A part at one step. If it is marked, so is all that it ``leads_to``."""
+    """A piece at one step. If it is marked, so is all that it ``leads_to``."""
 
     look: Look = "hidden"
     note: str = ""
-    leads_to: tuple[Part, ...] = ()
+    leads_to: tuple[Piece, ...] = ()
 
 
 class Table(NamedTuple):
@@ -80,13 +80,13 @@ class Frame:
     round ``centre``, which begins with the links down to it. ``lists`` updates OPEN and CLOSED.
     """
 
-    changes: dict[Part, State]
+    changes: dict[Piece, State]
     sentence: str
     centre: Node
     is_selection: bool  # of the centre
     marked_from: Node
     near: list[Link] = attrs.Factory(list)
-    effects: dict[Part, State] = attrs.Factory(dict)
+    effects: dict[Piece, State] = attrs.Factory(dict)
     tables: list[Table] = attrs.Factory(list)
     lists: ListChanges | None = None
 
@@ -103,14 +103,14 @@ class Story:
     def __init__(self, trace: Trace, style: Style) -> None:
         self.trace, self.style = trace, style
         self.frames: list[Frame] = []
-        self._states: dict[Part, State] = {}
-        self._changes: dict[Part, State] = {}
+        self._states: dict[Piece, State] = {}
+        self._changes: dict[Piece, State] = {}
         self._titles: dict[Node, object] = {}
         self._names: dict[Node, str] = {}
 
-    def states_at(self, index: int) -> dict[Part, State]:
+    def states_at(self, index: int) -> dict[Piece, State]:
         """Return how everything stands at a frame."""
-        states: dict[Part, State] = {}
+        states: dict[Piece, State] = {}
         for frame in self.frames[:index]:
             states |= frame.changes
             states |= frame.effects
@@ -138,15 +138,15 @@ class Story:
     def _listed(self, nodes: Collection[Node]) -> str:
         return some(nodes, MOST_NAMES, self.name)
 
-    def _state(self, part: Part) -> State:
-        return self._states.get(part) or State()
+    def _state(self, piece: Piece) -> State:
+        return self._states.get(piece) or State()
 
-    def _set(self, part: Part, **fields: Any) -> None:
-        old = self._state(part)
+    def _set(self, piece: Piece, **fields: Any) -> None:
+        old = self._state(piece)
         if (new := old._replace(**fields)) != old:
-            self._states[part] = self._changes[part] = new
+            self._states[piece] = self._changes[piece] = new
 
-    def _take_changes(self) -> dict[Part, State]:
+    def _take_changes(self) -> dict[Piece, State]:
         changes, self._changes = self._changes, {}
         return changes
 

@@ -92,8 +92,8 @@ class PathStory(Story):
     def _play(self, step: PathStep) -> None:
         place = step.selected.place
         if step.root is not None:
-            for part in self._states:
-                self._set(part, look="hidden")
+            for piece in self._states:
+                self._set(piece, look="hidden")
             self._states, self._arrivals, self._below = {}, {}, {}
             self._since = ListChanges(restarted=True)
         for arrival in filter(None, [step.root, *step.seeded]):
