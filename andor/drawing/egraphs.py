@@ -1,6 +1,5 @@
 """A subject as an e-graph: each class is a dashed box of operators, which point at classes."""
 
-import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import islice
@@ -10,16 +9,15 @@ import attrs
 import graphviz
 
 from andor.drawing import looks
-from andor.drawing.dot import add_caption, blank_dot, users_box, users_link
+from andor.drawing.coordinates import read_point
+from andor.drawing.dot import Figure, add_caption, blank_dot, users_box, users_link
 from andor.drawing.excerpts import Room, excerpt_of
-from andor.drawing.folding import check_labels, name_of
-from andor.drawing.layout import read_point
-from andor.drawing.lettering import Lettering
 from andor.drawing.looks import Ink, as_strings
-from andor.drawing.renderer import run_graphviz
+from andor.drawing.names import name_of
+from andor.drawing.renderer import graphviz_json
 from andor.drawing.routes import routes_in
-from andor.drawing.scene import Box, Scene, Style, rankdir
-from andor.drawing.subjects import Subject, not_shown
+from andor.drawing.scene import Box, Style, rankdir
+from andor.drawing.subjects import Subject
 from andor.drawing.text import extent, figure, markup, plural
 from andor.model.attributes import Node
 from andor.model.rules import RuleNode
@@ -28,6 +26,7 @@ from andor.support.numbers import INF
 
 _ROOM = Room(nodes=45, links=90, around=24, tangle=60)
 _MOST_ARGUMENTS, _MOST_EQUALS, _FEW_LINES = 12, 3, 16
+_SPACED = 'BORDER="0" CELLSPACING="6" CELLPADDING="0"'
 _LEGEND = (
     "A dashed box is a class of equal operators. An operator's arguments leave it in their order."
 )
@@ -47,13 +46,11 @@ class EGraph:
 
     def __init__(self, subject: Subject, style: Style) -> None:
         self.subject, self.entries, self.style = subject, subject.entries, style
-        check_labels(self.entries, style)
+        self.scene = subject.empty_scene(style, _LEGEND)
         room = Room.for_nodes(style["max_nodes"]) if "max_nodes" in style else _ROOM
         self.kept = excerpt_of(subject, room).kept
         if "max_nodes" not in style:
             self._add_equals()
-        self.scene = Scene(style, caption=list(subject.caption), legend=_LEGEND)
-        self.scene.lettering = Lettering(bool(style.get("math")))
         self.upright = rankdir(style) in ("TB", "BT")
         self._nodes: dict[str, Ink] = {}
         self._edges: list[tuple[str, str, Ink]] = []
@@ -62,7 +59,7 @@ class EGraph:
         # The reader puts an AND node over the roots, which is no class.
         self.top = start if start in self.kept and self._is_list_of_roots(start) else None
         classes = [n for n in self.kept if not isinstance(n, RuleNode) and n != self.top]
-        self.boxes = {node: Box(f"n{number}", node, []) for number, node in enumerate(classes)}
+        self.boxes = {node: self.scene.add_box(node, []) for node in classes}
         operators = {node: self._operators(node) for node in classes}
         self.priced = any(each.cost != 1 for found in operators.values() for each in found)
         for node in classes:
@@ -71,15 +68,15 @@ class EGraph:
         for node in classes:
             for number, operator in enumerate(operators[node]):
                 self._add_arguments(self.boxes[node], number, operator)
-        every = (n for n in self.entries if not isinstance(n, RuleNode) and n != self.top)
-        self.scene.left_out = not_shown(every, self.boxes, subject, "classes")
+        every = [n for n in self.entries if not isinstance(n, RuleNode) and n != self.top]
+        self.scene.left_out = subject.not_shown(every, self.boxes, "classes")
 
     def dot(self, places: Mapping[str, str] | None = None) -> graphviz.Digraph:
         """Return the picture for Graphviz to lay out, or with the ``places`` of its parts by id."""
         ranksep = min(0.5 + len(self._edges) / 100, 1)
-        dot = blank_dot(self.style, {"rankdir": rankdir(self.style), "ranksep": f"{ranksep:.2f}"})
-        dot.graph_attr.setdefault("nodesep", "0.32")
-        add_caption(dot, self.scene, "")
+        graph = {"rankdir": rankdir(self.style), "ranksep": f"{ranksep:.2f}", "nodesep": 0.32}
+        dot = blank_dot(self.style, graph)
+        add_caption(dot, self.scene)
 
         def placed(id: str, ink: Ink) -> dict[str, str]:
             return as_strings(ink | ({"pos": places[id]} if places and id in places else {}))
@@ -90,15 +87,15 @@ class EGraph:
             dot.edge(tail, head, **placed(f"e{number}", ink | {"id": f"e{number}"}))
         return dot
 
-    def laid_out(self, budget: Budget) -> tuple[graphviz.Digraph, complex]:
-        """Return the finished picture and its size."""
+    def laid_out(self, budget: Budget) -> Figure:
+        """Return the finished picture."""
         dot = self.dot()
-        found = json.loads(run_graphviz(dot.source, "json0", dot.engine, budget), strict=False)
+        found = graphviz_json(dot.source, "json0", dot.engine, budget)
         places = {node["name"]: node["pos"] for node in found.get("objects", ())}
         places |= {edge["id"]: edge["pos"] for edge in found.get("edges", ()) if "pos" in edge}
         if dot.engine == "dot":
             places |= routes_in(found, rankdir(self.style))
-        return self.dot(places), read_point(found.get("bb", "0,0"))
+        return Figure(self.dot(places), read_point(found.get("bb", "0,0")), self.scene)
 
     def _add_equals(self) -> None:
         """Show a few more operators of each class, among those that need no further class."""
@@ -115,9 +112,7 @@ class EGraph:
 
     def _is_list_of_roots(self, node: Node) -> bool:
         attributes = self.entries[node][0]
-        return bool(
-            attributes["kind"] == "and" and "parts" in attributes and not attributes["cost"]
-        )
+        return attributes["kind"] == "and" and "parts" in attributes and not attributes["cost"]
 
     def _operators(self, node: Node) -> list[_Operator]:
         attributes, links = self.entries[node]
@@ -165,13 +160,11 @@ class EGraph:
         elif not operators:
             notes.append("…" if attributes.get("unexpanded") or self.subject.partial else "empty")
         if notes:
-            text = "<BR/>".join(map(markup, notes))
             width = extent(notes, looks.NOTE_SIZE).real
-            cells.append(f'<TD WIDTH="{width:.0f}">{_small(text)}</TD>')
+            cells.append(f'<TD WIDTH="{width:.0f}">{looks.small(*notes)}</TD>')
         rows = ["".join(cells)] if self.upright else cells
-        table = "".join(f"<TR>{row}</TR>" for row in rows)
         ink = {
-            "label": f'<<TABLE BORDER="0" CELLSPACING="6" CELLPADDING="0">{table}</TABLE>>',
+            "label": f"<{looks.table(rows, _SPACED)}>",
             "style": "rounded,dashed",
             "color": looks.GREY,
             "fontcolor": looks.TEXT,
@@ -185,22 +178,21 @@ class EGraph:
         name = self.scene.lettering.lines(operator.name)
         notes = [f"cost {figure(operator.cost)}"] * self.priced + operator.notes
         shown = operator.arguments
-        text = looks.table([*map(markup, name), *(_small(markup(note)) for note in notes)])[1:-1]
+        text = looks.column([*map(markup, name), *map(looks.small, notes)])
         width = max(extent(name, looks.NAME_SIZE).real, extent(notes, looks.NOTE_SIZE).real, 14)
         span = f'{"COLSPAN" if self.upright else "ROWSPAN"}="{max(len(shown), 1)}"'
         body = f'<TD {span} WIDTH="{width + 8:.0f}" CELLPADDING="3">{text}</TD>'
         room = 'WIDTH="12" HEIGHT="1"' if self.upright else 'WIDTH="1" HEIGHT="12"'
         ports = [f'<TD PORT="p{number}_{at}" {room}></TD>' for at in range(len(shown))]
-        is_reversed = rankdir(self.style) in ("BT", "RL")
+        order = -1 if rankdir(self.style) in ("BT", "RL") else 1
         if self.upright:
-            rows = [body, "".join(ports)][:: -1 if is_reversed else 1]
+            rows = [body, "".join(ports)][::order]
         else:
-            rows = ["".join([body, *ports[:1]][:: -1 if is_reversed else 1]), *ports[1:]]
+            rows = ["".join([body, *ports[:1]][::order]), *ports[1:]]
         pen = looks.pen_of("plain", operator.marked, is_line=False)
         frame = f'BORDER="{1 + operator.marked}" COLOR="{pen.colour}" BGCOLOR="{pen.fill}"'
-        table = "".join(f"<TR>{row}</TR>" for row in rows if row)
-        tight = 'CELLBORDER="0" CELLSPACING="0" CELLPADDING="0"'
-        return f"<TD><TABLE {frame} {tight}>{table}</TABLE></TD>"
+        frame += ' CELLBORDER="0" CELLSPACING="0" CELLPADDING="0"'
+        return f"<TD>{looks.table(filter(None, rows), frame)}</TD>"
 
     def _add_arguments(self, box: Box, number: int, operator: _Operator) -> None:
         side = {"TB": "s", "BT": "n", "LR": "e", "RL": "w"}[rankdir(self.style)]
@@ -213,14 +205,10 @@ class EGraph:
         ink = {"shape": "plaintext", "height": 0.2, "margin": 0, "fontsize": looks.LABEL_SIZE}
         for box in (self.boxes[root] for root in roots if root in self.boxes):
             self._nodes[f"root_{box.id}"] = ink | {"label": "root", "fontcolor": looks.TEXT}
-            marked = self.subject.bold and box.node in self.subject.marked
+            marked = self.subject.is_bold(box.node)
             self._edges.append((f"root_{box.id}", box.id, _line(marked) | {"weight": 8}))
 
 
 def _line(marked: bool) -> Ink:
     pen = looks.pen_of("plain", marked, is_line=True)
     return {"color": pen.colour, "penwidth": min(pen.width, 1.8), "weight": 1 + 3 * marked}
-
-
-def _small(text: str) -> str:
-    return f'<FONT POINT-SIZE="{looks.NOTE_SIZE}">{text}</FONT>'

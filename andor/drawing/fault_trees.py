@@ -1,15 +1,13 @@
 """A scene of gates in the symbols of a fault tree."""
 
-import cmath
 import math
-from itertools import pairwise
 
 import attrs
-import graphviz
 
 from andor.drawing import looks
-from andor.drawing.charts import Chart, straight, unrolled
-from andor.drawing.dot import users_box
+from andor.drawing.charts import Chart, unrolled
+from andor.drawing.dot import Figure, users_box
+from andor.drawing.geometry import circular, straight, stretched
 from andor.drawing.hanging import Hanging, Item, hang
 from andor.drawing.scene import Box, Scene
 from andor.drawing.text import extent, markup, plain_label
@@ -20,9 +18,7 @@ _WIDEST_IN_A_CIRCLE = 34
 
 
 def _circle(centre: complex, radius: float) -> list[complex]:
-    ends = [cmath.rect(radius, math.pi / 2 * quarter) for quarter in range(5)]
-    arcs = ((a + 0.5523j * a, b - 0.5523j * b, b) for a, b in pairwise(ends))
-    return [centre + point for point in (ends[0], *(each for arc in arcs for each in arc))]
+    return [centre + point for point in circular(radius, 0, math.tau)]
 
 
 @attrs.frozen
@@ -63,8 +59,8 @@ _SYMBOLS = {
 }
 
 
-def fault_tree(scene: Scene) -> tuple[graphviz.Digraph, complex]:
-    """Return the finished picture and its size."""
+def fault_tree(scene: Scene) -> Figure:
+    """Return the finished picture."""
     items = unrolled(scene)
     repeated = dict.fromkeys(item.box for item in items if item.elsewhere)
     transfers = {box: str(number) for number, box in enumerate(repeated, 1)}
@@ -78,7 +74,7 @@ def fault_tree(scene: Scene) -> tuple[graphviz.Digraph, complex]:
     chart = Chart(scene, items)
     for each in drawn:
         each.draw(chart)
-    return chart.dot, size
+    return Figure(chart.dot, size, scene)
 
 
 def _symbol_of(box: Box) -> _Symbol | None:
@@ -86,7 +82,7 @@ def _symbol_of(box: Box) -> _Symbol | None:
         return _SYMBOLS.get(box.symbol or "")
     text = box.symbol_text or box.symbol
     stretch = max((extent([text], looks.NOTE_SIZE).real + 12) / 30, 1)
-    splines = [[complex(p.real * stretch, p.imag) for p in spline] for spline in _OR.splines]
+    splines = [[stretched(point, stretch) for point in spline] for spline in _OR.splines]
     return attrs.evolve(_OR, splines=splines, text=text, text_at=16.5)
 
 
@@ -97,9 +93,8 @@ class _Drawn:
         self, item: Item, scene: Scene, transfers: dict[Box, str], diameter: float | None
     ) -> None:
         self.item, box = item, item.box
-        item.marked = box.marked  # an event that holds does so wherever it appears
         self.given = users_box(scene.style, box)
-        self.notes = item.notes + [item.count] * bool(item.count)
+        self.notes = box.notes + item.label + [item.count] * bool(item.count)
         self.transfer = transfers.get(box)
         self.symbol = _symbol_of(box)
         if item.elsewhere:
@@ -107,7 +102,7 @@ class _Drawn:
         name = extent(box.name, float(self.given.get("fontsize", _NAME_SIZE)))
         notes = extent(self.notes, looks.NOTE_SIZE)
         self.in_circle = box.symbol == "basic" and diameter is not None
-        if box.symbol == "basic" and diameter is not None:
+        if diameter and self.in_circle:
             self.size = complex(diameter, diameter)
             item.size = complex(max(diameter, notes.real), diameter + notes.imag + 3 * bool(notes))
             item.inset = (item.size.real - diameter) / 2
@@ -152,5 +147,5 @@ class _Drawn:
 
     def _write(self, chart: Chart, lines: list[str], centre: complex, part: str) -> None:
         ink = {"shape": "plaintext", "fontsize": looks.NOTE_SIZE, "fontcolor": looks.TEXT}
-        ink["label"] = looks.table(list(map(markup, lines)))
+        ink["label"] = f"<{looks.column(map(markup, lines))}>"
         chart.box(self.item, centre, extent(lines, looks.NOTE_SIZE), ink, part)

@@ -1,4 +1,4 @@
-"""Choosing a notation and a layout for a subject, such that it can be read on a page."""
+"""Choosing a notation and a layout for a thing, such that it can be read on a page."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -7,17 +7,21 @@ import attrs
 import graphviz
 
 from andor.drawing import looks
-from andor.drawing.dot import fixed_dot, plain_dot
+from andor.drawing.arcs import plain_dot
+from andor.drawing.dot import Figure
 from andor.drawing.egraphs import EGraph
 from andor.drawing.excerpts import Room
 from andor.drawing.fault_trees import fault_tree
 from andor.drawing.folding import compose
 from andor.drawing.gates import gate_scene, with_words
 from andor.drawing.hanging import page_scale
-from andor.drawing.layout import lay_out
+from andor.drawing.layout import laid_out
 from andor.drawing.parts_lists import is_tree_like, parts_list
+from andor.drawing.replay import Replay
 from andor.drawing.scene import Scene, Style, rankdir
 from andor.drawing.subjects import Subject
+from andor.drawing.things import subject_of
+from andor.results.trace import BaseStep, PathStep, Trace
 from andor.support.errors import ProblemError
 from andor.support.limits import Budget
 from andor.support.numbers import INF
@@ -30,17 +34,11 @@ _TO_THE_RIGHT: Style = {"direction": "LR"}
 _WIDEST = 850  # points
 
 
-@attrs.frozen
-class Figure:
-    """A picture in which all has its place, and the scene that it shows."""
-
-    dot: graphviz.Digraph
-    size: complex
-    scene: Scene
-
-
-def plain_figure(subject: Subject, style: Style) -> graphviz.Digraph:
-    """Return a subject as a graph that any Graphviz lays out by itself."""
+def plain_figure(thing: object, style: Style) -> graphviz.Digraph:
+    """Return a thing as a graph that any Graphviz lays out by itself."""
+    if (step := _scene_of_step(thing, style)) is not None:
+        return plain_dot(step)
+    subject = subject_of(thing, style)
     notation = _notation(subject, style)
     if notation == "egraph":
         return EGraph(subject, style).dot()
@@ -51,13 +49,31 @@ def plain_figure(subject: Subject, style: Style) -> graphviz.Digraph:
     return plain_dot(attrs.evolve(scene, style=style | _TO_THE_RIGHT) if is_broad else scene)
 
 
-def figure_of(subject: Subject, style: Style, budget: Budget) -> Figure:
-    """Return a subject's picture."""
+def figure_of(thing: object, style: Style, budget: Budget) -> Figure:
+    """Return a thing's picture."""
+    if (step := _scene_of_step(thing, style)) is not None:
+        return laid_out(step, budget)
+    subject = subject_of(thing, style)
     notation = _notation(subject, style)
     if notation == "egraph":
-        return _either_way(style, lambda chosen: _egraph(subject, chosen, budget))
+        return _either_way(style, lambda chosen: EGraph(subject, chosen).laid_out(budget))
     if notation == "gates":
         return _gates(subject, style, budget)
+    return _arcs_or_list(subject, style, budget)
+
+
+def _scene_of_step(thing: object, style: Style) -> Scene | None:
+    """Return the scene of a step, or of how a run ended. It is laid out with the whole run."""
+    if isinstance(thing, Trace):
+        replay = Replay(thing, style)
+        return replay.still(len(replay.frames) - 1)
+    # Seen from on_step, an AND-OR search has not yet listed what it explored.
+    if isinstance(thing, PathStep) or (isinstance(thing, BaseStep) and thing.trace.explored()):
+        return Replay(thing.trace, style).still(thing.index)
+    return None
+
+
+def _arcs_or_list(subject: Subject, style: Style, budget: Budget) -> Figure:
     scene = compose(subject, style)
     if not _is_free(style):
         return laid_out(scene, budget)
@@ -82,24 +98,13 @@ def _either_way(style: Style, draw: Callable[[Style], Figure]) -> Figure:
     return right if page_scale(right.size) > 1.2 * page_scale(down.size) else down
 
 
-def _egraph(subject: Subject, style: Style, budget: Budget) -> Figure:
-    egraph = EGraph(subject, style)
-    return Figure(*egraph.laid_out(budget), egraph.scene)
-
-
 def _as_list(subject: Subject, scene: Scene) -> Figure | None:
     """Return a broad tree as an indented list, which has room for more of it."""
     if _breadth(scene) <= _WIDEST or not is_tree_like(scene):
         return None
     if scene.left_out and is_tree_like(more := compose(subject, scene.style, _LIST_ROOM)):
         scene = more
-    return Figure(*parts_list(scene), scene)
-
-
-def laid_out(scene: Scene, budget: Budget) -> Figure:
-    """Return a scene's picture, with arcs."""
-    layout = lay_out(scene, budget)
-    return Figure(fixed_dot(scene, layout), layout.size, scene)
+    return parts_list(scene)
 
 
 def _notation(subject: Subject, style: Style) -> str:
@@ -122,10 +127,10 @@ def _gates(subject: Subject, style: Style, budget: Budget) -> Figure:
         return laid_out(with_words(gate_scene(subject, style, rooms[0])), budget)
     for room in rooms:
         scene = gate_scene(subject, style, room)
-        dot, size = fault_tree(scene)
-        if page_scale(size) >= _SMALLEST_SCALE * (1.2 if scene.left_out else 0.8):
+        figure = fault_tree(scene)
+        if page_scale(figure.size) >= _SMALLEST_SCALE * (1.2 if scene.left_out else 0.8):
             break
-    return Figure(dot, size, scene)
+    return figure
 
 
 def _gate_rooms(style: Style) -> tuple[float, ...]:

@@ -6,7 +6,7 @@ from typing import Any
 from andor.drawing.lettering import Lettering
 from andor.drawing.reading import PARALLEL, TYPED
 from andor.drawing.subjects import Subject
-from andor.drawing.text import TIMES, Fact, figure, one_line
+from andor.drawing.text import Fact, count_text, figure, one_line
 from andor.model.attributes import Attributes, Node
 from andor.model.rules import RuleNode
 from andor.support.numbers import INF, add, as_number
@@ -40,10 +40,10 @@ class Labels:
             return []
         if own == INF:
             return ["unavailable"]
-        notes = [f"{'cost' if is_goal else 'own cost'} {figure(own)}"] if own else []
+        notes: list[str] = [_cost("cost" if is_goal else "own cost", own)] if own else []
         if subject.growing:
             return notes
-        h = subject.h.get(node, attributes.get("h") if subject.estimates else None)
+        h = subject.h.get(node, attributes.get("h") if subject.own_h else None)
         estimate = [] if is_goal or as_number(h) is None else [f"h = {figure(h)}"]
         name, value = subject.value_name, subject.values.get(node)
         if name == "g":
@@ -54,7 +54,7 @@ class Labels:
         if value is None or is_goal or attributes.get("unexpanded") or not (value or estimate):
             return notes + estimate
         self.valued.add(node)
-        return [*estimate, f"{name} {figure(value)}", *notes]
+        return [*estimate, _cost(name, value), *notes]
 
     def of_rule(self, rule: Attributes, into: Attributes) -> list[str]:
         """Return the label of a rule, which the link ``into`` leads to."""
@@ -86,18 +86,19 @@ class Labels:
         """Return one label for a rule and its only link, each of which may have a cost."""
         if not any(isinstance(line, Fact) for line in rule):
             return rule + part
-        return rule + [
-            Fact(f"link {line}") if isinstance(line, Fact) and line.startswith("cost") else line
-            for line in part
-        ]
+        return rule + [Fact(f"link {line}") if is_cost(line) else line for line in part]
 
     def _words(self, attributes: Attributes) -> list[str]:
         label = attributes.get("label")
         return [] if label is None else self._lettering.lines(label, _LABEL_WIDTH)
 
     def _count(self, link: Attributes) -> str:
-        count = link.get("count", 1)
-        return TIMES + figure(count) if self._subject.counts and count != 1 else ""
+        return count_text(link.get("count", 1)) if self._subject.counts else ""
+
+
+def is_cost(line: str) -> bool:
+    """Say whether a line states a cost, and is not the user's words to that effect."""
+    return isinstance(line, Fact) and line.startswith("cost ")
 
 
 def _cost(word: str, cost: Any) -> Fact:

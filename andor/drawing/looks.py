@@ -3,17 +3,17 @@
 Every meaning has a shape, a line weight or a word, so that colour only repeats it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import attrs
 
+from andor.drawing.coordinates import POINTS
 from andor.drawing.scene import Box, Look, Scene, Way
-from andor.drawing.text import TIMES, Fact, extent, markup, plain_label
+from andor.drawing.text import Fact, extent, markup, plain_label, stacked
 
 Ink: TypeAlias = dict[str, Any]
 
-POINTS = 72  # to the inch
 FONT = "Helvetica,Arial,sans-serif"
 NAME_SIZE = 13
 NOTE_SIZE = 10
@@ -21,6 +21,7 @@ LABEL_SIZE = 11
 TEXT = "#1c2127"
 GREY = "#5f6b76"
 BLUE = "#0b5cad"
+TIGHT = 'BORDER="0" CELLSPACING="0" CELLPADDING="0"'
 
 
 @attrs.frozen
@@ -91,8 +92,7 @@ def text_size(box: Box, notes: list[str]) -> complex:
     name = extent(box.name, NOTE_SIZE if box.kind == "price" else NAME_SIZE)
     if box.board:
         name = complex(0.61 * NAME_SIZE * max(map(len, box.name)), name.imag)
-    below = extent(notes, NOTE_SIZE)
-    return complex(max(name.real, below.real), name.imag + below.imag)
+    return stacked(name, extent(notes, NOTE_SIZE))
 
 
 def box_paint(box: Box) -> Ink:
@@ -115,39 +115,35 @@ def way_paint(way: Way) -> Ink:
     return {"style": pen.dashes, "color": pen.colour, "fontcolor": pen.text, "penwidth": pen.width}
 
 
-def junction_shape(lines: list[str]) -> Ink:
-    """Return the small AND node that stands for a rule which cannot fold into its problem."""
-    if not lines:
-        return {"width": 0.1, "height": 0.1, "margin": "0", "label": "", "fontsize": 1}
-    width = f"{(label_size(lines).real + 6) / POINTS:.2f}"
-    size = {"width": width, "height": 0.1, "margin": "0.05,0.03", "fontsize": LABEL_SIZE}
-    return size | {"label": link_label(lines)}
-
-
 def link_label(lines: Sequence[str], on_white: bool = False) -> str:
     """Return the user's words in italics, over the figures. On white, it may lie over lines."""
     has_words = not all(isinstance(line, Fact) for line in lines)
-    fact = f'<FONT POINT-SIZE="{NOTE_SIZE}">{{}}</FONT>' if has_words else "{}"
-    rows = [
-        fact.format(markup(line)) if isinstance(line, Fact) else f"<I>{markup(line)}</I>"
-        for line in lines
-    ]
-    return table(rows, 'BGCOLOR="white"' * on_white)
+    fact = small if has_words else markup
+    rows = [fact(line) if isinstance(line, Fact) else f"<I>{markup(line)}</I>" for line in lines]
+    ground = 'BGCOLOR="white"' if on_white else ""
+    return f"<{column(rows, ground)}>"
 
 
 def label_size(lines: list[str], font_size: float = LABEL_SIZE) -> complex:
     """Estimate the room that :func:`link_label` takes."""
     words = extent([line for line in lines if not isinstance(line, Fact)], font_size)
-    facts = extent(
-        [line for line in lines if isinstance(line, Fact)], NOTE_SIZE if words else font_size
-    )
-    return complex(max(words.real, facts.real), words.imag + facts.imag)
+    facts = [line for line in lines if isinstance(line, Fact)]
+    return stacked(words, extent(facts, NOTE_SIZE if words else font_size))
 
 
-def table(rows: list[str], attributes: str = "") -> str:
-    """Return rows of markup, one above the other, as a label."""
-    cells = "".join(f"<TR><TD>{row}</TD></TR>" for row in rows)
-    return f'<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0" {attributes}>{cells}</TABLE>>'
+def table(rows: Iterable[str], attributes: str = TIGHT) -> str:
+    """Return rows of cells as markup. Between < and >, it is a label."""
+    return f"<TABLE {attributes}>{''.join(f'<TR>{row}</TR>' for row in rows)}</TABLE>"
+
+
+def column(lines: Iterable[str], attributes: str = "") -> str:
+    """Return lines of markup as a table, one above the other."""
+    return table((f"<TD>{line}</TD>" for line in lines), f"{TIGHT} {attributes}")
+
+
+def small(*lines: str) -> str:
+    """Return text as markup in the size of a note."""
+    return f'<FONT POINT-SIZE="{NOTE_SIZE}">{markup(*lines)}</FONT>'
 
 
 def box_label(name: list[str], notes: list[str]) -> str:
@@ -158,49 +154,9 @@ def box_label(name: list[str], notes: list[str]) -> str:
     rows += [
         f'<FONT FACE="{FONT}" POINT-SIZE="{NOTE_SIZE}">{markup(line)}</FONT>' for line in notes
     ]
-    return table(rows)
+    return f"<{column(rows)}>"
 
 
 def as_strings(ink: Mapping[str, Any]) -> dict[str, str]:
     """Return attributes as the graphviz package wants them."""
     return {key: value if isinstance(value, str) else str(value) for key, value in ink.items()}
-
-
-def legend_boxes(scene: Scene) -> list[Box]:
-    """Return a sample of each kind of box in the scene."""
-    if scene.legend is not None:
-        return []
-    looks, pointers = {box.look for box in scene.boxes}, scene.pointers
-    if scene.is_step:  # every step gets the same legend
-        looks = {"open", "closed"} if pointers else {"open"}
-    samples: list[tuple[bool, str, dict[str, Any]]] = [
-        (
-            scene.is_step or any(box.marked for box in scene.boxes),
-            scene.marked_means,
-            {"marked": True},
-        ),
-        (any(box.kind == "and" for box in scene.boxes), "AND node", {"kind": "and"}),
-        (any(box.goal for box in scene.boxes), "goal", {"goal": True}),
-        ("open" in looks, "OPEN" if pointers else "open", {"look": "open"}),
-        (scene.is_step, "selected", {"look": "focus"}),
-        ("closed" in looks, "CLOSED", {"look": "closed"}),
-        ("dead" in looks, "dropped" if pointers else "unsolvable", {"look": "dead"}),
-    ]
-    return [
-        Box(f"key{number}", None, [meaning], **fields)
-        for number, (present, meaning, fields) in enumerate(samples)
-        if present
-    ]
-
-
-def legend_words(scene: Scene, and_mark: str) -> str:
-    """Explain the signs that the scene's lines carry."""
-    if scene.legend is not None:
-        return scene.legend
-    words = [f"{and_mark}: all parts are needed."] if scene.fans() else []
-    labels = (line for way, branch in scene.branches() for line in way.label + branch.label)
-    if any(isinstance(line, Fact) and not line[0].isalpha() for line in labels):
-        words.append("A bare number is a cost.")
-    if any(branch.count for _, branch in scene.branches()):
-        words.append(f"{TIMES}n: a quantity.")
-    return "  ".join(words)

@@ -3,13 +3,13 @@
 from collections import Counter
 
 import attrs
-import graphviz
 
 from andor.drawing import looks
 from andor.drawing.charts import Chart, unrolled
-from andor.drawing.dot import users_box
+from andor.drawing.dot import Figure, users_box
 from andor.drawing.hanging import Hanging, Item, hang
-from andor.drawing.scene import Box, Branch, Scene, Way
+from andor.drawing.labels import is_cost
+from andor.drawing.scene import Box, Branch, Scene
 from andor.drawing.text import TIMES, Fact, extent, markup
 
 _NAME_SIZE, _FOOT, _BETWEEN = 11, 10, 8
@@ -27,8 +27,8 @@ def is_tree_like(scene: Scene) -> bool:
     return repeats <= _MOST_REPEATS * len(scene.boxes)
 
 
-def parts_list(scene: Scene) -> tuple[graphviz.Digraph, complex]:
-    """Return the finished picture and its size."""
+def parts_list(scene: Scene) -> Figure:
+    """Return the finished picture."""
     listed, rules = _as_single_links(scene)
     items = unrolled(listed)
     inks = {item: _measure(item, rules.get(item.box, []), listed) for item in items[1:]}
@@ -36,7 +36,7 @@ def parts_list(scene: Scene) -> tuple[graphviz.Digraph, complex]:
     chart = Chart(listed, items)
     for item, ink in inks.items():
         chart.box(item, item.corner + item.size / 2, item.size, ink)
-    return chart.dot, size
+    return Figure(chart.dot, size, scene)
 
 
 def _as_single_links(scene: Scene) -> tuple[Scene, dict[Box, list[str]]]:
@@ -44,25 +44,21 @@ def _as_single_links(scene: Scene) -> tuple[Scene, dict[Box, list[str]]]:
     listed = attrs.evolve(scene, boxes=list(scene.boxes), ways=[])
     listed.legend = _LEGEND.format(scene.marked_means)
     needs: dict[Box, list[str]] = {}
-
-    def link(tail: Box, branch: Branch, marked: bool) -> None:
-        listed.ways.append(Way(branch.id, tail, [branch], marked=marked))
-
     for box, ways in scene.ways_by_tail().items():
         if len(ways) > 1:
             needs[box] = [Fact("one of:")]
         for way in ways:
             tail = box
             if len(ways) > 1 and way.is_fan:
-                listed.boxes.append(tail := Box(way.id, None, [], kind="price", marked=way.marked))
-                link(box, Branch(way.id, tail), way.marked)
+                tail = listed.add_box(None, [], "price", way.marked)
+                listed.add_way(box, [Branch(tail)], way.marked)
+            branches = [attrs.evolve(branch) for branch in way.branches]
             if way.is_fan:
                 needs[tail] = [*way.label, Fact("all of:")]
-            elif len(ways) == 1 and way.branches[0].label:  # the label is about making this box
-                needs[box] = [*way.branches[0].label, Fact("this:")]
-                way = attrs.evolve(way, branches=[attrs.evolve(way.branches[0], label=[])])
-            for branch in way.branches:
-                link(tail, branch, way.marked)
+            elif len(ways) == 1 and branches[0].label:  # the label is about making this box
+                needs[box], branches[0].label = [*branches[0].label, Fact("this:")], []
+            for branch in branches:
+                listed.add_way(tail, [branch], way.marked)
     return listed, needs
 
 
@@ -70,10 +66,10 @@ def _measure(item: Item, needs: list[str], scene: Scene) -> looks.Ink:
     """Word an item as a row, with a second line for what it needs."""
     box, given = item.box, users_box(scene.style, item.box)
     name = list(box.name) if len(" ".join(box.name)) > 44 else [" ".join(box.name)]
-    notes, link = item.notes[: len(box.notes)], item.notes[len(box.notes) :]
+    notes, link = box.notes, item.label
     if item.count:
         name[0] = f"{item.count[1:]} {TIMES} {name[0]}"
-        notes = [f"{note} each" if note.startswith("cost ") else note for note in notes]
+        notes = [f"{note} each" if is_cost(note) else note for note in notes]
     if item.elsewhere:
         needs = [Fact("its parts are listed elsewhere")]
     if not box.name:
@@ -86,18 +82,13 @@ def _measure(item: Item, needs: list[str], scene: Scene) -> looks.Ink:
     width = max(first.real + (facts.real + _BETWEEN) * bool(said), rest.real)
     item.size = complex(width + 10, first.imag + rest.imag + 5)
     item.waist, item.foot = min(item.size.imag / 2, 9), _FOOT
-
-    def small(text: str) -> str:
-        return f'<FONT POINT-SIZE="{looks.NOTE_SIZE}">{markup(text)}</FONT>'
-
-    row = "<TD>{}</TD>".format("<BR/>".join(map(markup, name)))
+    row = f"<TD>{markup(*name)}</TD>"
     if said:
-        row += f'<TD WIDTH="{_BETWEEN}"></TD><TD>{small(said)}</TD>'
-    rows = [row, *(f'<TD COLSPAN="3">{small(text)}</TD>' for text in seconds)]
-    cells = "".join(f"<TR>{each}</TR>" for each in rows)
+        row += f'<TD WIDTH="{_BETWEEN}"></TD><TD>{looks.small(said)}</TD>'
+    rows = [row, *(f'<TD COLSPAN="3">{looks.small(text)}</TD>' for text in seconds)]
     ink = looks.box_paint(attrs.evolve(box, marked=item.marked, goal=False))
-    ink |= {"label": f'<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0">{cells}</TABLE>>'}
-    ink |= {"fontsize": size, "penwidth": min(ink.get("penwidth", 1), 1.5)}
+    ink |= {"label": f"<{looks.table(rows)}>", "fontsize": size}
+    ink["penwidth"] = min(ink.get("penwidth", 1), 1.5)
     return ink | ({"shape": "plaintext"} if box.kind == "gap" else {}) | given
 
 

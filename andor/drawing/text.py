@@ -3,8 +3,10 @@
 import html
 import math
 import re
+from collections.abc import Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
+from typing import Any
 from unicodedata import east_asian_width
 
 import graphviz
@@ -109,6 +111,18 @@ def exact_figure(value: object) -> str:
     return f"{full} ≈ {brief[1:]}" if brief[0] == "≈" else f"{full} = {brief}"
 
 
+def count_text(count: object) -> str:
+    """Write how many of a part are needed; nothing for one."""
+    return "" if count == 1 else TIMES + figure(count)
+
+
+def ranking_note(g: Any, h: Any, f: Any, informed: bool) -> str:
+    """Say how a path search ranks a node."""
+    parts = [("g", g), ("h", h), ("f", f)] if informed else [("g", g)]
+    rounded = [(name, round(v, 2) if isinstance(v, float) and v > 1 else v) for name, v in parts]
+    return "  ".join(f"{name}={figure(value)}" for name, value in rounded)
+
+
 def plural(count: int, noun: str) -> str:
     """Return "1 node" or "2,000 nodes"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
@@ -122,18 +136,24 @@ def plain_label(lines: list[str]) -> str:
     return label
 
 
-def markup(line: str) -> str:
-    """Return a line for Graphviz's HTML-like labels, which allow no empty text."""
-    return html.escape(line, quote=False).replace("\\", "\\\\") or " "
+def markup(*lines: str) -> str:
+    """Return lines for Graphviz's HTML-like labels, which allow no empty text."""
+    escaped = (html.escape(line, quote=False).replace("\\", "\\\\") or " " for line in lines)
+    return "<BR/>".join(escaped)
 
 
-def extent(lines: list[str], font_size: float) -> complex:
+def extent(lines: Sequence[str], font_size: float) -> complex:
     """Estimate the width and the height of text, in points.
 
     The widths are those of DejaVu Sans, a wide font that often stands in for Helvetica.
     """
     widest = max((sum(map(_advance, line)) for line in lines), default=0)
     return complex(widest, 1.2 * len(lines)) * font_size
+
+
+def stacked(upper: complex, lower: complex) -> complex:
+    """Return the size of one text above another."""
+    return complex(max(upper.real, lower.real), upper.imag + lower.imag)
 
 
 def _advance(letter: str) -> float:

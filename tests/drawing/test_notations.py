@@ -2,21 +2,12 @@
 
 import json
 import random
-import runpy
 from collections import Counter
-from pathlib import Path
 
 import pytest
-from svg_reading import Reading
+from drawing.examples import MODELS, TIMES, read
 
 import andor
-
-MODELS = runpy.run_path(str(Path(__file__).parents[2] / "figures" / "engineering.py"))
-TIMES = "\N{MULTIPLICATION SIGN}"
-
-
-def read(thing, **style):
-    return Reading(andor.draw(thing, **style))
 
 
 def texts(picture):
@@ -137,6 +128,12 @@ def test_a_large_bill_of_materials_fits_a_page_whole():
         for rule, part, count in bicycle.edges(data="count", default=1)
         if isinstance(rule, andor.RuleNode)
     )
+
+
+def test_a_parts_list_says_each_of_a_cost_and_never_of_a_label():
+    bicycle = MODELS["bicycle"]()
+    bicycle.nodes["spoke"]["label"] = "cost centre 7"
+    assert "cost centre 7, cost 0.4 each" in texts(read(bicycle))
 
 
 @pytest.mark.slow

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
+from andor.drawing.estimates import acyclic_estimates
 from andor.drawing.scene import Style
 from andor.drawing.story.endings import ending
-from andor.drawing.story.frames import MOST_NAMES, Frame, Link, Story, Table
-from andor.drawing.story.labels import estimates, is_hopeless, unfinished, unsolvable_since
+from andor.drawing.story.frames import MOST_NAMES, Link, Story, Table
+from andor.drawing.story.unsolvable import is_hopeless, unsolvable_since
 from andor.drawing.text import figure, one_line
 from andor.model.attributes import Node
 from andor.model.listings import is_available
@@ -18,6 +19,7 @@ from andor.results.bases import Base
 from andor.results.result import Result
 from andor.results.trace import BaseStep, Trace
 from andor.support.numbers import INF
+from andor.support.walks import children_first
 
 # One expansion can revise every ancestor. Following them all would cost steps times nodes.
 _MOST_REVISED = 40
@@ -69,14 +71,12 @@ class BaseStory(Story):
         is_small = len(self.trace) * len(self.entries) <= _MOST_ESTIMATED
         watched = [*self._top, *(end for link in near for end in (link.tail, link.head))]
         self._mark(bases, self.entries if step.solved else watched, is_small or step.solved)
-        marked_from = self.start if bases else None
-        frame = Frame(self._take_changes(), "", step.node, not step.solved, marked_from, near)
-        frame.tables = self._tables(bases)
+        frame = self._add_frame("", step.node, not step.solved, self.start if bases else None)
+        frame.near, frame.tables = near, self._tables(bases)
         for node in step.expanded:
             self._expand(node)
         lost = [node for node in self._lose(step.index) if not isinstance(node, RuleNode)]
         frame.effects, frame.sentence = self._take_changes(), " ".join(self._say(step, bases, lost))
-        self.frames.append(frame)
 
     def _end(self, outcome: Result) -> None:
         said = ending(self.trace, outcome, self.name(self.start))
@@ -88,12 +88,10 @@ class BaseStory(Story):
             self._mark(bases, self.entries, True)
             if outcome.status == "unsolvable" and self.start not in self._lost:
                 self._set(self.start, look="dead", note="unsolvable")
-            marked_from = self.start if bases else None
-            frame = Frame(self._take_changes(), said, self.start, False, marked_from)
+            frame = self._add_frame(said, self.start, False, self.start if bases else None)
             frame.near = self._near(self.start, bases)
             heading = "Solution" if outcome.solved else "Last base"
             frame.tables = [Table("base", heading, [self._row(base, base)]) for base in bases]
-            self.frames.append(frame)
         rows = [
             [self.name(node), self._label(node)]
             for node in self.entries
@@ -139,12 +137,14 @@ class BaseStory(Story):
         # Among negative costs, a tip without an h is not worth 0.
         if beyond and self._by_estimate and all(base.estimate != -INF for base in bases):
             lost = {node for node in self._lost if self._state(node).look == "dead"}
-            values = estimates(self.entries, self.start, self._expanded, lost, self._measure)
+            values = acyclic_estimates(
+                self.entries, self.start, self._expanded, lost, self._measure
+            )
         for base in reversed(bases):
             values |= base.values
         solved: set[Node] = set()
         for base in bases[:1]:
-            solved = base.listing.keys() - unfinished(base)
+            solved = base.listing.keys() - _unfinished(base)
             for node, (_, links) in base.listing.items():
                 self._set(node, leads_to=tuple(Link(node, child) for child in links))
             for tip, h in base.estimates.items():
@@ -244,3 +244,12 @@ class BaseStory(Story):
     def _h_note(self, h: Any) -> str:
         is_used = h is not None and h is not LOWEST and (self._is_guided or h == INF)
         return f"h = {figure(h)}" if is_used else ""
+
+
+def _unfinished(base: Base) -> set[Node]:
+    """Return the nodes of a base that have a tip below them."""
+    above: dict[Node, list[Node]] = {None: base.tips}  # None is no node, so the walk starts there
+    for node, (_, links) in base.listing.items():
+        for child in links:
+            above.setdefault(child, []).append(node)
+    return set(children_first(None, lambda node: above.get(node, ()))) - {None}

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 
-from andor.drawing.folding import name_of
+from andor.drawing.names import name_of, told_apart
 from andor.drawing.scene import Look, Style, users_node
 from andor.drawing.text import one_line
 from andor.model.attributes import Node
@@ -43,15 +43,15 @@ class More:
         return f"… {self.count:,} more"
 
 
-Part: TypeAlias = Hashable  # a node or a link
+Piece: TypeAlias = Hashable  # a node or a link
 
 
 class State(NamedTuple):
-    """A part at one step. If it is marked, so is all that it ``leads_to``."""
+    """A piece at one step. If it is marked, so is all that it ``leads_to``."""
 
     look: Look = "hidden"
     note: str = ""
-    leads_to: tuple[Part, ...] = ()
+    leads_to: tuple[Piece, ...] = ()
 
 
 class Table(NamedTuple):
@@ -63,6 +63,16 @@ class Table(NamedTuple):
 
 
 @attrs.define
+class ListChanges:
+    """What befell OPEN and CLOSED, in this order. An opened place comes with its rank and its f."""
+
+    restarted: bool = False
+    closed: list[Node] = attrs.Factory(list)
+    opened: list[tuple[Node, int, str]] = attrs.Factory(list)
+    dropped: list[Node] = attrs.Factory(list)
+
+
+@attrs.define
 class Frame:
     """The moment of one selection, or the end.
 
@@ -70,15 +80,15 @@ class Frame:
     round ``centre``, which begins with the links down to it. ``lists`` updates OPEN and CLOSED.
     """
 
-    changes: dict[Part, State]
+    changes: dict[Piece, State]
     sentence: str
     centre: Node
     is_selection: bool  # of the centre
     marked_from: Node
     near: list[Link] = attrs.Factory(list)
-    effects: dict[Part, State] = attrs.Factory(dict)
+    effects: dict[Piece, State] = attrs.Factory(dict)
     tables: list[Table] = attrs.Factory(list)
-    lists: Any = None
+    lists: ListChanges | None = None
 
 
 class Story:
@@ -93,14 +103,14 @@ class Story:
     def __init__(self, trace: Trace, style: Style) -> None:
         self.trace, self.style = trace, style
         self.frames: list[Frame] = []
-        self._states: dict[Part, State] = {}
-        self._changes: dict[Part, State] = {}
+        self._states: dict[Piece, State] = {}
+        self._changes: dict[Piece, State] = {}
         self._titles: dict[Node, object] = {}
         self._names: dict[Node, str] = {}
 
-    def states_at(self, index: int) -> dict[Part, State]:
+    def states_at(self, index: int) -> dict[Piece, State]:
         """Return how everything stands at a frame."""
-        states: dict[Part, State] = {}
+        states: dict[Piece, State] = {}
         for frame in self.frames[:index]:
             states |= frame.changes
             states |= frame.effects
@@ -115,37 +125,34 @@ class Story:
         return self._names.get(users_node(node)) or str(node)
 
     def _name_all(self) -> None:
-        titles = {
-            users_node(node): name_of(node, attributes, self.style)
-            for node, (attributes, _) in self.entries.items()
-        }
-        names = {node: one_line(title, _LONGEST_NAME) for node, title in titles.items()}
-        alike: dict[str, list[Node]] = {}
-        for node, name in names.items() if self.style.get("labels") is None else ():
-            alike.setdefault(name, []).append(node)
-        for name, nodes in alike.items():
-            if len(nodes) > 1:
-                others = [one_line(repr(node), _LONGEST_NAME) for node in nodes]
-                if len(set(others)) < len(nodes):
-                    others = [f"{name} ({number + 1})" for number in range(len(nodes))]
-                for node, other in zip(nodes, others, strict=True):
-                    titles[node] = names[node] = other
-        self._titles, self._names = titles, names
+        def line(title: object) -> list[str]:
+            return [one_line(title, _LONGEST_NAME)]
+
+        for node, (attributes, _) in self.entries.items():
+            self._titles[users_node(node)] = name_of(node, attributes, self.style)
+        names = {node: line(title) for node, title in self._titles.items()}
+        renamed = told_apart(names, line, self.style)
+        self._names = {node: " ".join(name) for node, name in (names | renamed).items()}
+        self._titles |= {node: self._names[node] for node in renamed}
 
     def _listed(self, nodes: Collection[Node]) -> str:
         return some(nodes, MOST_NAMES, self.name)
 
-    def _state(self, part: Part) -> State:
-        return self._states.get(part) or State()
+    def _state(self, piece: Piece) -> State:
+        return self._states.get(piece) or State()
 
-    def _set(self, part: Part, **fields: Any) -> None:
-        old = self._state(part)
+    def _set(self, piece: Piece, **fields: Any) -> None:
+        old = self._state(piece)
         if (new := old._replace(**fields)) != old:
-            self._states[part] = self._changes[part] = new
+            self._states[piece] = self._changes[piece] = new
 
-    def _take_changes(self) -> dict[Part, State]:
+    def _take_changes(self) -> dict[Piece, State]:
         changes, self._changes = self._changes, {}
         return changes
+
+    def _add_frame(self, sentence: str, centre: Node, selects: bool, marked_from: Node) -> Frame:
+        self.frames.append(Frame(self._take_changes(), sentence, centre, selects, marked_from))
+        return self.frames[-1]
 
     def _surroundings(
         self, node: Node, above: Callable[[Node], Node], below: Callable[[Node], Collection[Node]]
