@@ -28,7 +28,6 @@ class Solver:
         self._budget = budget
         self._control = clingo.Control()
         self._settings: Any = self._control.configuration.solve
-        self._conflicts = 0
 
     def add(
         self,
@@ -57,9 +56,7 @@ class Solver:
     ) -> Answer:
         """Look for a model, and give up after so many conflicts, which unlike time repeat."""
         self._budget.check()
-        if conflicts != self._conflicts:
-            self._conflicts = conflicts
-            self._settings.solve_limit = str(conflicts)
+        self._settings.solve_limit = str(conflicts)
         clash: list[int] = []
         outcome: Future[clingo.SolveResult] = Future()
 

@@ -5,7 +5,7 @@ goes into the bound and comes off each, and is charged again for a second one pa
 on. The sums are done here, in Python's integers, so the solver's 32-bit weights round nothing.
 """
 
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from andor.shared.core import Core, Plan
@@ -34,21 +34,19 @@ class Prover:
         self.bound: Any = self.encoding.floor
         self.patience = 5_000  # conflicts in one question
         self.stalled = False
-        self._solver: Solver | None = None
         self._stratum: Any = INF  # only fees of at least this are assumed unpaid
         self._atoms: dict[Count, int] = {}
         self._counts: dict[int, Count] = {}
         self._owed: list[tuple[Count, int]] = []  # fees that the solver has no atom for yet
 
-    @property
+    @cached_property
     def solver(self) -> "Solver":
         """The solver, which easy problems never load."""
-        if self._solver is None:
-            from andor.shared.clingo_solver import Solver
+        from andor.shared.clingo_solver import Solver
 
-            self._solver = Solver(self.budget)
-            self._solver.add(self.encoding.rules())
-        return self._solver
+        solver = Solver(self.budget)
+        solver.add(self.encoding.rules())
+        return solver
 
     def find_cuts(self, ceiling: Any = INF) -> None:
         """Take the sets of fees that forward chaining finds, far more quickly than the solver."""

@@ -55,9 +55,7 @@ class Relaxation:
         for item, options in core.items():
             rows += self._rows(column, item, options)
         self._store(rows)
-        self.columns = np.arange(
-            len(self.costs), dtype=np.int32
-        )  # those that are still in the model
+        self.columns = np.arange(len(self.costs), dtype=np.int32)  # those still in the model
         # No sum of prices can leave 64 bits.
         bits = min(61 - (len(self._row) + len(self.costs)).bit_length(), 52)
         self.top, self._shift = 1 << bits, bits - ceiling.bit_length()

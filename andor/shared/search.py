@@ -1,5 +1,6 @@
-"""The cheapest plan of a core: simplify it, split it, and close the gap in each part."""
+"""The cheapest plan of a core: simplify it, split it, and close the gap in each piece."""
 
+from collections import deque
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
@@ -9,8 +10,6 @@ from andor.shared.simplify import Simplifier
 from andor.shared.subproblems import Subproblem, split
 from andor.support.limits import Budget
 from andor.support.numbers import INF
-
-_RELATIVE_SLACK = 10**7  # with tiny floats, a fixed tolerance would accept anything
 
 
 class Search:
@@ -28,13 +27,13 @@ class Search:
         self._simplifier = Simplifier(core, budget)
         self._trees: Plan = {}  # the best before the core was split
         self._trees_cost: Any = INF
-        self._parts: list[Subproblem] = []
+        self._pieces: list[Subproblem] = []
 
     def plan(self) -> Plan:
         """Return the option for each item of the best plan, among others."""
         best = self._trees
         if self.cost < self._trees_cost:
-            best = {item: option for part in self._parts for item, option in part.plan.items()}
+            best = {item: option for piece in self._pieces for item, option in piece.plan.items()}
         return self._simplifier.settled | best
 
     def steps(self) -> Iterator[None]:
@@ -61,25 +60,23 @@ class Search:
         return True
 
     def _close_gaps(self, trees: Plan) -> Iterator[None]:
-        self._parts = parts = [
-            Subproblem(piece, trees, self.budget) for piece in split(self.core, self.budget)
-        ]
-        each = int(self.tolerance / max(len(parts), 1))
-        cost = self.core[ROOT][0].cost + sum(part.cost for part in parts)
-        bound = self.core[ROOT][0].cost + sum(part.bound for part in parts)
-        # Rounds of growing effort go to every open part in turn, so a hard one starves no other.
-        working = {p: p.steps(lambda c: min(each, abs(c) // _RELATIVE_SLACK)) for p in parts}
+        cores = split(self.core, self.budget)
+        each = int(self.tolerance / max(len(cores), 1))
+        self._pieces = pieces = [Subproblem(core, trees, each, self.budget) for core in cores]
+        cost = self.core[ROOT][0].cost + sum(piece.cost for piece in pieces)
+        bound = self.core[ROOT][0].cost + sum(piece.bound for piece in pieces)
         self.cost, self.bound = min(self.cost, cost), max(self.bound, bound)
-        while working:
-            for part, steps in list(working.items()):
-                round_over: bool | None = False
-                while round_over is False:
-                    cost, bound = cost - part.cost, bound - part.bound
-                    try:
-                        round_over = next(steps, None)
-                    finally:
-                        cost, bound = cost + part.cost, bound + part.bound
-                        self.cost, self.bound = min(self.cost, cost), max(self.bound, bound)
-                    yield
-                if round_over is None:
-                    del working[part]
+        # Rounds of growing effort go to every open piece in turn, so a hard one starves no other.
+        turns = deque((piece, piece.steps()) for piece in pieces)
+        while turns:
+            piece, steps = turns[0]
+            cost, bound = cost - piece.cost, bound - piece.bound
+            try:
+                if next(steps):
+                    turns.rotate(-1)
+            except StopIteration:
+                turns.popleft()
+            finally:
+                cost, bound = cost + piece.cost, bound + piece.bound
+                self.cost, self.bound = min(self.cost, cost), max(self.bound, bound)
+            yield

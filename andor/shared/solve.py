@@ -67,9 +67,10 @@ class _Solver:
 
     def best(self, tolerance: Fraction | int) -> Result:
         """Return the best solution that the limits allow."""
-        run, is_read = self.run, False
+        run = self.run
         with run:
-            is_read = self._read()
+            self._read()
+        is_read = run.reason is None
         # The core is freed before the collector is back, which would else walk all of it.
         with collection_paused, run:
             if is_read and not self._optimise(tolerance, hopeful=True):
@@ -104,7 +105,7 @@ class _Solver:
                 yield result
             prover.forbid(plan)
 
-    def _read(self) -> bool:
+    def _read(self) -> None:
         """List the problem. One that may never end gets a plan from time to time."""
         most = UNLIMITED if self.view.listed else _FIRST_LOOK
         try:
@@ -113,7 +114,6 @@ class _Solver:
                 most *= 4
         finally:
             self.graph.stop_reading()
-        return True
 
     def _optimise(self, tolerance: Fraction | int, hopeful: bool) -> bool:
         """Find the best solution or that there is none. Say False if an open tip could beat it."""

@@ -1,8 +1,8 @@
-"""The independent parts of a core, each improved from above and bounded from below."""
+"""The independent pieces of a core, each improved from above and bounded from below."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate, chain, count
+from itertools import accumulate, count
 from statistics import median_low
 from typing import TYPE_CHECKING, Any
 
@@ -27,6 +27,7 @@ _FIRST_BRANCHES = 2000
 _BRANCHES_IN_A_ROUND = 100
 _EFFORT_BEFORE_BRANCHING = 4
 _ANNEALED_BITS = 60  # costs are cut to this size, which a float can hold
+_RELATIVE_SLACK = 10**7  # with tiny floats, a fixed tolerance would accept anything
 
 
 def split(core: Core, budget: Budget) -> list[Core]:
@@ -57,9 +58,11 @@ def split(core: Core, budget: Budget) -> list[Core]:
 class Subproblem:
     """A piece with its best ``plan`` so far, that plan's ``cost``, and a lower ``bound``."""
 
-    def __init__(self, core: Core, trees: Plan, budget: Budget) -> None:
+    def __init__(self, core: Core, trees: Plan, tolerance: int, budget: Budget) -> None:
         self.core = core
         self.budget = budget
+        self._tolerance = tolerance
+        self._options = [option for options in core.values() for option in options]
         self._trees = {item: trees[item] for item in core} | {ROOT: core[ROOT][0]}
         self.plan = used_by(self._trees, budget)
         self.cost = cost_of(self.plan)
@@ -74,23 +77,28 @@ class Subproblem:
         methods = self._prover, self._frontiers, self._brancher
         return min(max([self._floor, *[method.bound for method in methods if method]]), self.cost)
 
-    def steps(self, slack: Callable[[int], int]) -> Iterator[bool]:
-        """Work until the bound is within ``slack(cost)``. Yield often: True ends a round."""
-        for ends_round in self._work(slack):
-            if self.bound >= self.cost - slack(self.cost):
+    @property
+    def _ceiling(self) -> int:
+        """What a plan must cost less than to be worth finding."""
+        return self.cost - min(self._tolerance, abs(self.cost) // _RELATIVE_SLACK)
+
+    def steps(self) -> Iterator[bool]:
+        """Work until the bound is within the tolerance. Yield often: True ends a round."""
+        for ends_round in self._work():
+            if self.bound >= self._ceiling:
                 break
             yield ends_round
         self._floor = self.bound
         self._prover = self._frontiers = self._brancher = None
 
-    def _work(self, slack: Callable[[int], int]) -> Iterator[bool]:
+    def _work(self) -> Iterator[bool]:
         """Let the methods take turns of growing effort, without end."""
-        # A plan comes first, should time be short; but a small part is often proved in less.
-        if len(self.core) > _SMALL or sum(map(len, self.core.values())) > _FEW_OPTIONS:
+        # A plan comes first, should time be short; but a small piece is often proved in less.
+        if len(self.core) > _SMALL or len(self._options) > _FEW_OPTIONS:
             self._anneal(1)
             yield True
             if self._is_cover():
-                yield from self._branch(slack, 1)
+                yield from self._branch(1)
         self._prover = prover = Prover(self.core, self.budget)
         prover.find_cuts(self.cost)
         yield False
@@ -106,15 +114,15 @@ class Subproblem:
             self._sweep(effort)
             yield True
             if effort >= _EFFORT_BEFORE_BRANCHING or self._brancher is not None:
-                yield from self._branch(slack, effort)
+                yield from self._branch(effort)
 
     def _is_cover(self) -> bool:
         """Say whether most options are those of required items, and need one item at most."""
         required = [option for item in self.core[ROOT][0].needs for option in self.core[item]]
         covering = sum([len(option.needs) < 2 for option in required])
-        return 2 * covering > sum(map(len, self.core.values()))
+        return 2 * covering > len(self._options)
 
-    def _branch(self, slack: Callable[[int], int], effort: int) -> Iterator[bool]:
+    def _branch(self, effort: int) -> Iterator[bool]:
         """Branch and bound, if that applies, and for as long as its bound is the better."""
         if self._brancher is None:
             if not self._is_plain:
@@ -122,20 +130,19 @@ class Subproblem:
             from andor.shared.branching import Brancher
 
             self._brancher = Brancher(self.core, self.cost, self.budget)
-            self._offer(self._brancher.advance(self.cost - slack(self.cost)))
+            self._offer(self._brancher.advance(self._ceiling))
             yield False
         brancher = self._brancher
         for number in range(1, 1 + _FIRST_BRANCHES * effort):
             if not brancher.is_open or brancher.bound < self.bound:
                 return
-            self._offer(brancher.advance(self.cost - slack(self.cost)))
+            self._offer(brancher.advance(self._ceiling))
             yield number % _BRANCHES_IN_A_ROUND == 0
 
     def _sweep(self, effort: int) -> None:
         if len(self.core) <= _MOST_SWEPT and effort <= _MOST_SWEEP_EFFORT and self._is_plain:
             self._frontiers = self._frontiers or Frontiers(self.core, self.cost, self.budget)
-            options = sum(map(len, self.core.values()))
-            self._offer(self._frontiers.advance(_FIRST_SWEEP * effort * options))
+            self._offer(self._frontiers.advance(_FIRST_SWEEP * effort * len(self._options)))
 
     @cached_property
     def _component(self) -> dict[int, int]:
@@ -144,9 +151,8 @@ class Subproblem:
     @cached_property
     def _is_plain(self) -> bool:
         """Whether there is no negative cost and no cycle."""
-        core = self.core
-        every = self.budget.paced(chain.from_iterable(core.values()))
-        is_acyclic = len(set(self._component.values())) == len(core)
+        every = self.budget.paced(self._options)
+        is_acyclic = len(set(self._component.values())) == len(self.core)
         return is_acyclic and all(o.cost >= 0 and o.item not in o.needs for o in every)
 
     def _offer(self, plan: Plan | None) -> None:
@@ -154,9 +160,8 @@ class Subproblem:
             self.plan, self.cost = plan, cost_of(plan)
 
     def _anneal(self, effort: int) -> None:
-        core = self.core
+        core, options = self.core, self._options
         place = {item: k for k, item in self.budget.paced(enumerate(core))}
-        options = [option for each in core.values() for option in each]
         excess = max(max(abs(option.cost) for option in options).bit_length() - _ANNEALED_BITS, 0)
         costs, needs, number = [], [], {}
         for k, option in enumerate(options):
