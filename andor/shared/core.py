@@ -4,7 +4,7 @@ A plan picks one option for the root and for each item that a picked option need
 All costs here are integers.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from heapq import heapify, heappop, heappush
 from typing import TypeAlias
@@ -29,6 +29,21 @@ class Option:
 
 Core: TypeAlias = dict[int, list[Option]]
 Plan: TypeAlias = dict[int, Option]
+
+
+def reached(
+    roots: Iterable[int], below: Callable[[int], Iterable[int]], budget: Budget
+) -> list[int]:
+    """Return the roots and all that they lead to, breadth first."""
+    queue = list(dict.fromkeys(roots))
+    seen = set(queue)
+    for item in queue:
+        budget.check()
+        for other in below(item):
+            if other not in seen:
+                seen.add(other)
+                queue.append(other)
+    return queue
 
 
 def users_of(core: Core, budget: Budget) -> dict[int, list[Option]]:
@@ -101,27 +116,12 @@ def rewarding(core: Core, budget: Budget) -> set[int]:
         if option.cost < 0 and item != ROOT
     }
     users = users_of(core, budget) if found else {}
-    stack = list(found)
-    while stack:
-        budget.check()
-        for user in users[stack.pop()]:
-            if user.item not in found:
-                found.add(user.item)
-                stack.append(user.item)
-    return found
+    return set(reached(found, lambda item: [user.item for user in users[item]], budget))
 
 
 def used_by(plan: Plan, budget: Budget) -> Plan:
     """Return the part of a plan that the root reaches."""
-    used = {ROOT: plan[ROOT]}
-    stack = [ROOT]
-    while stack:
-        budget.check()
-        for need in plan[stack.pop()].needs:
-            if need not in used:
-                used[need] = plan[need]
-                stack.append(need)
-    return used
+    return {item: plan[item] for item in reached([ROOT], lambda item: plan[item].needs, budget)}
 
 
 def cost_of(plan: Plan) -> int:

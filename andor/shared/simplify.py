@@ -15,6 +15,7 @@ from andor.shared.core import (
     Plan,
     cheapest_trees,
     component_of,
+    reached,
     rewarding,
     users_of,
 )
@@ -139,15 +140,11 @@ class Simplifier:
 
     def _required(self) -> list[int]:
         """Return items that every plan has: what all options of such an item need."""
-        required = list(self.core[ROOT][0].needs)
-        seen = set(required)
-        for item in required:
-            self.budget.check()
-            first, *others = self.core[item]
-            fresh = first.needs.intersection(*[other.needs for other in others]) - seen
-            seen |= fresh
-            required.extend(fresh)
-        return required
+
+        def common_needs(item: int) -> set[int]:
+            return set.intersection(*[option.needs for option in self.core[item]])
+
+        return reached(self.core[ROOT][0].needs, common_needs, self.budget)
 
     def _drop_dominated(self) -> None:
         """Drop options that need their own item, or that another can replace at no extra cost."""

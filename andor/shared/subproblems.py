@@ -7,7 +7,17 @@ from statistics import median_low
 from typing import TYPE_CHECKING, Any
 
 from andor.kernel.and_or.annealing import Annealer
-from andor.shared.core import ROOT, Core, Option, Plan, component_of, cost_of, floor_of, used_by
+from andor.shared.core import (
+    ROOT,
+    Core,
+    Option,
+    Plan,
+    component_of,
+    cost_of,
+    floor_of,
+    reached,
+    used_by,
+)
 from andor.shared.frontiers import Frontiers
 from andor.shared.prover import Prover
 from andor.support.limits import Budget
@@ -42,14 +52,8 @@ def split(core: Core, budget: Budget) -> list[Core]:
     top = core[ROOT][0]
     pieces = []
     for first in top.needs:
-        members = [first] if first in neighbours else []
-        piece: Core = {}
-        for item in members:
-            budget.check()
-            if item not in piece:
-                piece[item] = core[item]
-                members.extend(neighbours.pop(item))
-        if piece:
+        if first in neighbours:
+            piece = {item: core[item] for item in reached([first], neighbours.pop, budget)}
             needs = {item for item in piece if item in top.needs}
             pieces.append({ROOT: [Option(top.number, ROOT, 0, needs)]} | piece)
     return sorted(pieces, key=len)
