@@ -1,4 +1,4 @@
-"""Filling an order: first what is forced, and then a search for each independent part."""
+"""Filling an order: first what is forced, and then a search for each independent piece."""
 
 from contextlib import suppress
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import attrs
 
 from andor.model.attributes import Node
-from andor.planning.orders import Amounts, Exact, Order, Way, Work, cost_of
+from andor.planning.orders import Amounts, Order, Way, Work, cost_of, runs_of
 from andor.planning.search import Search
 from andor.planning.simplify import (
     Unfillable,
@@ -49,8 +49,8 @@ def fill(order: Order, budget: Budget, is_rough: bool = False) -> Filling:
             last = more + last
         if order.want:
             ranks = {item: rank for rank, item in enumerate(sources)}
-            for part in independent(relevant(order, budget), budget):
-                searches.append(Search(part, first_work(part, sources, ranks), budget))
+            for piece in independent(relevant(order, budget), budget):
+                searches.append(Search(piece, first_work(piece, sources, ranks), budget))
         is_split = True
         for search in sorted(searches, key=lambda search: len(search.order.ways)):
             search.run(most_cases)
@@ -77,9 +77,7 @@ def _leanest(search: Search, work: Work) -> Work:
     order, budget = search.order, search.budget
     if search.bound == search.cost and all(way.cost for way, _ in work):
         return work
-    totals: dict[Way, Exact] = {}
-    for way, runs in work:
-        totals[way] = totals.get(way, 0) + runs
+    totals = runs_of(work)
     if order.whole and not any(stage.loop for stage in order.having(totals).stages(budget)):
         return work  # trimming has seen to it
     twins = {way: attrs.evolve(way, cost=1, most=runs) for way, runs in totals.items()}

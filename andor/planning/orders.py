@@ -57,6 +57,20 @@ class Way:
 
 
 Work: TypeAlias = list[tuple[Way, Exact]]  # ways in their order, each with its runs
+Runs: TypeAlias = dict[Way, Exact]
+
+
+def simplest(number: Exact) -> Exact:
+    """Return a whole number as an integer, which is far quicker than a fraction."""
+    return number.numerator if number.denominator == 1 else number
+
+
+def runs_of(work: Work) -> Runs:
+    """Return how often each way runs in all."""
+    totals: Runs = {}
+    for way, runs in work:
+        totals[way] = totals.get(way, 0) + runs
+    return totals
 
 
 def cost_of(work: Work) -> Exact:

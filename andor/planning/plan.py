@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 
 from andor.model.attributes import Node
 from andor.model.query import Query
 from andor.model.views.forms import AnyProblem, view_of
 from andor.planning.filling import Filling, fill, shortage
-from andor.planning.orders import Amounts, Exact, Order, Way, Work, cost_of
+from andor.planning.orders import Amounts, Exact, Order, Way, Work, cost_of, runs_of
 from andor.planning.reading import Reading
 from andor.results.plans import Plan, PlanStep, Request
 from andor.support.collector import collection_paused, without_full_collections
@@ -108,15 +110,9 @@ def _as_steps(work: Work, order: Order) -> Iterator[tuple[Way, Exact]]:
 
     Runs that feed each other are parted again, unless that takes many steps.
     """
-    purchases: dict[Way, Exact] = {}
-    joined: Work = []
-    for way, runs in work:
-        if not way.needs:
-            purchases[way] = purchases.get(way, 0) + runs
-        elif joined and joined[-1][0] is way:
-            joined[-1] = way, joined[-1][1] + runs
-        else:
-            joined.append((way, runs))
+    purchases = runs_of([(way, runs) for way, runs in work if not way.needs])
+    made = groupby([(way, runs) for way, runs in work if way.needs], key=itemgetter(0))
+    joined = [(way, sum(runs for _, runs in steps)) for way, steps in made]
     held = dict(order.stock)
     for way, runs in [*purchases.items(), *joined]:
         feeds_itself = order.whole and not way.takes.keys().isdisjoint(way.gives)

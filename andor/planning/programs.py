@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import attrs
 
 from andor.planning.highs import Answer, Doubles, minimise
-from andor.planning.orders import Exact
+from andor.planning.orders import Exact, simplest
 from andor.support.limits import Budget, Stop
 from andor.support.numbers import INF, to_float
 
@@ -142,7 +142,7 @@ class Program:
 
     def _doubles(self, unit: Fraction, budget: Budget) -> Doubles:
         """Scale each row to whole numbers where that can be, so that a lack is at least 1."""
-        columns, per_unit = self.columns, _simplest(1 / unit)
+        columns, per_unit = self.columns, simplest(1 / unit)
         doubles = Doubles(
             [float(column.cost * per_unit) for column in columns],
             [to_float(column.low) for column in columns],
@@ -154,9 +154,9 @@ class Program:
             sizes = [each if each > 0 else -each for each in factors]
             is_whole = all(columns[at].whole for at in row.terms)
             measure = _common_measure(factors if is_whole else [*factors, floor]) or Fraction(1)
-            if max(sizes, default=0) > _simplest(measure) * LARGEST_FACTOR:
+            if max(sizes, default=0) > simplest(measure) * LARGEST_FACTOR:
                 measure, is_whole = Fraction(min(sizes)), False
-            scale = _simplest(1 / measure)
+            scale = simplest(1 / measure)
             doubles.starts.append(len(doubles.columns))
             doubles.columns += row.terms
             doubles.entries += [to_float(factor * scale) for factor in factors]
@@ -197,7 +197,7 @@ class Program:
         rows = [(row, [at for at in row.terms if at in room]) for row in self.rows]
         for row, offers in sorted(rows, key=lambda pair: len(pair[1])):  # their bounds come first
             for at in sorted(offers, key=lambda at: self.columns[at].cost):
-                enough = _simplest(values[at] + Fraction(row.lack(values), row.terms[at]))
+                enough = simplest(values[at] + Fraction(row.lack(values), row.terms[at]))
                 if row.terms[at] < 0:
                     room[at] = min(room[at], enough)
                 else:
@@ -206,10 +206,6 @@ class Program:
 
 def _allows(column: Column, value: Exact) -> bool:
     return column.low <= value <= column.high and not (column.whole and value.denominator > 1)
-
-
-def _simplest(number: Exact) -> Exact:
-    return number.numerator if number.denominator == 1 else number
 
 
 def _common_measure(numbers: list[Exact]) -> Fraction:
@@ -251,5 +247,5 @@ def _solved(equations: list[Row]) -> Terms:
     for number, pivot in reversed(pivots.items()):
         terms = equations[number].terms
         rest = floors[number] - sum(factor * values.get(at, 0) for at, factor in terms.items())
-        values[pivot] = _simplest(Fraction(rest, terms[pivot]))
+        values[pivot] = simplest(Fraction(rest, terms[pivot]))
     return values

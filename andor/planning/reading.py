@@ -10,7 +10,7 @@ from andor.model.attributes import Attributes, Node
 from andor.model.coupling import COUPLING, is_plain_price, read_coupling
 from andor.model.rules import RuleNode
 from andor.model.views.view import View
-from andor.planning.orders import Amounts, Exact, Order, Way
+from andor.planning.orders import Amounts, Exact, Order, Way, simplest
 from andor.support.errors import ProblemError, check_hashable
 from andor.support.numbers import INF, check_at_least, check_positive, divide
 from andor.support.wording import quote
@@ -196,8 +196,7 @@ def _exact(number: Any, types: set[type]) -> Exact:
     if type(number) is int:
         return number
     types.add(type(number))
-    ratio = Fraction(Decimal(repr(number))) if type(number) is float else Fraction(number)
-    return ratio.numerator if ratio.denominator == 1 else ratio
+    return simplest(Fraction(Decimal(repr(number)) if type(number) is float else number))
 
 
 def _of_a_run(share: Any, makes: Any) -> Any:
@@ -210,7 +209,7 @@ def _of_a_run(share: Any, makes: Any) -> Any:
         return short if divide(short, makes) == share else float(product)
     if type(share) is Decimal:
         return divide(Decimal(product.numerator), product.denominator)
-    return product.numerator if product.denominator == 1 else product
+    return simplest(product)
 
 
 def _not_negative(node: Node, cost: Exact) -> Exact:

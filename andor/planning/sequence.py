@@ -1,13 +1,9 @@
 """Putting runs in an order in which they can be carried out, and leaving out the needless."""
 
-from typing import TypeAlias
-
 import attrs
 
-from andor.planning.orders import Amounts, Exact, Order, Way, Work
+from andor.planning.orders import Amounts, Exact, Order, Runs, Way, Work, runs_of
 from andor.support.limits import Budget
-
-Runs: TypeAlias = dict[Way, Exact]
 
 
 @attrs.frozen
@@ -88,11 +84,9 @@ def trimmed(work: Work, order: Order) -> Work:
 
 
 def _trimmed_once(work: Work, order: Order) -> Work:
-    held, need = dict(order.stock), dict(order.want)
-    totals: dict[Way, Exact] = {}
+    held, need, totals = dict(order.stock), dict(order.want), runs_of(work)
     for way, runs in work:
         way.run(runs, held)
-        totals[way] = totals.get(way, 0) + runs
     kept: Work = []
     for way, runs in reversed(work):
         way.run(-runs, held)

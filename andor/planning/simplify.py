@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import attrs
 
 from andor.model.attributes import Node
-from andor.planning.orders import Amounts, Order, Way, Work
+from andor.planning.orders import Amounts, Order, Runs, Way, Work
 from andor.support.limits import Budget
 from andor.support.numbers import INF, add, divide, multiply, to_float
 
@@ -188,7 +188,7 @@ def independent(order: Order, budget: Budget) -> Iterator[Order]:
 def first_work(order: Order, sources: Sources, ranks: dict[Node, int]) -> Work | None:
     """Fill an order by each item's source alone, if that can be done."""
     need: Amounts = dict(order.want)
-    runs: Amounts = {}
+    runs: Runs = {}
     kept: set[Node] = set()
     work: Work = []
     if any(item not in sources and order.lack(item) > 0 for item in order.want):
