@@ -1,6 +1,6 @@
 """What can be decided about an order without a solver, exactly and in time linear in its size."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import count
 from typing import Any, TypeAlias
@@ -125,19 +125,17 @@ def narrowed(order: Order, sources: Sources, budget: Budget) -> Order:
 
 def _varying(order: Order, budget: Budget) -> set[Node]:
     """Return the items whose cost may not be in proportion to the amount."""
-    queue = []
+    uneven = []
     for item, makers in budget.paced(order.makers.items()):
         amounts = [order.want.get(item, 0), *(way.needs[item] for way in order.users[item])]
         is_split = any(amount.denominator > 1 for amount in amounts)
         if item in order.stock or not all(_is_plain(way, is_split) for way in makers):
-            queue.append(item)
-    varying = set(queue)
-    for item in queue:
-        budget.check()
-        for way in order.users[item]:
-            queue += (new := [i for i in way.gives if i in order.makers and i not in varying])
-            varying.update(new)
-    return varying
+            uneven.append(item)
+
+    def made_from(item: Node) -> list[Node]:
+        return [each for way in order.users[item] for each in way.gives if each in order.makers]
+
+    return set(_reached(uneven, made_from, budget))
 
 
 def _is_plain(way: Way, is_split: bool) -> bool:
@@ -147,42 +145,46 @@ def _is_plain(way: Way, is_split: bool) -> bool:
 
 def relevant(order: Order, budget: Budget) -> Order:
     """Keep only the ways that lead to something wanted."""
-    queue, ways = list(order.want), set()
-    seen = set(queue)
-    for item in queue:
-        budget.check()
-        for way in order.makers[item]:
-            if way not in ways:
-                ways.add(way)
-                queue += (new := [part for part in way.needs if part not in seen])
-                seen.update(new)
-    return (
-        order
-        if len(ways) == len(order.ways)
-        else order.having(filter(ways.__contains__, order.ways))
-    )
+
+    def below(node: Any) -> Iterable[Any]:
+        return node.needs if type(node) is Way else order.makers[node]
+
+    found = set(_reached(order.want, below, budget))
+    ways = [way for way in order.ways if way in found]
+    return order if len(ways) == len(order.ways) else order.having(ways)
 
 
 def independent(order: Order, budget: Budget) -> Iterator[Order]:
     """Split an order into those that share no item."""
-    seen: set[Node] = set()
+
+    def neighbours(node: Any) -> Iterable[Any]:
+        if type(node) is Way:
+            return [item for item in node.needs | node.gives if item in order.makers]
+        return order.makers[node] + order.users[node]
+
+    seen: set[Any] = set()
     for first in order.want:
-        if first in seen:
-            continue
-        seen.add(first)
-        items = [first]
-        ways: dict[Way, None] = {}
-        for item in items:
-            budget.check()
-            for way in order.makers[item] + order.users[item]:
-                if way not in ways:
-                    ways[way] = None
-                    for other in way.needs | way.gives:
-                        if other not in seen and other in order.makers:
-                            seen.add(other)
-                            items.append(other)
-        want, stock = ({i: of[i] for i in items if i in of} for of in (order.want, order.stock))
-        yield Order(want, stock, list(ways), order.whole)
+        if first not in seen:
+            found = _reached([first], neighbours, budget)
+            seen.update(found)
+            want = {item: order.want[item] for item in found if item in order.want}
+            stock = {item: order.stock[item] for item in found if item in order.stock}
+            yield Order(want, stock, [way for way in found if type(way) is Way], order.whole)
+
+
+def _reached(
+    roots: Iterable[Any], below: Callable[[Any], Iterable[Any]], budget: Budget
+) -> list[Any]:
+    """Return the roots and all that they lead to, breadth first."""
+    queue = list(dict.fromkeys(roots))
+    seen = set(queue)
+    for node in queue:
+        budget.check()
+        for other in below(node):
+            if other not in seen:
+                seen.add(other)
+                queue.append(other)
+    return queue
 
 
 def first_work(order: Order, sources: Sources, ranks: dict[Node, int]) -> Work | None:
