@@ -49,22 +49,16 @@ class Answer:
 def minimise(program: Doubles, budget: Budget) -> Answer:
     """Solve a program none of whose costs is negative."""
     import highspy  # only now, as many orders need no solver
-    import numpy as np
 
     statuses = highspy.HighsModelStatus
     solver: Any = highspy.Highs()  # type: ignore[no-untyped-call]
     for name, value in (_OPTIONS | {"time_limit": budget.remaining()}).items():
         solver.setOptionValue(name, value)
-    rows = len(program.floors)
-    reals = program.costs, program.lows, program.highs, program.floors, [INF] * rows
-    solver.passModel(
-        *(len(program.costs), rows, len(program.entries)),
-        *(int(highspy.MatrixFormat.kRowwise), int(highspy.ObjSense.kMinimize), 0.0),
-        *(np.array(each, float) for each in reals),
-        *(np.array(each, np.int32) for each in (program.starts, program.columns)),
-        np.array(program.entries, float),
-        np.array(program.whole, np.int32),
-    )
+    size, rows = len(program.costs), len(program.floors)
+    solver.addCols(size, program.costs, program.lows, program.highs, 0, [], [], [])
+    solver.changeColsIntegrality(size, range(size), program.whole)
+    matrix = len(program.entries), program.starts, program.columns, program.entries
+    solver.addRows(rows, program.floors, [INF] * rows, *matrix)
     answer, has_ended = _run(solver, budget)
     if not has_ended:
         return answer

@@ -98,9 +98,8 @@ class Program:
 
     def solve(self, budget: Budget) -> Solution:
         """Return the cheapest solution, or as much as can be said of it."""
-        if any(each.low > each.high for each in self.columns):
-            return Solution(INF, None, True)
-        if any(row.floor > 0 and not row.terms for row in self.rows):
+        is_crossed = any(each.low > each.high for each in self.columns)
+        if is_crossed or any(row.floor > 0 and not row.terms for row in self.rows):
             return Solution(INF, None, True)
         unit, is_exact = self.cost_unit()
         doubles = self._doubles(unit, budget)
