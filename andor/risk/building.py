@@ -9,6 +9,8 @@ from collections.abc import Callable, Generator
 from functools import reduce
 from typing import TypeAlias, TypeVar
 
+import attrs
+
 from andor.kernel.risk.diagram import Diagram
 from andor.kernel.risk.functions import Functions
 from andor.risk.circuit import FALSE, TRUE, Circuit, Cycle
@@ -67,43 +69,35 @@ def build(
 
 def _race(attempts: list["_Attempt"]) -> Work["_Attempt"]:
     """Let the orders take turns, with most for the one that has got furthest for its work."""
-    try:
-        while True:
-            leader = reduce(_Attempt.better, attempts)
-            share = min(1 + leader.spent / _TELLING, _LEADERS_SHARE)
-            turn = min(attempts, key=lambda a: a.fee + a.spent * (1 if a is leader else share))
-            before = turn.spent
-            is_done = next(turn.slices, True)
-            yield turn.spent - before
-            if is_done:
-                return turn
-    finally:
-        for each in attempts:  # its generator refers back to it, which would keep its table alive
-            each.slices.close()
+    slices = {attempt: attempt.run() for attempt in attempts}
+    while True:
+        leader = reduce(_Attempt.better, attempts)
+        share = min(1 + leader.spent / _TELLING, _LEADERS_SHARE)
+        turn = min(attempts, key=lambda a: a.fee + a.spent * (1 if a is leader else share))
+        before = turn.spent
+        is_done = next(slices[turn], True)
+        yield turn.spent - before
+        if is_done:
+            return turn
 
 
+@attrs.define(eq=False)
 class _Attempt:
     """Building one module in one order. ``fee`` is the work that finding the order takes."""
 
-    order: list[int]
-    functions: Functions
-    top: int
-
-    def __init__(
-        self,
-        circuit: Circuit,
-        module: Module,
-        built: dict[int, int],
-        find_order: Callable[[], list[int]],
-        fee: int,
-        size: int,
-        budget: Budget,
-    ) -> None:
-        self.fee, self.spent = fee, 0
-        self.history: list[int] = []  # the kernel's work after each gate
-        self._budget = budget
-        self._links = 0  # followed in this slice
-        self.slices = self._run(circuit, module, built, find_order, size)
+    circuit: Circuit
+    module: Module
+    built: dict[int, int]
+    find_order: Callable[[], list[int]]
+    fee: int
+    size: int
+    budget: Budget
+    spent: int = 0
+    history: list[int] = attrs.Factory(list)  # the kernel's work after each gate
+    _links: int = 0  # followed in this slice
+    order: list[int] = attrs.field(init=False)
+    functions: Functions = attrs.field(init=False)
+    top: int = attrs.field(init=False)
 
     def better(self, other: "_Attempt") -> "_Attempt":
         """Return the one that took less work to get as far as both have."""
@@ -112,20 +106,16 @@ class _Attempt:
         both = min(len(self.history), len(other.history))
         return min(self, other, key=lambda a: [*a.history[both : both + 1], a.functions.work][0])
 
-    def _run(
-        self,
-        circuit: Circuit,
-        module: Module,
-        built: dict[int, int],
-        find_order: Callable[[], list[int]],
-        size: int,
-    ) -> Generator[bool, None, None]:
-        self.order = find_order()
-        functions = self.functions = Functions(len(self.order), size, self._budget)
+    def run(self) -> Generator[bool, None, None]:
+        """Find the ``order``, and build ``top`` among the ``functions``. Yield after each slice."""
+        circuit, module = self.circuit, self.module
+        self.order = self.find_order()
+        functions = self.functions = Functions(len(self.order), self.size, self.budget)
         functions.allowed = SLICE
         values: dict[int, int] = {}
-        for level, gate in enumerate(self._budget.paced(self.order)):
-            edge = built.get(gate, 2)  # a module's variable is whichever side needs an element
+        for level, gate in enumerate(self.budget.paced(self.order)):
+            # A module's variable is whichever side needs an element.
+            edge = self.built.get(gate, 2)
             values[gate] = edge if edge <= TRUE else functions.variable(level) ^ (edge & 1)
         entries: dict[int, list[int]] = {}  # the gates that read each cycle
         for gate in circuit.members.keys() & module.below.keys() - values.keys():
@@ -140,7 +130,7 @@ class _Attempt:
                 values.update({each: members[member] for each, member in read.items()})
             else:
                 values[gate] = yield from self._join(inputs, True)
-        self.top = functions.within(values[module.top], size)
+        self.top = functions.within(values[module.top], self.size)
         self._end_slice()
 
     def _end_slice(self) -> None:
@@ -151,7 +141,7 @@ class _Attempt:
     def _join(self, operands: list[int], is_and: bool) -> Generator[bool, None, int]:
         """Return the AND or the OR. From the last variable up, each is laid on top of the rest."""
         functions, flip, joined = self.functions, not is_and, TRUE
-        self._budget.check()
+        self.budget.check()
         for operand in sorted(operands, key=functions.level, reverse=True):
             while (both := functions.conjoin(joined, operand ^ flip)) < 0:
                 self._end_slice()
@@ -166,10 +156,10 @@ class _Attempt:
 
     def _exceeds(self, a: int, b: int) -> Generator[bool, None, bool]:
         """Say whether ``a`` holds anywhere that ``b`` does not, given that ``b`` implies ``a``."""
-        if a == b or self.functions.size == ANY_SIZE:
+        if a == b or self.size == ANY_SIZE:
             return a != b
         extra = yield from self._join([a, b ^ 1], True)
-        return self.functions.within(extra, self.functions.size) != FALSE
+        return self.functions.within(extra, self.size) != FALSE
 
     def _settle(
         self, cycle: Cycle, inputs: list[int], read: list[int]
@@ -179,7 +169,7 @@ class _Attempt:
         # No solution of a member uses that member, so a lone entry need not go round again.
         silent = members[read[0]] if len(read) == 1 and not cycle.retries else None
         readers: dict[int, list[int]] = {wire: [] for wire in members}
-        for member, wires in zip(members, self._budget.paced(cycle.wires), strict=True):
+        for member, wires in zip(members, self.budget.paced(cycle.wires), strict=True):
             for wire in wires:
                 if wire in members and wire != silent:
                     readers[wire].append(member)

@@ -182,9 +182,8 @@ class _Wiring:
             for child in self.needs[node]:
                 own[inner.get(child) or wire_of(self.literals.get(child, TRUE))] = None
         circuit = self.circuit
-        whole = circuit.add(
-            list(outer)[2:] or [FALSE]
-        )  # without inputs it would pass for an element
+        # Without inputs it would pass for an element.
+        whole = circuit.add(list(outer)[2:] or [FALSE])
         is_and = [self._is_and(group[0]) for group in groups]
         circuit.cycles[whole >> 1] = Cycle(is_and, list(map(list, wires)), retries)
         for member, group in enumerate(groups):
