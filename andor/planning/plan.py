@@ -18,6 +18,7 @@ from andor.support.collector import collection_paused, without_full_collections
 from andor.support.errors import ProblemError
 from andor.support.limits import Budget, Stats, Stop
 from andor.support.numbers import INF, Number, divide, to_float
+from andor.support.progress import ProgressLine
 from andor.support.wording import quote
 
 _MOST_BATCHES = 20
@@ -34,7 +35,7 @@ def plan(
     without: Iterable[Node] = (),
     time_limit: float | None = None,
     max_memory: int | None = None,
-    progress: Callable[[Stats], object] | None = None,
+    progress: bool | Callable[[Stats], object] | None = None,
 ) -> Plan:
     """Find the cheapest steps that fill an order: by default, one of the start.
 
@@ -52,9 +53,13 @@ def plan(
     """
     if whole not in (True, False):
         raise ProblemError(f"whole must be True or False, not {quote(whole)}")
-    if progress is not None and not callable(progress):
-        raise ProblemError(f"progress must be a function of the stats, not {quote(progress)}")
-    budget = Budget(time_limit, max_memory=max_memory, progress=progress)
+    if progress not in (None, True, False) and not callable(progress):
+        raise ProblemError(
+            f"progress must be True or a function of the stats, not {quote(progress)}"
+        )
+    line = ProgressLine()
+    report = progress if callable(progress) else line if progress else None
+    budget = Budget(time_limit, max_memory=max_memory, progress=report)
     view = view_of(problem, Query(without=without), budget, needs_start=False, coupled=True)
     reading = Reading(view, bool(whole))
     order = reading.question(want, stock, prices)
@@ -69,6 +74,7 @@ def plan(
             filling.bound, filling.reason = 0, filling.reason or reading.doubt
         elif filling.bound == INF:
             short = shortage(order, budget)
+    line.show("")
     return _plan_of(filling, order, reading, short)
 
 

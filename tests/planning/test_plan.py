@@ -120,8 +120,9 @@ def test_a_loop_needs_something_to_start_from():
     assert (stuck.status, stuck.short, stuck.lower_bound) == ("unsolvable", {"oil": 1}, math.inf)
     assert "Short of:\n  1 x oil" in str(stuck)
     assert plan(works, {"oil": 150}, stock={"oil": 24}, prices={"oil": 4}).cost == 24
+    works.add_goal("oil", 4)
     with pytest.raises(ProblemError, match="plan"):
-        works.add_goal("oil", 4) or andor.solve(works)
+        andor.solve(works)
 
 
 def test_what_comes_back_serves_a_million_runs_in_one_step():
@@ -222,6 +223,15 @@ def test_limits_and_ctrl_c_end_the_search():
     assert plan(endless, time_limit=0.4).reason == "time_limit"
 
 
+def test_progress_shows_a_line_on_a_terminal_and_clears_it(capsys, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert plan(cart(), progress=False).optimal
+    assert plan(*hard_cover(), progress=True, time_limit=0.6).reason == "time_limit"
+    *_, shown, _, cleared, _ = capsys.readouterr().err.split("\r")
+    assert "expanded" in shown
+    assert cleared.isspace()
+
+
 def test_a_bill_without_choices_needs_no_solver():
     code = """import sys, andor
 rows = [{"item": n, "part": n + 1, "quantity": 1} for n in range(3000)]
@@ -240,6 +250,7 @@ assert not {"highspy", "numpy", "openpyxl"} & sys.modules.keys()"""
         (cart(), {"prices": {"plank": math.nan}}, "the price of 'plank'"),
         (cart(), {"prices": ["plank"]}, "prices must map"),
         (cart(), {"whole": "no"}, "True or False"),
+        (cart(), {"progress": "yes"}, "True or a function"),
         (cart(plank_price=-1), {}, "'plank' has a negative cost"),
         (nx.path_graph(2), {}, "no start"),
         (andor.Reduction(0, lambda n: [], measure="max"), {}, "states the measure 'max'"),
