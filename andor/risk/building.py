@@ -15,7 +15,7 @@ from andor.kernel.risk.diagram import Diagram
 from andor.kernel.risk.functions import Functions
 from andor.risk.circuit import FALSE, TRUE, Circuit, Cycle
 from andor.risk.modules import Module
-from andor.risk.orders import orders
+from andor.risk.variable_orders import orders
 from andor.support.limits import Budget
 
 T = TypeVar("T")

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import attrs
 
 from andor.kernel.risk.diagram import Diagram
-from andor.kernel.risk.families import Families
+from andor.kernel.risk.minimiser import Minimiser
 from andor.risk.building import ANY_SIZE, SLICE, STEPS_PER_LINK, Work, build, finish
 from andor.risk.circuit import Circuit
-from andor.risk.listing import sets_by_size
+from andor.risk.enumeration import sets_by_size
 from andor.risk.modules import Module, modules_of
 from andor.support.limits import UNLIMITED, Budget, Stop
 
@@ -72,12 +72,12 @@ class Diagrams:
             function, is_all = yield from self._build(size, budget)
             self._function = function if is_all else self._function
         # Past the size a function is arbitrary, so it may not be monotone.
-        families = Families(function, is_all and self.circuit.is_monotone, budget)
-        families.allowed = SLICE
-        while not families.advance():
-            families.allowed += SLICE
+        minimiser = Minimiser(function, is_all and self.circuit.is_monotone, budget)
+        minimiser.allowed = SLICE
+        while not minimiser.advance():
+            minimiser.allowed += SLICE
             yield SLICE
-        sets = families.finished()
+        sets = minimiser.finished()
         self._sets = sets if is_all else self._sets
         return sets, is_all
 

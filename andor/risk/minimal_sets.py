@@ -15,8 +15,8 @@ from andor.model.views.forms import AnyProblem
 from andor.results.explanations import Sets
 from andor.results.run import Run, question
 from andor.risk.diagrams import Diagrams
+from andor.risk.enumeration import count_by_size, count_sets, sets_by_probability
 from andor.risk.events import Events, Probabilities, whole_or_error
-from andor.risk.listing import count_by_size, count_sets, sets_by_probability
 from andor.support.errors import limit_error
 from andor.support.limits import UNLIMITED, Budget
 from andor.support.numbers import Number, check_whole

@@ -7,7 +7,7 @@ from math import gcd
 import attrs
 import numpy as np
 
-from andor.shared.core import Core, Plan, cost_of
+from andor.shared.catalog import Catalog, Plan, cost_of
 from andor.shared.relaxation import Relaxation, Relaxed, Vector
 from andor.support.limits import Budget
 
@@ -32,10 +32,10 @@ class _Branch:
 class Brancher:
     """Dives from the branch with the least bound, and splits where that has raised bounds most."""
 
-    def __init__(self, core: Core, ceiling: int, budget: Budget) -> None:
+    def __init__(self, catalog: Catalog, ceiling: int, budget: Budget) -> None:
         self._budget = budget
         self._ceiling = ceiling  # only plans below this are sought
-        self._model = model = Relaxation(core, ceiling, budget)
+        self._model = model = Relaxation(catalog, ceiling, budget)
         self._grain = gcd(*model.costs) or 1
         self._serials = count()
         self._waiting: list[tuple[int, int, _Branch]] = []

@@ -15,13 +15,13 @@ _POLL_SECONDS = 0.01
 
 @attrs.frozen
 class Answer:
-    """Whether the assumptions can hold (None: not found out), and if not, some that clash."""
+    """Whether the assumptions can hold (None: not found out), and if not, a core of them."""
 
     possible: bool | None
-    clash: list[int]
+    core: list[int]
 
 
-class Solver:
+class Clingo:
     """A logic program that can grow between questions."""
 
     def __init__(self, budget: Budget) -> None:
@@ -57,12 +57,12 @@ class Solver:
         """Look for a model, and give up after so many conflicts, which unlike time repeat."""
         self._budget.check()
         self._settings.solve_limit = str(conflicts)
-        clash: list[int] = []
+        core: list[int] = []
         outcome: Future[clingo.SolveResult] = Future()
 
         def work() -> None:
             try:
-                outcome.set_result(self._control.solve(assumptions, on_model, on_core=clash.extend))
+                outcome.set_result(self._control.solve(assumptions, on_model, on_core=core.extend))
             except BaseException as error:
                 outcome.set_exception(error)
 
@@ -77,4 +77,4 @@ class Solver:
         except BaseException:
             self._control.interrupt()
             raise
-        return Answer(outcome.result().satisfiable, clash)
+        return Answer(outcome.result().satisfiable, core)

@@ -1,11 +1,11 @@
-"""A core as a logic program whose stable models are its plans, with a fee on some atoms."""
+"""A catalog as a logic program whose stable models are its plans, with a fee on some atoms."""
 
 from collections.abc import Iterator
 from itertools import count, pairwise
 from typing import TYPE_CHECKING
 
 from andor.kernel.and_or.horn import Horn
-from andor.shared.core import ROOT, Core, Option, Plan, component_of
+from andor.shared.catalog import ROOT, Catalog, Option, Plan, component_of
 from andor.support.limits import Budget
 
 if TYPE_CHECKING:
@@ -19,10 +19,10 @@ class Encoding:
     its own, so that what the options have in common is argued about only once.
     """
 
-    def __init__(self, core: Core, budget: Budget) -> None:
-        self.core = core
+    def __init__(self, catalog: Catalog, budget: Budget) -> None:
+        self.catalog = catalog
         self.budget = budget
-        self.component = component_of(core, budget)
+        self.component = component_of(catalog, budget)
         self.fresh = count(1)
         self.used = {item: next(self.fresh) for item in budget.paced(reversed(self.component))}
         self.picked: dict[Option, int] = {}
@@ -30,7 +30,7 @@ class Encoding:
         self.fees: dict[int, int] = {}
         self.floor = 0
         for item, used in self.used.items():
-            options = core[item]
+            options = catalog[item]
             for option in options:
                 budget.check()
                 self.picked[option] = used if len(options) == 1 else next(self.fresh)
@@ -64,7 +64,7 @@ class Encoding:
             for step in steps.values():
                 add(paid + step, [below, step] if step in self.fees else [below])
                 below = paid + step
-            for option in self.core[item]:
+            for option in self.catalog[item]:
                 needs = [had + self.used[need] for need in option.needs]
                 add(had + self.used[item], [paid + steps[option.cost], *needs])
         return Horn(heads, sizes, watchers, had + self.used[ROOT], self.budget)
@@ -74,7 +74,7 @@ class Encoding:
         yield [self.used[ROOT]], []
         founded = {item: next(self.fresh) for item in self.used if self._on_cycle(item)}
         for item, used in self.used.items():
-            options, steps = self.core[item], self.steps[item]
+            options, steps = self.catalog[item], self.steps[item]
             picks = [self.picked[option] for option in options]
             if len(options) > 1:
                 yield picks, [used]
@@ -105,12 +105,14 @@ class Encoding:
         while stack:
             item = stack.pop()
             if item not in plan:
-                plan[item] = next(o for o in self.core[item] if model.is_true(self.picked[o]))
+                plan[item] = next(o for o in self.catalog[item] if model.is_true(self.picked[o]))
                 stack.extend(plan[item].needs)
 
     def _on_cycle(self, item: int) -> bool:
         self.budget.check()
         component = self.component[item]
         return any(
-            self.component[need] == component for option in self.core[item] for need in option.needs
+            self.component[need] == component
+            for option in self.catalog[item]
+            for need in option.needs
         )

@@ -1,6 +1,6 @@
 """Dynamic programming over the sets of items that a plan still needs. It suits small plans.
 
-The core has no cycle and no negative cost. Options are chosen from the top down, so no item is
+The catalog has no cycle and no negative cost. Options are chosen from the top down, so no item is
 needed again once it has one, and the cost of the rest depends only on that frontier. Frontiers
 with nothing in common below them add up.
 """
@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, TypeAlias
 
-from andor.shared.core import ROOT, Core, Option, Plan, needs_of
+from andor.shared.catalog import ROOT, Catalog, Option, Plan, needs_of
 from andor.support.limits import Budget
 from andor.support.numbers import INF
 from andor.support.walks import children_first
@@ -21,20 +21,22 @@ Work: TypeAlias = Iterator[tuple[Frontier, int]]  # what it must know first, and
 class Frontiers:
     """Solves each item alone, from the bottom up, which bounds the frontiers that hold it."""
 
-    def __init__(self, core: Core, ceiling: int, budget: Budget) -> None:
+    def __init__(self, catalog: Catalog, ceiling: int, budget: Budget) -> None:
         self._budget = budget
         self._steps = 0
         self._options: list[list[tuple[Option, Frontier]]] = []
         self._below: list[int] = []  # each item, and all that it may need
         self._least: list[int] = []  # the cost of its cheapest option
         place: dict[int, int] = {}
-        for item in children_first(ROOT, partial(needs_of, core)):
+        for item in children_first(ROOT, partial(needs_of, catalog)):
             budget.check()
             place[item] = len(place)
-            self._options.append([(o, sum([1 << place[n] for n in o.needs])) for o in core[item]])
-            self._least.append(min([option.cost for option in core[item]]))
+            self._options.append(
+                [(o, sum([1 << place[n] for n in o.needs])) for o in catalog[item]]
+            )
+            self._least.append(min([option.cost for option in catalog[item]]))
             below = 1 << place[item]
-            for need in needs_of(core, item):
+            for need in needs_of(catalog, item):
                 below |= self._below[place[need]]
             self._below.append(below)
         self._root = 1 << place[ROOT]

@@ -1,4 +1,4 @@
-"""The linear relaxation of a core without cycles or negative costs, solved by HiGHS.
+"""The linear relaxation of a catalog without cycles or negative costs, solved by HiGHS.
 
 Nothing that the solver says is believed. Any prices on the rows give a lower bound, so its prices
 are rounded to integers, and the bound is worked out from them exactly.
@@ -12,7 +12,7 @@ import attrs
 import highspy
 import numpy as np
 
-from andor.shared.core import ROOT, Core, Option, Plan, cheapest_trees, used_by
+from andor.shared.catalog import ROOT, Catalog, Option, Plan, cheapest_trees, used_by
 from andor.support.limits import Budget
 
 Vector: TypeAlias = np.ndarray[Any, Any]
@@ -45,14 +45,14 @@ class Relaxation:
     _lower: Vector
     _upper: Vector
 
-    def __init__(self, core: Core, ceiling: int, budget: Budget) -> None:
+    def __init__(self, catalog: Catalog, ceiling: int, budget: Budget) -> None:
         self._budget = budget
-        self.costs = [0] * len(core)
-        self._options: list[list[Option]] = [[] for _ in core]  # that each column allows
-        column = {item: k for k, item in enumerate(core)}
-        self.required = np.array([column[item] for item in (ROOT, *core[ROOT][0].needs)])
+        self.costs = [0] * len(catalog)
+        self._options: list[list[Option]] = [[] for _ in catalog]  # that each column allows
+        column = {item: k for k, item in enumerate(catalog)}
+        self.required = np.array([column[item] for item in (ROOT, *catalog[ROOT][0].needs)])
         rows = []
-        for item, options in core.items():
+        for item, options in catalog.items():
             rows += self._rows(column, item, options)
         self._store(rows)
         self.columns = np.arange(len(self.costs), dtype=np.int32)  # those still in the model
@@ -108,10 +108,10 @@ class Relaxation:
     def plan(self, taken: Vector) -> Plan | None:
         """Return a plan from the options that the ``taken`` columns allow, if they hold one."""
         options = [option for k in self.columns[taken].tolist() for option in self._options[k]]
-        core: Core = {need: [] for option in options for need in option.needs}
+        catalog: Catalog = {need: [] for option in options for need in option.needs}
         for option in options:
-            core.setdefault(option.item, []).append(option)
-        trees, _ = cheapest_trees(core, self._budget)
+            catalog.setdefault(option.item, []).append(option)
+        trees, _ = cheapest_trees(catalog, self._budget)
         return used_by(trees, self._budget) if ROOT in trees else None
 
     def _priced(self, prices: Vector, costs: Vector) -> tuple[int, Vector]:

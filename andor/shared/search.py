@@ -1,11 +1,11 @@
-"""The cheapest plan of a core: simplify it, split it, and close the gap in each piece."""
+"""The cheapest plan of a catalog: simplify it, split it, and close the gap in each piece."""
 
 from collections import deque
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from andor.shared.core import ROOT, Core, Plan, cost_of, floor_of, used_by
+from andor.shared.catalog import ROOT, Catalog, Plan, cost_of, floor_of, used_by
 from andor.shared.simplify import Simplifier
 from andor.shared.subproblems import Subproblem, split
 from andor.support.limits import Budget
@@ -15,17 +15,17 @@ from andor.support.numbers import INF
 class Search:
     """Whenever it is interrupted, it has its best plan so far and a true ``bound``.
 
-    It may stop ``tolerance`` above the least cost. The core is used up.
+    It may stop ``tolerance`` above the least cost. The catalog is used up.
     """
 
-    def __init__(self, core: Core, budget: Budget, tolerance: Fraction | int = 0) -> None:
-        self.core = core
+    def __init__(self, catalog: Catalog, budget: Budget, tolerance: Fraction | int = 0) -> None:
+        self.catalog = catalog
         self.budget = budget
         self.tolerance = tolerance
         self.cost: Any = INF
         self.bound: Any = -INF
-        self._simplifier = Simplifier(core, budget)
-        self._trees: Plan = {}  # the best before the core was split
+        self._simplifier = Simplifier(catalog, budget)
+        self._trees: Plan = {}  # the best before the catalog was split
         self._trees_cost: Any = INF
         self._pieces: list[Subproblem] = []
 
@@ -38,7 +38,7 @@ class Search:
 
     def steps(self) -> Iterator[None]:
         """Work to the end, and yield whenever ``cost`` or ``bound`` may have changed."""
-        core, budget = self.core, self.budget
+        catalog, budget = self.catalog, self.budget
         for trees in self._simplifier.rounds():
             if ROOT not in trees:
                 self.bound = INF
@@ -46,7 +46,9 @@ class Search:
             cost = cost_of(used_by(trees, budget))
             if cost < self.cost:
                 self._trees, self._trees_cost, self.cost = trees, cost, cost
-            self.bound = self.cost if self._is_path() else max(self.bound, floor_of(core, budget))
+            self.bound = (
+                self.cost if self._is_path() else max(self.bound, floor_of(catalog, budget))
+            )
             yield
             if self.bound >= self.cost:
                 return
@@ -54,17 +56,19 @@ class Search:
 
     def _is_path(self) -> bool:
         """Say whether nothing can be shared, which makes the cheapest tree the cheapest plan."""
-        for item, options in self.budget.paced(self.core.items()):
+        for item, options in self.budget.paced(self.catalog.items()):
             if any(len(o.needs) > 1 or (o.cost < 0 and item != ROOT) for o in options):
                 return False
         return True
 
     def _close_gaps(self, trees: Plan) -> Iterator[None]:
-        cores = split(self.core, self.budget)
-        each = int(self.tolerance / max(len(cores), 1))
-        self._pieces = pieces = [Subproblem(core, trees, each, self.budget) for core in cores]
-        cost = self.core[ROOT][0].cost + sum(piece.cost for piece in pieces)
-        bound = self.core[ROOT][0].cost + sum(piece.bound for piece in pieces)
+        catalogs = split(self.catalog, self.budget)
+        each = int(self.tolerance / max(len(catalogs), 1))
+        self._pieces = pieces = [
+            Subproblem(catalog, trees, each, self.budget) for catalog in catalogs
+        ]
+        cost = self.catalog[ROOT][0].cost + sum(piece.cost for piece in pieces)
+        bound = self.catalog[ROOT][0].cost + sum(piece.bound for piece in pieces)
         self.cost, self.bound = min(self.cost, cost), max(self.bound, bound)
         # Rounds of growing effort go to every open piece in turn, so a hard one starves no other.
         turns = deque((piece, piece.steps()) for piece in pieces)

@@ -1,6 +1,6 @@
-"""Steps that shrink a core and keep its least cost.
+"""Steps that shrink a catalog and keep its least cost.
 
-After each step, any plan of the smaller core is a plan of the larger at the same cost, once the
+After each step, any plan of the smaller catalog is a plan of the larger at the same cost, once the
 items that were settled on the way get their one remaining option.
 """
 
@@ -8,9 +8,9 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import chain
 
-from andor.shared.core import (
+from andor.shared.catalog import (
     ROOT,
-    Core,
+    Catalog,
     Option,
     Plan,
     cheapest_trees,
@@ -30,23 +30,23 @@ _WORTH_A_ROUND = 0.98
 
 
 class Simplifier:
-    """Shrinks ``core`` in place. ``settled`` has the option of each item that it took out."""
+    """Shrinks ``catalog`` in place. ``settled`` has the option of each item that it took out."""
 
-    def __init__(self, core: Core, budget: Budget) -> None:
-        self.core = core
+    def __init__(self, catalog: Catalog, budget: Budget) -> None:
+        self.catalog = catalog
         self.budget = budget
         self.settled: Plan = {}
 
     def rounds(self) -> Iterator[Plan]:
-        """Repeat the steps while they pay, and yield each core's cheapest trees on the way.
+        """Repeat the steps while they pay, and yield each catalog's cheapest trees on the way.
 
-        The last that it yields are those of the final core.
+        The last that it yields are those of the final catalog.
         """
         size, before = self._size(), INF
         while True:
-            plan, price = cheapest_trees(self.core, self.budget)
+            plan, price = cheapest_trees(self.catalog, self.budget)
             yield plan
-            if len(self.core) == 1 or size > before * _WORTH_A_ROUND:
+            if len(self.catalog) == 1 or size > before * _WORTH_A_ROUND:
                 return
             self._drop_dear(plan, price)
             self._merge()
@@ -55,7 +55,7 @@ class Simplifier:
             size, before = self._size(), size
 
     def _size(self) -> int:
-        every = chain.from_iterable(self.core.values())
+        every = chain.from_iterable(self.catalog.values())
         return sum([1 + len(option.needs) for option in self.budget.paced(every)])
 
     def _drop_dear(self, plan: Plan, price: dict[int, int]) -> None:
@@ -63,17 +63,17 @@ class Simplifier:
 
         An item with a free plan is settled.
         """
-        core = self.core
-        rewards = rewarding(core, self.budget)
+        catalog = self.catalog
+        rewards = rewarding(catalog, self.budget)
         free = {item for item in self.budget.paced(plan) if not price[item]} - rewards - {ROOT}
         available = set(plan)
-        for item in self.budget.paced(list(core)):
+        for item in self.budget.paced(list(catalog)):
             if item in free:
                 self.settled[item] = plan[item]
             if item in free or item not in plan:
-                del core[item]
+                del catalog[item]
                 continue
-            options, core[item] = core[item], []
+            options, catalog[item] = catalog[item], []
             for option in options:
                 self.budget.check()
                 if option is plan[item] or (
@@ -83,17 +83,17 @@ class Simplifier:
                 ):
                     if not free.isdisjoint(option.needs):
                         option.needs = option.needs - free
-                    core[item].append(option)
+                    catalog[item].append(option)
 
     def _merge(self) -> None:
         """Move costs up towards the root, and fold items without a choice into their users."""
-        core = self.core
-        component = component_of(core, self.budget)
-        for item in self.budget.paced(core.keys() - component.keys()):
-            del core[item]
-        listed = users_of(core, self.budget)
-        users = {item: dict.fromkeys(listed.pop(item)) for item in self.budget.paced(core)}
-        top = core[ROOT][0]
+        catalog = self.catalog
+        component = component_of(catalog, self.budget)
+        for item in self.budget.paced(catalog.keys() - component.keys()):
+            del catalog[item]
+        listed = users_of(catalog, self.budget)
+        users = {item: dict.fromkeys(listed.pop(item)) for item in self.budget.paced(catalog)}
+        top = catalog[ROOT][0]
         for item in self._required():
             # It is there anyway, so a need for it matters only where it could close a cycle.
             users[item] = {u: None for u in users[item] if self._keeps_need(u, item, component)}
@@ -103,7 +103,7 @@ class Simplifier:
             self.budget.check()
             if item == ROOT:
                 continue
-            options, above = core[item], users[item]
+            options, above = catalog[item], users[item]
             one_user = len({user.item for user in above}) == 1
             if one_user or top in above:
                 least = min([option.cost for option in options])
@@ -136,21 +136,21 @@ class Simplifier:
         for need in option.needs:
             del users[need][option]
         self.settled[item] = option
-        del self.core[item]
+        del self.catalog[item]
 
     def _required(self) -> list[int]:
         """Return items that every plan has: what all options of such an item need."""
 
         def common_needs(item: int) -> set[int]:
-            return set.intersection(*[option.needs for option in self.core[item]])
+            return set.intersection(*[option.needs for option in self.catalog[item]])
 
-        return reached(self.core[ROOT][0].needs, common_needs, self.budget)
+        return reached(self.catalog[ROOT][0].needs, common_needs, self.budget)
 
     def _drop_dominated(self) -> None:
         """Drop options that need their own item, or that another can replace at no extra cost."""
-        core = self.core
-        plan, price = cheapest_trees(core, self.budget)
-        rewards = rewarding(core, self.budget)
+        catalog = self.catalog
+        plan, price = cheapest_trees(catalog, self.budget)
+        rewards = rewarding(catalog, self.budget)
         bit = dict.fromkeys(plan, 0)
         if len(plan) <= _MOST_BITS:
             bit = {item: 1 << k for k, item in enumerate(plan)}
@@ -159,7 +159,9 @@ class Simplifier:
             survivors: list[Option] = []
             rivals: dict[int | None, list[Option]] = {}
             best = plan[item]
-            for option in sorted(core[item], key=lambda o: (o is not best, o.cost, len(o.needs))):
+            for option in sorted(
+                catalog[item], key=lambda o: (o is not best, o.cost, len(o.needs))
+            ):
                 self.budget.check()
                 if item in option.needs:
                     continue
@@ -185,21 +187,21 @@ class Simplifier:
                         listed = rivals.setdefault(key, [])
                         if len(listed) < _MOST_RIVALS and option not in listed:
                             listed.append(option)
-            core[item] = survivors
-        top = core[ROOT][0]
+            catalog[item] = survivors
+        top = catalog[ROOT][0]
         top.needs |= {i for i in self.budget.paced(plan) if implied[ROOT] & bit[i]} - {ROOT}
 
     def _implied(self, plan: Plan, bit: dict[int, int]) -> dict[int, int]:
         """Return, as bits, the items that every plan for each item has."""
-        implied = dict.fromkeys(self.core, -1)
-        users = users_of(self.core, self.budget)
+        implied = dict.fromkeys(self.catalog, -1)
+        users = users_of(self.catalog, self.budget)
         queue = deque(plan)
         queued = set(plan)
         while queue:
             item = queue.popleft()
             queued.remove(item)
             common = -1
-            for option in self.core[item]:
+            for option in self.catalog[item]:
                 self.budget.check()
                 brings = bit[item]
                 for need in option.needs:

@@ -12,8 +12,8 @@ from andor.model.views.view import View
 from andor.reduction.bottom_up import new_values
 from andor.results.result import Findings, Result
 from andor.results.run import Found, Grounds, Run
-from andor.shared.core import ROOT, Option, Plan, attainable, cheapest_trees, cost_of, used_by
-from andor.shared.prover import Prover
+from andor.shared.catalog import ROOT, Option, Plan, attainable, cheapest_trees, cost_of, used_by
+from andor.shared.core_guided import CoreGuided
 from andor.shared.search import Search
 from andor.shared.translation import Translation
 from andor.support.collector import collection_paused
@@ -71,7 +71,7 @@ class _Solver:
         with run:
             self._read()
         is_read = run.reason is None
-        # The core is freed before the collector is back, which would else walk all of it.
+        # The catalog is freed before the collector is back, which would else walk all of it.
         with collection_paused, run:
             if is_read and not self._optimise(tolerance, hopeful=True):
                 self._optimise(tolerance, hopeful=False)
@@ -87,10 +87,10 @@ class _Solver:
         seen = self._shape()
         first.findings.solution = forced(first.findings.solution)
         yield first
-        # Simplifying would lose solutions, so this works on the whole core.
+        # Simplifying would lose solutions, so this works on the whole catalog.
         with collection_paused:
             translation = Translation(self.graph, self.budget, hopeful=True)
-            prover = Prover(attainable(translation.core, self.budget), self.budget)
+            prover = CoreGuided(attainable(translation.catalog, self.budget), self.budget)
             prover.find_cuts()
         while prover.bound != INF:
             self.budget.check_cost(translation.bound(prover.bound))
@@ -124,7 +124,7 @@ class _Solver:
             tolerance = 0  # which would hide a tie with a tip
         translation = Translation(self.graph, self.budget, hopeful)
         slack = tolerance * translation.scale if translation.inexact else 0
-        search = Search(translation.core, self.budget, slack)
+        search = Search(translation.catalog, self.budget, slack)
         try:
             for _ in search.steps():
                 if hopeful and self.budget.max_cost is not None:
@@ -146,7 +146,7 @@ class _Solver:
         return True
 
     def _adopt_cheapest_sum(self) -> None:
-        """Begin with what the bottom-up loop finds in far less time than a core takes to build."""
+        """Begin with what the bottom-up loop finds, far sooner than a catalog is built."""
         # Paying at each use can make numbers huge and slow, so this gets only some of the time.
         by_sum = self.view.under(UNSTATED, Budget(self.budget.remaining() / 2))
         plan: Plan = {}
@@ -168,7 +168,7 @@ class _Solver:
     @collection_paused
     def _adopt_trees(self) -> None:
         translation = Translation(self.graph, self.budget, hopeful=False)
-        trees, _ = cheapest_trees(translation.core, self.budget)
+        trees, _ = cheapest_trees(translation.catalog, self.budget)
         if ROOT in trees:
             plan = used_by(trees, self.budget)
             if translation.bound(cost_of(plan)) < self.cost:

@@ -1,4 +1,4 @@
-"""The independent pieces of a core, each improved from above and bounded from below."""
+"""The independent pieces of a catalog, each improved from above and bounded from below."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -7,9 +7,9 @@ from statistics import median_low
 from typing import TYPE_CHECKING, Any
 
 from andor.kernel.and_or.annealing import Annealer
-from andor.shared.core import (
+from andor.shared.catalog import (
     ROOT,
-    Core,
+    Catalog,
     Option,
     Plan,
     component_of,
@@ -18,8 +18,8 @@ from andor.shared.core import (
     reached,
     used_by,
 )
+from andor.shared.core_guided import CoreGuided
 from andor.shared.frontiers import Frontiers
-from andor.shared.prover import Prover
 from andor.support.limits import Budget
 
 if TYPE_CHECKING:
@@ -40,20 +40,20 @@ _ANNEALED_BITS = 60  # costs are cut to this size, which a float can hold
 _RELATIVE_SLACK = 10**7  # with tiny floats, a fixed tolerance would accept anything
 
 
-def split(core: Core, budget: Budget) -> list[Core]:
+def split(catalog: Catalog, budget: Budget) -> list[Catalog]:
     """Return the pieces that only the root connects, each with a free root, smallest first."""
-    neighbours: dict[int, list[int]] = {item: [] for item in budget.paced(core)}
-    for item, options in core.items():
+    neighbours: dict[int, list[int]] = {item: [] for item in budget.paced(catalog)}
+    for item, options in catalog.items():
         for option in options if item != ROOT else ():
             budget.check()
             neighbours[item].extend(option.needs)
             for need in option.needs:
                 neighbours[need].append(item)
-    top = core[ROOT][0]
+    top = catalog[ROOT][0]
     pieces = []
     for first in top.needs:
         if first in neighbours:
-            piece = {item: core[item] for item in reached([first], neighbours.pop, budget)}
+            piece = {item: catalog[item] for item in reached([first], neighbours.pop, budget)}
             needs = {item for item in piece if item in top.needs}
             pieces.append({ROOT: [Option(top.number, ROOT, 0, needs)]} | piece)
     return sorted(pieces, key=len)
@@ -62,23 +62,23 @@ def split(core: Core, budget: Budget) -> list[Core]:
 class Subproblem:
     """A piece with its best ``plan`` so far, that plan's ``cost``, and a lower ``bound``."""
 
-    def __init__(self, core: Core, trees: Plan, tolerance: int, budget: Budget) -> None:
-        self.core = core
+    def __init__(self, catalog: Catalog, trees: Plan, tolerance: int, budget: Budget) -> None:
+        self.catalog = catalog
         self.budget = budget
         self._tolerance = tolerance
-        self._options = [option for options in core.values() for option in options]
-        self._trees = {item: trees[item] for item in core} | {ROOT: core[ROOT][0]}
+        self._options = [option for options in catalog.values() for option in options]
+        self._trees = {item: trees[item] for item in catalog} | {ROOT: catalog[ROOT][0]}
         self.plan = used_by(self._trees, budget)
         self.cost = cost_of(self.plan)
-        self._floor = floor_of(core, budget)
-        self._prover: Prover | None = None
+        self._floor = floor_of(catalog, budget)
+        self._core_guided: CoreGuided | None = None
         self._frontiers: Frontiers | None = None
         self._brancher: Brancher | None = None
 
     @property
     def bound(self) -> Any:
         """What no plan costs less than."""
-        methods = self._prover, self._frontiers, self._brancher
+        methods = self._core_guided, self._frontiers, self._brancher
         return min(max([self._floor, *[method.bound for method in methods if method]]), self.cost)
 
     @property
@@ -93,17 +93,17 @@ class Subproblem:
                 break
             yield ends_round
         self._floor = self.bound
-        self._prover = self._frontiers = self._brancher = None
+        self._core_guided = self._frontiers = self._brancher = None
 
     def _work(self) -> Iterator[bool]:
         """Let the methods take turns of growing effort, without end."""
         # A plan comes first, should time be short; but a small piece is often proved in less.
-        if len(self.core) > _SMALL or len(self._options) > _FEW_OPTIONS:
+        if len(self.catalog) > _SMALL or len(self._options) > _FEW_OPTIONS:
             self._anneal(1)
             yield True
             if self._is_cover():
                 yield from self._branch(1)
-        self._prover = prover = Prover(self.core, self.budget)
+        self._core_guided = prover = CoreGuided(self.catalog, self.budget)
         prover.find_cuts(self.cost)
         yield False
         for effort in (2**power for power in count()):
@@ -122,7 +122,7 @@ class Subproblem:
 
     def _is_cover(self) -> bool:
         """Say whether most options are those of required items, and need one item at most."""
-        required = [option for item in self.core[ROOT][0].needs for option in self.core[item]]
+        required = [option for item in self.catalog[ROOT][0].needs for option in self.catalog[item]]
         covering = sum([len(option.needs) < 2 for option in required])
         return 2 * covering > len(self._options)
 
@@ -133,7 +133,7 @@ class Subproblem:
                 return
             from andor.shared.branching import Brancher
 
-            self._brancher = Brancher(self.core, self.cost, self.budget)
+            self._brancher = Brancher(self.catalog, self.cost, self.budget)
             self._offer(self._brancher.advance(self._ceiling))
             yield False
         brancher = self._brancher
@@ -144,19 +144,19 @@ class Subproblem:
             yield number % _BRANCHES_IN_A_ROUND == 0
 
     def _sweep(self, effort: int) -> None:
-        if len(self.core) <= _MOST_SWEPT and effort <= _MOST_SWEEP_EFFORT and self._is_plain:
-            self._frontiers = self._frontiers or Frontiers(self.core, self.cost, self.budget)
+        if len(self.catalog) <= _MOST_SWEPT and effort <= _MOST_SWEEP_EFFORT and self._is_plain:
+            self._frontiers = self._frontiers or Frontiers(self.catalog, self.cost, self.budget)
             self._offer(self._frontiers.advance(_FIRST_SWEEP * effort * len(self._options)))
 
     @cached_property
     def _component(self) -> dict[int, int]:
-        return component_of(self.core, self.budget)
+        return component_of(self.catalog, self.budget)
 
     @cached_property
     def _is_plain(self) -> bool:
         """Whether there is no negative cost and no cycle."""
         every = self.budget.paced(self._options)
-        is_acyclic = len(set(self._component.values())) == len(self.core)
+        is_acyclic = len(set(self._component.values())) == len(self.catalog)
         return is_acyclic and all(o.cost >= 0 and o.item not in o.needs for o in every)
 
     def _offer(self, plan: Plan | None) -> None:
@@ -164,8 +164,8 @@ class Subproblem:
             self.plan, self.cost = plan, cost_of(plan)
 
     def _anneal(self, effort: int) -> None:
-        core, options = self.core, self._options
-        place = {item: k for k, item in self.budget.paced(enumerate(core))}
+        catalog, options = self.catalog, self._options
+        place = {item: k for k, item in self.budget.paced(enumerate(catalog))}
         excess = max(max(abs(option.cost) for option in options).bit_length() - _ANNEALED_BITS, 0)
         costs, needs, number = [], [], {}
         for k, option in enumerate(options):
@@ -176,11 +176,11 @@ class Subproblem:
         # The best plan needs nothing outside itself, so laying it over the trees closes no cycle.
         start = self._trees | self.plan
         annealer = Annealer(
-            list(accumulate(map(len, core.values()), initial=0)),
+            list(accumulate(map(len, catalog.values()), initial=0)),
             costs,
             needs,
-            [self._component[item] for item in core],
-            [number[start[item]] for item in core],
+            [self._component[item] for item in catalog],
+            [number[start[item]] for item in catalog],
             self.budget,
         )
         paid = [abs(costs[number[option]]) for option in self.plan.values()]
@@ -188,5 +188,7 @@ class Subproblem:
         try:
             annealer.run(_FIRST_WORK * effort * len(options), typical * _HOT, typical * _COLD)
         finally:
-            found = dict(zip(core, map(options.__getitem__, annealer.best_choices()), strict=True))
+            found = dict(
+                zip(catalog, map(options.__getitem__, annealer.best_choices()), strict=True)
+            )
             self._offer(used_by(found, Budget()))

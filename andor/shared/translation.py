@@ -1,4 +1,4 @@
-"""From the user's nodes and numbers to a core, and from its costs back to the user's numbers."""
+"""From the user's nodes and numbers to a catalog, and from its costs back to the user's numbers."""
 
 from decimal import Decimal
 from fractions import Fraction
@@ -6,7 +6,7 @@ from math import lcm
 from typing import Any
 
 from andor.kernel.and_or.shared_items import SharedItems
-from andor.shared.core import ROOT, Option
+from andor.shared.catalog import ROOT, Option
 from andor.support.limits import Budget
 from andor.support.numbers import INF, Number, divide, to_float
 
@@ -14,7 +14,7 @@ _TIP = -2  # an item that every open tip needs, so that they can lose a tie at a
 
 
 class Translation:
-    """What has been read of a problem, as a core whose costs count units of 1 / ``scale``.
+    """What has been read of a problem, as a catalog whose costs count units of 1 / ``scale``.
 
     With ``hopeful``, open tips can be had at their own cost, and otherwise not at all.
     """
@@ -36,26 +36,26 @@ class Translation:
             budget.check()
             whole[amount] = above * (self.scale // below)
         hopeful = hopeful and graph.has_tips
-        self.core = graph.options(whole, _TIP if hopeful else None, Option)
-        self.core[ROOT] = [Option(ROOT, ROOT, 0, {graph.start})]
+        self.catalog = graph.options(whole, _TIP if hopeful else None, Option)
+        self.catalog[ROOT] = [Option(ROOT, ROOT, 0, {graph.start})]
         # Among negative costs anything may lie below a tip, so that it wins outright.
         self._bottomless = hopeful and min(whole.values()) < 0
         if hopeful:
             price = 1
-            for options in self.core.values() if self._bottomless else ():
+            for options in self.catalog.values() if self._bottomless else ():
                 budget.check()
                 price -= 2 * sum([abs(option.cost) for option in options])
-            self.core[_TIP] = [Option(_TIP, _TIP, price, set())]
+            self.catalog[_TIP] = [Option(_TIP, _TIP, price, set())]
 
     def cost(self, whole: int, is_float: bool) -> Number:
-        """Turn a cost of the core into the user's kind of number."""
+        """Turn a cost of the catalog into the user's kind of number."""
         if is_float:
             return to_float(Fraction(whole, self.scale))
         kind = next((kind for kind in (Fraction, Decimal) if kind in self._kinds), int)
         return divide(kind(whole), self.scale)
 
     def bound(self, whole: Any) -> Number:
-        """Turn a lower bound on the core's plans into one on the problem's solutions."""
+        """Turn a lower bound on the catalog's plans into one on the problem's solutions."""
         if whole in (INF, -INF):
             return whole  # type: ignore[no-any-return]
         return -INF if self._bottomless else self.cost(whole - whole % 2, self.inexact)

@@ -1,4 +1,4 @@
-"""Each method of proof alone, on cores without cycles, against brute force."""
+"""Each method of proof alone, on catalogs without cycles, against brute force."""
 
 import random
 from itertools import product
@@ -9,7 +9,7 @@ import pytest
 
 import andor
 from andor.shared.branching import Brancher
-from andor.shared.core import ROOT, Option, cost_of, used_by
+from andor.shared.catalog import ROOT, Option, cost_of, used_by
 from andor.shared.frontiers import Frontiers
 from andor.support.limits import Budget
 
@@ -21,11 +21,11 @@ COSTS = {
 }
 
 
-def random_core(seed, costs):
+def random_catalog(seed, costs):
     """Six items with choices, which need later items; the last five have none."""
-    rng, core, numbers = random.Random(seed), {}, iter(range(100))
+    rng, catalog, numbers = random.Random(seed), {}, iter(range(100))
     for item in range(11):
-        core[item] = [
+        catalog[item] = [
             Option(
                 next(numbers),
                 item,
@@ -34,27 +34,27 @@ def random_core(seed, costs):
             )
             for _ in range(rng.randint(2, 3) if item < 6 else 1)
         ]
-    core[ROOT] = [Option(ROOT, ROOT, 0, set(range(4)))]
-    return core
+    catalog[ROOT] = [Option(ROOT, ROOT, 0, set(range(4)))]
+    return catalog
 
 
-def costs_of_plans(core):
-    plans = (dict(zip(core, picks, strict=True)) for picks in product(*core.values()))
+def costs_of_plans(catalog):
+    plans = (dict(zip(catalog, picks, strict=True)) for picks in product(*catalog.values()))
     return sorted({cost_of(used_by(plan, Budget())) for plan in plans})
 
 
-def checked_cost(core, plan):
-    assert all(option in core[item] for item, option in plan.items())
+def checked_cost(catalog, plan):
+    assert all(option in catalog[item] for item, option in plan.items())
     assert used_by(plan, Budget()) == plan
     return cost_of(plan)
 
 
-def branch(core, least, ceiling):
+def branch(catalog, least, ceiling):
     """Return the final bound and ceiling. No bound on the way may pass the least cost."""
-    brancher = Brancher(core, ceiling, Budget())
+    brancher = Brancher(catalog, ceiling, Budget())
     while brancher.is_open:
         if plan := brancher.advance(ceiling):
-            ceiling = min(ceiling, checked_cost(core, plan))
+            ceiling = min(ceiling, checked_cost(catalog, plan))
         assert brancher.bound <= least
     return brancher.bound, ceiling
 
@@ -62,14 +62,14 @@ def branch(core, least, ceiling):
 @pytest.mark.parametrize("costs", COSTS)
 def test_branching_and_frontiers_find_and_prove_the_least_cost(costs):
     for seed in range(16):
-        core = random_core(seed, COSTS[costs])
-        least, *_, most = costs_of_plans(core) * 2
-        assert branch(core, least, most) == (least, least)
-        frontiers, plan = Frontiers(core, most + 1, Budget()), None
+        catalog = random_catalog(seed, COSTS[costs])
+        least, *_, most = costs_of_plans(catalog) * 2
+        assert branch(catalog, least, most) == (least, least)
+        frontiers, plan = Frontiers(catalog, most + 1, Budget()), None
         while plan is None:
             plan = frontiers.advance(5)
             assert frontiers.bound <= least
-        assert checked_cost(core, plan) == frontiers.bound == least
+        assert checked_cost(catalog, plan) == frontiers.bound == least
 
 
 def test_a_solver_that_errs_cannot_raise_the_bound(monkeypatch):
@@ -89,9 +89,9 @@ def test_a_solver_that_errs_cannot_raise_the_bound(monkeypatch):
     monkeypatch.setattr(highspy.Highs, "getSolution", noisy)
     monkeypatch.setattr(highspy.Highs, "getModelStatus", status)
     for seed in range(0, 12, 2):
-        core = random_core(seed, COSTS["small"])
-        least, *_, most = costs_of_plans(core) * 2
-        bound, ceiling = branch(core, least, most)
+        catalog = random_catalog(seed, COSTS["small"])
+        least, *_, most = costs_of_plans(catalog) * 2
+        bound, ceiling = branch(catalog, least, most)
         assert bound <= least <= ceiling
 
 

@@ -389,7 +389,7 @@ def test_smallest_cut_sets_of_real_fault_trees(data):
 @pytest.mark.parametrize(
     "costs", [range(6), [0, 0.1, 0.7], [1, Fraction(1, 3)], [1, Decimal("0.1")], [1, 10**400]]
 )
-def test_shared_cost_has_a_solution_before_its_core_is_built(costs, monkeypatch):
+def test_shared_cost_has_a_solution_before_its_catalog_is_built(costs, monkeypatch):
     def out_of_time(*_, **__):
         raise Stop("time_limit")
 

@@ -1,4 +1,4 @@
-"""The problem that shared cost comes down to: items, and options that cost something and need more.
+"""What shared cost comes down to: a catalog of items, whose options cost something and need more.
 
 A plan picks one option for the root and for each item that a picked option needs, without a cycle.
 All costs here are integers.
@@ -27,7 +27,7 @@ class Option:
     needs: set[int]
 
 
-Core: TypeAlias = dict[int, list[Option]]
+Catalog: TypeAlias = dict[int, list[Option]]
 Plan: TypeAlias = dict[int, Option]
 
 
@@ -46,10 +46,10 @@ def reached(
     return queue
 
 
-def users_of(core: Core, budget: Budget) -> dict[int, list[Option]]:
+def users_of(catalog: Catalog, budget: Budget) -> dict[int, list[Option]]:
     """Return the options that need each item."""
-    users: dict[int, list[Option]] = {item: [] for item in budget.paced(core)}
-    for options in core.values():
+    users: dict[int, list[Option]] = {item: [] for item in budget.paced(catalog)}
+    for options in catalog.values():
         for option in options:
             budget.check()
             for need in option.needs:
@@ -57,16 +57,16 @@ def users_of(core: Core, budget: Budget) -> dict[int, list[Option]]:
     return users
 
 
-def cheapest_trees(core: Core, budget: Budget) -> tuple[Plan, dict[int, int]]:
+def cheapest_trees(catalog: Catalog, budget: Budget) -> tuple[Plan, dict[int, int]]:
     """Plan every item that can be had as if nothing were shared, needs first.
 
     Also return a price for each item, which its plan does not exceed.
     """
-    users = users_of(core, budget)
+    users = users_of(catalog, budget)
     missing = {}
     heap = []
     ceiling = 0  # paying at each use could grow exponentially with depth
-    for options in core.values():
+    for options in catalog.values():
         for option in options:
             budget.check()
             ceiling += abs(option.cost)
@@ -90,32 +90,32 @@ def cheapest_trees(core: Core, budget: Budget) -> tuple[Plan, dict[int, int]]:
     return plan, price
 
 
-def attainable(core: Core, budget: Budget) -> Core:
-    """Return a core without the items that cannot be had and the options that need them."""
-    items = set(cheapest_trees(core, budget)[0])
-    return {item: [o for o in core[item] if o.needs <= items] for item in budget.paced(items)}
+def attainable(catalog: Catalog, budget: Budget) -> Catalog:
+    """Return a catalog without the items that cannot be had and the options that need them."""
+    items = set(cheapest_trees(catalog, budget)[0])
+    return {item: [o for o in catalog[item] if o.needs <= items] for item in budget.paced(items)}
 
 
-def needs_of(core: Core, item: int) -> Iterator[int]:
+def needs_of(catalog: Catalog, item: int) -> Iterator[int]:
     """Yield what each option of an item needs."""
-    return (need for option in core[item] for need in option.needs)
+    return (need for option in catalog[item] for need in option.needs)
 
 
-def component_of(core: Core, budget: Budget) -> dict[int, int]:
+def component_of(catalog: Catalog, budget: Budget) -> dict[int, int]:
     """Name the strongly connected component of each item that the root reaches, needs first."""
-    found = components([ROOT], partial(needs_of, core), budget.check)
+    found = components([ROOT], partial(needs_of, catalog), budget.check)
     return {item: component[0] for component in found for item in component}
 
 
-def rewarding(core: Core, budget: Budget) -> set[int]:
+def rewarding(catalog: Catalog, budget: Budget) -> set[int]:
     """Return the items with a negative cost at or below them: needing one may be an advantage."""
     found = {
         item
-        for item, options in budget.paced(core.items())
+        for item, options in budget.paced(catalog.items())
         for option in options
         if option.cost < 0 and item != ROOT
     }
-    users = users_of(core, budget) if found else {}
+    users = users_of(catalog, budget) if found else {}
     return set(reached(found, lambda item: [user.item for user in users[item]], budget))
 
 
@@ -129,10 +129,10 @@ def cost_of(plan: Plan) -> int:
     return sum([option.cost for option in plan.values()])
 
 
-def floor_of(core: Core, budget: Budget) -> int:
+def floor_of(catalog: Catalog, budget: Budget) -> int:
     """Return a plain lower bound: the root's cost, and every negative cost that could be had."""
-    floor = core[ROOT][0].cost
-    for item, options in budget.paced(core.items()):
+    floor = catalog[ROOT][0].cost
+    for item, options in budget.paced(catalog.items()):
         if item != ROOT:
             floor += min([0, *[option.cost for option in options]])
     return floor

@@ -1,20 +1,20 @@
 """A lower bound that rises until a plan meets it: core-guided search (OLL).
 
-Whenever a set of fees turns out to be such that every plan pays one of them, the least of them
-goes into the bound and comes off each, and is charged again for a second one paid, a third, and so
-on. The sums are done here, in Python's integers, so the solver's 32-bit weights round nothing.
+A *core* is a set of fees of which every plan pays one. Whenever one is found, its least fee goes
+into the bound and comes off each, and is charged again for a second one paid, a third, and so on.
+The sums are done here, in Python's integers, so the solver's 32-bit weights round nothing.
 """
 
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from andor.shared.core import Core, Plan
+from andor.shared.catalog import Catalog, Plan
 from andor.shared.encoding import Encoding
 from andor.support.limits import Budget
 from andor.support.numbers import INF
 
 if TYPE_CHECKING:
-    from andor.shared.clingo_solver import Solver
+    from andor.shared.clingo_solver import Clingo
 
 Count: TypeAlias = tuple[tuple[int, ...], int]  # "of these literals, at least so many are true"
 
@@ -24,12 +24,12 @@ _CONFLICTS_TO_MINIMISE = 30
 _STRATUM_RATIO = 4
 
 
-class Prover:
+class CoreGuided:
     """No plan costs less than ``bound``, save forbidden ones and those at or above a ceiling."""
 
-    def __init__(self, core: Core, budget: Budget) -> None:
+    def __init__(self, catalog: Catalog, budget: Budget) -> None:
         self.budget = budget
-        self.encoding = Encoding(core, budget)
+        self.encoding = Encoding(catalog, budget)
         self.fees = dict(self.encoding.fees)
         self.bound: Any = self.encoding.floor
         self.patience = 5_000  # conflicts in one question
@@ -40,11 +40,11 @@ class Prover:
         self._owed: list[tuple[Count, int]] = []  # fees that the solver has no atom for yet
 
     @cached_property
-    def solver(self) -> "Solver":
+    def solver(self) -> "Clingo":
         """The solver, which easy problems never load."""
-        from andor.shared.clingo_solver import Solver
+        from andor.shared.clingo_solver import Clingo
 
-        solver = Solver(self.budget)
+        solver = Clingo(self.budget)
         solver.add(self.encoding.rules())
         return solver
 
@@ -79,7 +79,7 @@ class Prover:
             self._settle_up(ceiling)
             return plan
         if not self.stalled:
-            self._charge([-literal for literal in self._shrink(answer.clash)])
+            self._charge([-literal for literal in self._shrink(answer.core)])
         return None
 
     def forbid(self, plan: Plan) -> None:
@@ -123,22 +123,22 @@ class Prover:
             del self.fees[literal]
         self.solver.add([([], [literal]) for literal in barred], counts)
 
-    def _shrink(self, clash: list[int]) -> list[int]:
-        """Drop assumptions that a clash can do without: a smaller one says more."""
-        for _ in range(_TRIMS if len(clash) > 2 else 0):
-            answer = self.solver.ask(clash[::-1], _CONFLICTS_TO_MINIMISE)
-            if answer.possible is not False or len(answer.clash) >= len(clash):
+    def _shrink(self, core: list[int]) -> list[int]:
+        """Drop assumptions that a core can do without: a smaller one says more."""
+        for _ in range(_TRIMS if len(core) > 2 else 0):
+            answer = self.solver.ask(core[::-1], _CONFLICTS_TO_MINIMISE)
+            if answer.possible is not False or len(answer.core) >= len(core):
                 break
-            clash = answer.clash
-        if len(clash) > _LARGEST_MINIMISED:
-            return clash
-        doubtful = sorted(clash, key=lambda literal: -self.fees[-literal])
+            core = answer.core
+        if len(core) > _LARGEST_MINIMISED:
+            return core
+        doubtful = sorted(core, key=lambda literal: -self.fees[-literal])
         vital: list[int] = []
         while doubtful and len(doubtful) + len(vital) > 1:
             literal = doubtful.pop()
             answer = self.solver.ask(vital + doubtful, _CONFLICTS_TO_MINIMISE)
             if answer.possible is False:
-                doubtful = list(filter(set(answer.clash).__contains__, doubtful))
+                doubtful = list(filter(set(answer.core).__contains__, doubtful))
             else:
                 vital.append(literal)
         return vital + doubtful

@@ -7,7 +7,7 @@ cdef int _LOW, _HIGH, _HIGH_AGAIN
 
 
 @cython.final
-cdef class Families(Table):
+cdef class Minimiser(Table):
     cdef Diagram function
     cdef bint is_monotone
     cdef int done

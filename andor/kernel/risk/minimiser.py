@@ -13,7 +13,7 @@ from andor.support.limits import Budget
 _LOW, _HIGH, _HIGH_AGAIN = range(3)  # what a step of `without` waits for
 
 
-class Families(Table):
+class Minimiser(Table):
     """The minimal sets of each edge of a function's diagram that its root depends on."""
 
     def __init__(self, function: Diagram, is_monotone: bool, budget: Budget) -> None:
