@@ -146,6 +146,20 @@ def test_covers_that_simplifying_cannot_solve(costs, anneal, monkeypatch):
         assert_least(graph, shared(graph), least)
 
 
+@pytest.mark.parametrize("idle", ["_sweep", "_branch"])
+@pytest.mark.parametrize("costs", ["mostly free", "huge", "floats"])
+def test_frontiers_or_branching_alone_close_the_gap(costs, idle, monkeypatch):
+    graphs = [set_cover(seed, 30, 11, 3, [c for c in COSTS[costs] if c > 0]) for seed in range(4)]
+    least = [shared(graph).cost for graph in graphs]
+    monkeypatch.setattr(subproblems.CoreGuided, "find_cuts", lambda *_: None)
+    monkeypatch.setattr(subproblems, "_FIRST_QUESTIONS", 0)
+    monkeypatch.setattr(subproblems, "_MOST_SWEEP_EFFORT", math.inf)
+    monkeypatch.setattr(subproblems.Subproblem, "_anneal", lambda self, _: self.budget.check())
+    monkeypatch.setattr(subproblems.Subproblem, idle, lambda *_: ())
+    for graph, cost in zip(graphs, least, strict=True):
+        assert_least(graph, shared(graph, time_limit=20), cost)
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_maximum_cut(seed):
     edges = list(nx.gnm_random_graph(9, 20, seed=seed).edges)
