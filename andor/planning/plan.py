@@ -4,18 +4,21 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 
 from andor.model.attributes import Node
 from andor.model.query import Query
 from andor.model.views.forms import AnyProblem, view_of
 from andor.planning.filling import Filling, fill, shortage
-from andor.planning.orders import Amounts, Exact, Order, Way, Work, cost_of
+from andor.planning.orders import Amounts, Exact, Order, Way, Work, cost_of, runs_of
 from andor.planning.reading import Reading
 from andor.results.plans import Plan, PlanStep, Request
 from andor.support.collector import collection_paused, without_full_collections
 from andor.support.errors import ProblemError
 from andor.support.limits import Budget, Stats, Stop
 from andor.support.numbers import INF, Number, divide, to_float
+from andor.support.progress import ProgressLine
 from andor.support.wording import quote
 
 _MOST_BATCHES = 20
@@ -32,7 +35,7 @@ def plan(
     without: Iterable[Node] = (),
     time_limit: float | None = None,
     max_memory: int | None = None,
-    progress: Callable[[Stats], object] | None = None,
+    progress: bool | Callable[[Stats], object] | None = None,
 ) -> Plan:
     """Find the cheapest steps that fill an order: by default, one of the start.
 
@@ -50,9 +53,13 @@ def plan(
     """
     if whole not in (True, False):
         raise ProblemError(f"whole must be True or False, not {quote(whole)}")
-    if progress is not None and not callable(progress):
-        raise ProblemError(f"progress must be a function of the stats, not {quote(progress)}")
-    budget = Budget(time_limit, max_memory=max_memory, progress=progress)
+    if progress not in (None, True, False) and not callable(progress):
+        raise ProblemError(
+            f"progress must be True or a function of the stats, not {quote(progress)}"
+        )
+    line = ProgressLine()
+    report = progress if callable(progress) else line if progress else None
+    budget = Budget(time_limit, max_memory=max_memory, progress=report)
     view = view_of(problem, Query(without=without), budget, needs_start=False, coupled=True)
     reading = Reading(view, bool(whole))
     order = reading.question(want, stock, prices)
@@ -67,6 +74,7 @@ def plan(
             filling.bound, filling.reason = 0, filling.reason or reading.doubt
         elif filling.bound == INF:
             short = shortage(order, budget)
+    line.show("")
     return _plan_of(filling, order, reading, short)
 
 
@@ -108,15 +116,9 @@ def _as_steps(work: Work, order: Order) -> Iterator[tuple[Way, Exact]]:
 
     Runs that feed each other are parted again, unless that takes many steps.
     """
-    purchases: dict[Way, Exact] = {}
-    joined: Work = []
-    for way, runs in work:
-        if not way.needs:
-            purchases[way] = purchases.get(way, 0) + runs
-        elif joined and joined[-1][0] is way:
-            joined[-1] = way, joined[-1][1] + runs
-        else:
-            joined.append((way, runs))
+    purchases = runs_of([(way, runs) for way, runs in work if not way.needs])
+    made = groupby([(way, runs) for way, runs in work if way.needs], key=itemgetter(0))
+    joined = [(way, sum(runs for _, runs in steps)) for way, steps in made]
     held = dict(order.stock)
     for way, runs in [*purchases.items(), *joined]:
         feeds_itself = order.whole and not way.takes.keys().isdisjoint(way.gives)

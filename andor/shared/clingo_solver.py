@@ -15,20 +15,19 @@ _POLL_SECONDS = 0.01
 
 @attrs.frozen
 class Answer:
-    """Whether the assumptions can hold (None: not found out), and if not, some that clash."""
+    """Whether the assumptions can hold (None: not found out), and if not, a core of them."""
 
     possible: bool | None
-    clash: list[int]
+    core: list[int]
 
 
-class Solver:
+class Clingo:
     """A logic program that can grow between questions."""
 
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
         self._control = clingo.Control()
         self._settings: Any = self._control.configuration.solve
-        self._conflicts = 0
 
     def add(
         self,
@@ -57,15 +56,13 @@ class Solver:
     ) -> Answer:
         """Look for a model, and give up after so many conflicts, which unlike time repeat."""
         self._budget.check()
-        if conflicts != self._conflicts:
-            self._conflicts = conflicts
-            self._settings.solve_limit = str(conflicts)
-        clash: list[int] = []
+        self._settings.solve_limit = str(conflicts)
+        core: list[int] = []
         outcome: Future[clingo.SolveResult] = Future()
 
         def work() -> None:
             try:
-                outcome.set_result(self._control.solve(assumptions, on_model, on_core=clash.extend))
+                outcome.set_result(self._control.solve(assumptions, on_model, on_core=core.extend))
             except BaseException as error:
                 outcome.set_exception(error)
 
@@ -80,4 +77,4 @@ class Solver:
         except BaseException:
             self._control.interrupt()
             raise
-        return Answer(outcome.result().satisfiable, clash)
+        return Answer(outcome.result().satisfiable, core)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from time import perf_counter
 
 from andor.kernel.and_or.shared_items import SharedItems
 from andor.kernel.graph.index_view import IndexView, growing
@@ -13,8 +12,8 @@ from andor.model.views.view import View
 from andor.reduction.bottom_up import new_values
 from andor.results.result import Findings, Result
 from andor.results.run import Found, Grounds, Run
-from andor.shared.core import ROOT, Option, Plan, attainable, cheapest_trees, cost_of, used_by
-from andor.shared.prover import Prover
+from andor.shared.catalog import ROOT, Option, Plan, attainable, cheapest_trees, cost_of, used_by
+from andor.shared.core_guided import CoreGuided
 from andor.shared.search import Search
 from andor.shared.translation import Translation
 from andor.support.collector import collection_paused
@@ -68,10 +67,11 @@ class _Solver:
 
     def best(self, tolerance: Fraction | int) -> Result:
         """Return the best solution that the limits allow."""
-        run, is_read = self.run, False
+        run = self.run
         with run:
-            is_read = self._read()
-        # The core is freed before the collector is back, which would else walk all of it.
+            self._read()
+        is_read = run.reason is None
+        # The catalog is freed before the collector is back, which would else walk all of it.
         with collection_paused, run:
             if is_read and not self._optimise(tolerance, hopeful=True):
                 self._optimise(tolerance, hopeful=False)
@@ -87,10 +87,10 @@ class _Solver:
         seen = self._shape()
         first.findings.solution = forced(first.findings.solution)
         yield first
-        # Simplifying would lose solutions, so this works on the whole core.
+        # Simplifying would lose solutions, so this works on the whole catalog.
         with collection_paused:
             translation = Translation(self.graph, self.budget, hopeful=True)
-            prover = Prover(attainable(translation.core, self.budget), self.budget)
+            prover = CoreGuided(attainable(translation.catalog, self.budget), self.budget)
             prover.find_cuts()
         while prover.bound != INF:
             self.budget.check_cost(translation.bound(prover.bound))
@@ -105,7 +105,7 @@ class _Solver:
                 yield result
             prover.forbid(plan)
 
-    def _read(self) -> bool:
+    def _read(self) -> None:
         """List the problem. One that may never end gets a plan from time to time."""
         most = UNLIMITED if self.view.listed else _FIRST_LOOK
         try:
@@ -114,7 +114,6 @@ class _Solver:
                 most *= 4
         finally:
             self.graph.stop_reading()
-        return True
 
     def _optimise(self, tolerance: Fraction | int, hopeful: bool) -> bool:
         """Find the best solution or that there is none. Say False if an open tip could beat it."""
@@ -123,12 +122,9 @@ class _Solver:
         if self.graph.has_tips:
             self._adopt_trees()
             tolerance = 0  # which would hide a tie with a tip
-        started = perf_counter()
         translation = Translation(self.graph, self.budget, hopeful)
-        # Handing back a result and freeing the core take about as long as building it did.
-        self.budget.reserve(perf_counter() - started)
         slack = tolerance * translation.scale if translation.inexact else 0
-        search = Search(translation.core, self.budget, slack)
+        search = Search(translation.catalog, self.budget, slack)
         try:
             for _ in search.steps():
                 if hopeful and self.budget.max_cost is not None:
@@ -150,7 +146,7 @@ class _Solver:
         return True
 
     def _adopt_cheapest_sum(self) -> None:
-        """Begin with what the bottom-up loop finds in far less time than a core takes to build."""
+        """Begin with what the bottom-up loop finds, far sooner than a catalog is built."""
         # Paying at each use can make numbers huge and slow, so this gets only some of the time.
         by_sum = self.view.under(UNSTATED, Budget(self.budget.remaining() / 2))
         plan: Plan = {}
@@ -172,7 +168,7 @@ class _Solver:
     @collection_paused
     def _adopt_trees(self) -> None:
         translation = Translation(self.graph, self.budget, hopeful=False)
-        trees, _ = cheapest_trees(translation.core, self.budget)
+        trees, _ = cheapest_trees(translation.catalog, self.budget)
         if ROOT in trees:
             plan = used_by(trees, self.budget)
             if translation.bound(cost_of(plan)) < self.cost:

@@ -146,6 +146,20 @@ def test_covers_that_simplifying_cannot_solve(costs, anneal, monkeypatch):
         assert_least(graph, shared(graph), least)
 
 
+@pytest.mark.parametrize("idle", ["_sweep", "_branch"])
+@pytest.mark.parametrize("costs", ["mostly free", "huge", "floats"])
+def test_frontiers_or_branching_alone_close_the_gap(costs, idle, monkeypatch):
+    graphs = [set_cover(seed, 30, 11, 3, [c for c in COSTS[costs] if c > 0]) for seed in range(4)]
+    least = [shared(graph).cost for graph in graphs]
+    monkeypatch.setattr(subproblems.CoreGuided, "find_cuts", lambda *_: None)
+    monkeypatch.setattr(subproblems, "_FIRST_QUESTIONS", 0)
+    monkeypatch.setattr(subproblems, "_MOST_SWEEP_EFFORT", math.inf)
+    monkeypatch.setattr(subproblems.Subproblem, "_anneal", lambda self, _: self.budget.check())
+    monkeypatch.setattr(subproblems.Subproblem, idle, lambda *_: ())
+    for graph, cost in zip(graphs, least, strict=True):
+        assert_least(graph, shared(graph, time_limit=20), cost)
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_maximum_cut(seed):
     edges = list(nx.gnm_random_graph(9, 20, seed=seed).edges)
@@ -389,7 +403,7 @@ def test_smallest_cut_sets_of_real_fault_trees(data):
 @pytest.mark.parametrize(
     "costs", [range(6), [0, 0.1, 0.7], [1, Fraction(1, 3)], [1, Decimal("0.1")], [1, 10**400]]
 )
-def test_shared_cost_has_a_solution_before_its_core_is_built(costs, monkeypatch):
+def test_shared_cost_has_a_solution_before_its_catalog_is_built(costs, monkeypatch):
     def out_of_time(*_, **__):
         raise Stop("time_limit")
 
