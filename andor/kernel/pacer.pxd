@@ -13,6 +13,6 @@ cdef class Pacer:
     cdef bint calls_back
     cdef int interval, turns_left
 
-    cpdef int tick(self) except -1
+    cpdef tick(self)
     cdef allow_expansion(self)
     cpdef report(self)

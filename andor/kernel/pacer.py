@@ -21,7 +21,7 @@ class Pacer:
         self.interval = _TURNS if calls_back else _QUIET_TURNS
         self.turns_left = 0 if self.deadline < INF else self.interval
 
-    def tick(self) -> int:
+    def tick(self) -> None:
         """Mark a turn of a loop; raise Stop if the budget is spent."""
         self.turns_left -= 1
         # One callback may take any time at all, so with a deadline each is followed by a look.
@@ -32,7 +32,6 @@ class Pacer:
             self.report()
             self.budget.check()
             self.deadline = self.budget.deadline
-        return 0
 
     def allow_expansion(self) -> None:
         """Raise Stop if no more nodes may be expanded."""

@@ -12,6 +12,7 @@ from typing import TypeAlias, TypeVar
 import attrs
 
 from andor.kernel.risk.diagram import Diagram
+from andor.kernel.risk.families import Families
 from andor.kernel.risk.functions import Functions
 from andor.risk.circuit import FALSE, TRUE, Circuit, Cycle
 from andor.risk.modules import Module
@@ -20,6 +21,7 @@ from andor.support.limits import Budget
 
 T = TypeVar("T")
 Work: TypeAlias = Generator[int, None, T]
+Kind: TypeAlias = type[Functions] | type[Families]
 
 ANY_SIZE = -1
 SLICE = 10_000
@@ -38,9 +40,9 @@ def finish(work: Work[T]) -> T:
 
 
 def build(
-    circuit: Circuit, modules: list[Module], size: int, budget: Budget
+    circuit: Circuit, modules: list[Module], kind: Kind, size: int, budget: Budget
 ) -> Work[tuple[Diagram, bool]]:
-    """Build a function that is right wherever at most ``size`` elements hold.
+    """Build the function, or the family of minimal sets, that is right up to ``size`` elements.
 
     Also say whether it is right everywhere.
     """
@@ -53,7 +55,7 @@ def build(
     for module in modules:
         winner = yield from _race(
             [
-                _Attempt(circuit, module, built, order, links * STEPS_PER_LINK, size, budget)
+                _Attempt(circuit, module, built, order, links * STEPS_PER_LINK, kind, size, budget)
                 for order, links in orders(circuit, module, budget)
             ]
         )
@@ -90,13 +92,14 @@ class _Attempt:
     built: dict[int, int]
     find_order: Callable[[], list[int]]
     fee: int
+    kind: Kind
     size: int
     budget: Budget
     spent: int = 0
     history: list[int] = attrs.Factory(list)  # the kernel's work after each gate
     _links: int = 0  # followed in this slice
     order: list[int] = attrs.field(init=False)
-    functions: Functions = attrs.field(init=False)
+    functions: Functions | Families = attrs.field(init=False)
     top: int = attrs.field(init=False)
 
     def better(self, other: "_Attempt") -> "_Attempt":
@@ -110,7 +113,7 @@ class _Attempt:
         """Find the ``order``, and build ``top`` among the ``functions``. Yield after each slice."""
         circuit, module = self.circuit, self.module
         self.order = self.find_order()
-        functions = self.functions = Functions(len(self.order), self.size, self.budget)
+        functions = self.functions = self.kind(len(self.order), self.size, self.budget)
         functions.allowed = SLICE
         values: dict[int, int] = {}
         for level, gate in enumerate(self.budget.paced(self.order)):
@@ -156,7 +159,7 @@ class _Attempt:
 
     def _exceeds(self, a: int, b: int) -> Generator[bool, None, bool]:
         """Say whether ``a`` holds anywhere that ``b`` does not, given that ``b`` implies ``a``."""
-        if a == b or self.size == ANY_SIZE:
+        if a == b or self.size == ANY_SIZE or self.kind is Families:
             return a != b
         extra = yield from self._join([a, b ^ 1], True)
         return self.functions.within(extra, self.size) != FALSE

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 import attrs
 
 from andor.kernel.risk.diagram import Diagram
+from andor.kernel.risk.families import Families
+from andor.kernel.risk.functions import Functions
 from andor.kernel.risk.minimiser import Minimiser
-from andor.risk.building import ANY_SIZE, SLICE, STEPS_PER_LINK, Work, build, finish
+from andor.risk.building import ANY_SIZE, SLICE, STEPS_PER_LINK, Kind, Work, build, finish
 from andor.risk.circuit import Circuit
 from andor.risk.enumeration import sets_by_size
 from andor.risk.modules import Module, modules_of
@@ -32,7 +34,7 @@ class Diagrams:
     def function(self, budget: Budget) -> Diagram:
         """Return the diagram of when the circuit holds."""
         if self._function is None:
-            self._function, _ = finish(self._build(ANY_SIZE, budget))
+            self._function, _ = finish(self._build(Functions, ANY_SIZE, budget))
         return self._function
 
     def sets(self, most: int, budget: Budget) -> Diagram:
@@ -59,17 +61,21 @@ class Diagrams:
             stride = 2 * stride if this_round < 2 * last_round and size > 1 else 1
             smallest, size, last_round = size + 1, min(size + stride, most), this_round
 
-    def _build(self, size: int, budget: Budget) -> Work[tuple[Diagram, bool]]:
+    def _build(self, kind: Kind, size: int, budget: Budget) -> Work[tuple[Diagram, bool]]:
         self._split = self._split or modules_of(self.circuit, budget)
-        return build(*self._split, size, budget)
+        return build(*self._split, kind, size, budget)
 
     def find_sets(self, size: int, budget: Budget) -> Work[tuple[Diagram, bool]]:
         """Find the sets up to a size, and say whether they are all that there are."""
         if self._sets is not None:
             return self._sets, True
+
+        if size != ANY_SIZE and self.circuit.cycles and self.circuit.is_monotone:
+            # A network has few short paths, but many ways in which few of its links can hold.
+            return (yield from self._build(Families, size, budget))
         function, is_all = self._function, True
         if function is None or size != ANY_SIZE:
-            function, is_all = yield from self._build(size, budget)
+            function, is_all = yield from self._build(Functions, size, budget)
             self._function = function if is_all else self._function
         # Past the size a function is arbitrary, so it may not be monotone.
         minimiser = Minimiser(function, is_all and self.circuit.is_monotone, budget)

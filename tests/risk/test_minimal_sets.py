@@ -3,6 +3,7 @@ import math
 import random
 from itertools import chain, combinations, islice, repeat
 
+import networkx as nx
 import pytest
 from oracle import FORMS, as_reduction, random_graph, solution_graphs
 from policy_oracle import proper_policies
@@ -67,6 +68,24 @@ def pairs(count):
 
 def test_small_sets_come_before_the_hard_part_is_done():
     assert next(andor.minimal_sets(pairs(300))) == {"fuse"}
+
+
+@pytest.mark.parametrize("side", [4, pytest.param(7, marks=pytest.mark.slow)])
+def test_the_short_routes_of_a_network_come_before_the_rest(side):
+    streets = nx.grid_2d_graph(side, side)
+    first, last = min(streets), max(streets)
+    graph = andor.AndOrGraph(start=first)
+    graph.add_goal(last)
+    for here in sorted(streets)[:-1]:
+        graph.add_or(here, [("via", here, there) for there in streets[here]])
+        for there in streets[here]:
+            graph.add_goal(frozenset([here, there]))
+            graph.add_and(("via", here, there), [frozenset([here, there]), there])
+    shortest = {
+        frozenset([last, *map(frozenset, nx.utils.pairwise(route))])
+        for route in nx.all_shortest_paths(streets, first, last)
+    }
+    assert set(andor.minimal_sets(graph, max_size=2 * side - 1)) == shortest
 
 
 @pytest.mark.parametrize("limit", [0, 0.1])

@@ -3,24 +3,11 @@
 A low edge never negates, so an edge is odd just if its function holds when no variable does.
 """
 
-from andor.kernel import buffers
 from andor.kernel.risk.table import Table
-from andor.support.limits import Budget
-
-_NEVER = 2**30
 
 
 class Functions(Table):
     """Functions that are right wherever at most ``size`` variables hold; for -1, everywhere."""
-
-    def __init__(self, levels: int, size: int, budget: Budget) -> None:
-        Table.__init__(self, levels, budget)
-        self.size = size
-        self.is_exact = True  # nothing was left out for its size
-        # Under a size: the fewest variables that make each node true, and the most on any path.
-        self.measured = self.spans_room = 1
-        self.spans = buffers.ints(self.store, "spans", 2)
-        self.spans[0], self.spans[1] = _NEVER, 0
 
     def variable(self, level: int) -> int:
         """Return the function that is one variable."""
@@ -30,27 +17,7 @@ class Functions(Table):
         if low == high:
             return low
         negated = low & 1
-        edge = self.node(level, low ^ negated, high ^ negated)
-        if self.size >= 0 and self.measured < self.count:
-            self.measure(low >> 1, high ^ negated)
-        return edge | negated
-
-    def measure(self, low_node: int, high: int) -> int:
-        if self.spans_room < self.room:
-            self.spans_room = self.room
-            self.spans = buffers.ints(self.store, "spans", 2 * self.room)
-        spans, at = self.spans, 2 * self.measured
-        spans[at] = min(spans[2 * low_node], 1 if high & 1 else spans[high] + 1)
-        spans[at + 1] = max(spans[2 * low_node + 1], spans[high | 1] + 1)
-        self.measured += 1
-        return 0
-
-    def within(self, edge: int, size: int) -> int:
-        """Return a constant for a function that so few variables cannot change."""
-        if size >= 0 and edge > 1 and self.spans[edge & ~1] > size:
-            self.is_exact = False
-            return edge & 1
-        return edge
+        return self.node(level, low ^ negated, high ^ negated) | negated
 
     def conjoin(self, a: int, b: int) -> int:
         """Return ``a and b``, or -1 for a pause."""

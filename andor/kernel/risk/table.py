@@ -12,12 +12,19 @@ from andor.support.limits import UNLIMITED, Budget, Stop
 
 _MOST_NODES = 2**28  # so that every index fits 32 bits
 _MOST_CACHED = 2**22
+_NEVER = 2**30
 
 
 class Table:
-    """Four numbers for each node: its level, its low and high edges, and the next in its bucket."""
+    """Four numbers for each node: its level, its low and high edges, and the next in its bucket.
 
-    def __init__(self, levels: int, budget: Budget) -> None:
+    Operations need be right only where at most ``size`` variables hold; for -1, everywhere. Under a
+    size, a node's ``spans`` are the fewest variables that make it true, and the most on a path.
+    """
+
+    def __init__(self, levels: int, size: int, budget: Budget) -> None:
+        self.size = size
+        self.is_exact = True  # nothing was left out for its size
         self.store: Store = {}
         self.pacer = Pacer(budget, False)
         self.count = 1
@@ -30,6 +37,7 @@ class Table:
         self.nodes[1] = self.nodes[2] = 0
         self.stack = buffers.ints(self.store, "stack", 7 * (levels + 2))
         self.grow(32)
+        self.spans[0], self.spans[1] = _NEVER, 0
 
     def node(self, level: int, low: int, high: int) -> int:
         """Return the edge to a node, which is made if it is new."""
@@ -44,16 +52,28 @@ class Table:
         nodes[4 * at], nodes[4 * at + 1], nodes[4 * at + 2] = level, low, high
         nodes[4 * at + 3] = self.buckets[bucket]
         self.buckets[bucket] = at
+        if self.size >= 0:
+            spans = self.spans
+            spans[2 * at] = min(spans[low], 1 if high & 1 else spans[high] + 1)
+            spans[2 * at + 1] = max(spans[low + 1], spans[high | 1] + 1)
         self.count += 1
         if self.count == self.room:
             self.grow(2 * self.room)
         return 2 * at
 
-    def grow(self, room: int) -> int:
+    def within(self, edge: int, size: int) -> int:
+        """Return a constant for an edge that so few variables cannot change."""
+        if size >= 0 and edge > 1 and self.spans[edge & ~1] > size:
+            self.is_exact = False
+            return edge & 1
+        return edge
+
+    def grow(self, room: int) -> None:
         if room > _MOST_NODES:
             raise Stop("max_memory")
         self.room = room
         nodes = self.nodes = buffers.ints(self.store, "nodes", 4 * room)
+        self.spans = buffers.ints(self.store, "spans", 2 * room if self.size >= 0 else 2)
         buckets = self.buckets = buffers.ints(self.store, "buckets", room)
         for at in range(room):
             self.pacer.tick()
@@ -65,9 +85,8 @@ class Table:
             buckets[bucket] = at
         if self.cached < room:
             self.grow_cache()
-        return 0
 
-    def grow_cache(self) -> int:
+    def grow_cache(self) -> None:
         """Double the cache. Each answer goes to both places where it may now be sought."""
         old = self.cached
         if old < _MOST_CACHED:
@@ -75,7 +94,6 @@ class Table:
             cache = self.cache = buffers.ints(self.store, "cache", 4 * self.cached)
             for at in range(4 * old, 4 * self.cached):
                 cache[at] = cache[at - 4 * old] if old else 0
-        return 0
 
     def recall(self, a: int, b: int, c: int) -> int:
         """Return what was remembered for three operands, of which ``a`` is not 0; or -1."""
@@ -85,7 +103,7 @@ class Table:
             return cache[at + 3]
         return -1
 
-    def remember(self, a: int, b: int, c: int, answer: int) -> int:
+    def remember(self, a: int, b: int, c: int, answer: int) -> None:
         """Count a step, and keep its answer until another takes its place."""
         cache = self.cache
         at = 4 * (_mixed(a, b, c) & (self.cached - 1))
@@ -93,7 +111,7 @@ class Table:
         self.work += 1
         if self.work >> 1 > self.cached:  # much work on few nodes
             self.grow_cache()
-        return self.pacer.tick()
+        self.pacer.tick()
 
     def pause(self, top: int, a: int, b: int, c: int) -> int:
         """Put an operation's next operands on its stack, and return -1."""
