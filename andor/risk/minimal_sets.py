@@ -81,7 +81,7 @@ class MinimalSets:
     def _working(self) -> Iterator[tuple[Events, Budget]]:
         if isinstance(self._events, str):
             raise limit_error(_CALL, self._events)
-        budget = self._new_budget()
+        budget = self._new_budget().reserve()
         with whole_or_error(_CALL), budget:
             yield self._events, budget
 
@@ -140,6 +140,7 @@ def minimal_sets(
     most = UNLIMITED if max_size is None else min(check_whole(max_size, 0, "max_size"), UNLIMITED)
     run = Run(_CALL, graph, start, goal, question(weight, without, time_limit, max_memory), measure)
     new_budget = partial(Budget, time_limit, max_memory=max_memory)
+    run.budget.reserve()
     with run:
         return MinimalSets(Events(graph, run.view, probabilities), most, run.budget, new_budget)
     return MinimalSets(run.limit_error().reason, most, run.budget, new_budget)

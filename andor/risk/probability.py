@@ -104,7 +104,7 @@ def _answer(
     probabilities: Probabilities,
     ask: Callable[[list[Node], Diagram, list[Any], Budget], T],
 ) -> T:
-    budget = run.budget
+    budget = run.budget.reserve()
     with run:
         events = Events(problem, run.view, probabilities)
         given = events.chances(budget)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from time import perf_counter
 
 from andor.kernel.and_or.shared_items import SharedItems
 from andor.kernel.graph.index_view import IndexView, growing
@@ -122,7 +123,10 @@ class _Solver:
         if self.graph.has_tips:
             self._adopt_trees()
             tolerance = 0  # which would hide a tie with a tip
+        started = perf_counter()
         translation = Translation(self.graph, self.budget, hopeful)
+        # Handing back a result and freeing the core take about as long as building it did.
+        self.budget.reserve(perf_counter() - started)
         slack = tolerance * translation.scale if translation.inexact else 0
         search = Search(translation.catalog, self.budget, slack)
         try:
