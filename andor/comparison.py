@@ -74,7 +74,7 @@ def search_named(name: str) -> Search:
     """Return the search of that name, however it is spelt: "ida_star", "IDA*" or "ida-star"."""
     key = ({_letters(each): each for each in SEARCHES} | _ALIASES).get(_letters(name))
     if key is None:
-        hint = suggest(name, SEARCHES) or f"; the searches are {', '.join(SEARCHES)}"
+        hint = suggest(name, SEARCHES, "the searches")
         raise ProblemError(f"there is no search {quote(name)}{hint}")
     search: Search = getattr(import_module(_ADAPTED.get(key, "andor")), key)
     return search

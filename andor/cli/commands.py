@@ -42,7 +42,7 @@ def run(arguments: Sequence[str]) -> int:
         say(_version())
         return YES
     if name not in _COMMANDS:
-        hint = suggest(name, _COMMANDS) or f"; the commands are {', '.join(_COMMANDS)}"
+        hint = suggest(name, _COMMANDS, "the commands")
         raise ProblemError(f"there is no command {quote(name)}{hint}")
     command = _COMMANDS[name]
     own = dict(inspect.signature(command).parameters)

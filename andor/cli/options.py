@@ -130,7 +130,7 @@ def search_options(texts: Texts, searches: Iterable[Any]) -> dict[str, Any]:
         if not equals:
             raise ProblemError(f"--option takes NAME=VALUE, not {quote(text)}")
         if name not in known:
-            hint = suggest(name, known) or f"; its options are {', '.join(known)}"
+            hint = suggest(name, known, "its options")
             raise ProblemError(f"the search has no option {quote(name)}{hint}")
         if name in ("delayed", "discard", "admissible") and value.lower() not in _WORDS:
             raise ProblemError(f"{name} must be true or false, not {quote(value)}")

@@ -96,7 +96,7 @@ def demo(
     spellings = {_letters(word): key for key in DEMOS for word in (key, DEMOS[key].domain or key)}
     chosen = next(iter(DEMOS)) if name is None else spellings.get(_letters(name))
     if chosen is None:
-        hint = suggest(name, DEMOS) or f"; the demos are {', '.join(DEMOS)}"
+        hint = suggest(name, DEMOS, "the demos")
         raise ProblemError(f"there is no demo {quote(name)}{hint}")
     text, thing = DEMOS[chosen].show()
     say(text)

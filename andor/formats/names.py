@@ -25,7 +25,7 @@ def known_keys(table: Any, known: Collection[str], what: str) -> dict[str, Any]:
     for key, value in table.items():
         name = key.strip().lower()
         if name not in known:
-            hint = suggest(name, known) or f"; the keys are {', '.join(known)}"
+            hint = suggest(name, known, "the keys")
             raise ProblemError(f"{what} has an unknown key {quote(key)}{hint}")
         if name in found:
             raise ProblemError(f"{what} has the key {name!r} twice")

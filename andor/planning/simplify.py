@@ -1,6 +1,6 @@
 """What can be decided about an order without a solver, exactly and in time linear in its size."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import count
 from typing import Any, TypeAlias
@@ -11,6 +11,7 @@ from andor.model.attributes import Node
 from andor.planning.orders import Amounts, Order, Runs, Way, Work
 from andor.support.limits import Budget
 from andor.support.numbers import INF, add, divide, multiply, to_float
+from andor.support.walks import reached
 
 # How each item can first be had, None being from stock. An item comes after all that it needs.
 Sources: TypeAlias = dict[Node, Way | None]
@@ -135,7 +136,7 @@ def _varying(order: Order, budget: Budget) -> set[Node]:
     def made_from(item: Node) -> list[Node]:
         return [each for way in order.users[item] for each in way.gives if each in order.makers]
 
-    return set(_reached(uneven, made_from, budget))
+    return set(reached(uneven, made_from, budget.check))
 
 
 def _is_plain(way: Way, is_split: bool) -> bool:
@@ -149,7 +150,7 @@ def relevant(order: Order, budget: Budget) -> Order:
     def below(node: Any) -> Iterable[Any]:
         return node.needs if type(node) is Way else order.makers[node]
 
-    found = set(_reached(order.want, below, budget))
+    found = set(reached(order.want, below, budget.check))
     ways = [way for way in order.ways if way in found]
     return order if len(ways) == len(order.ways) else order.having(ways)
 
@@ -165,26 +166,11 @@ def independent(order: Order, budget: Budget) -> Iterator[Order]:
     seen: set[Any] = set()
     for first in order.want:
         if first not in seen:
-            found = _reached([first], neighbours, budget)
+            found = reached([first], neighbours, budget.check)
             seen.update(found)
             want = {item: order.want[item] for item in found if item in order.want}
             stock = {item: order.stock[item] for item in found if item in order.stock}
             yield Order(want, stock, [way for way in found if type(way) is Way], order.whole)
-
-
-def _reached(
-    roots: Iterable[Any], below: Callable[[Any], Iterable[Any]], budget: Budget
-) -> list[Any]:
-    """Return the roots and all that they lead to, breadth first."""
-    queue = list(dict.fromkeys(roots))
-    seen = set(queue)
-    for node in queue:
-        budget.check()
-        for other in below(node):
-            if other not in seen:
-                seen.add(other)
-                queue.append(other)
-    return queue
 
 
 def first_work(order: Order, sources: Sources, ranks: dict[Node, int]) -> Work | None:

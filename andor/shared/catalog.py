@@ -4,7 +4,7 @@ A plan picks one option for the root and for each item that a picked option need
 All costs here are integers.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from heapq import heapify, heappop, heappush
 from typing import TypeAlias
@@ -12,7 +12,7 @@ from typing import TypeAlias
 import attrs
 
 from andor.support.limits import Budget
-from andor.support.walks import components
+from andor.support.walks import components, reached
 
 ROOT = -1  # the item above the start; it has one option, and nothing needs it
 
@@ -29,21 +29,6 @@ class Option:
 
 Catalog: TypeAlias = dict[int, list[Option]]
 Plan: TypeAlias = dict[int, Option]
-
-
-def reached(
-    roots: Iterable[int], below: Callable[[int], Iterable[int]], budget: Budget
-) -> list[int]:
-    """Return the roots and all that they lead to, breadth first."""
-    queue = list(dict.fromkeys(roots))
-    seen = set(queue)
-    for item in queue:
-        budget.check()
-        for other in below(item):
-            if other not in seen:
-                seen.add(other)
-                queue.append(other)
-    return queue
 
 
 def users_of(catalog: Catalog, budget: Budget) -> dict[int, list[Option]]:
@@ -116,12 +101,14 @@ def rewarding(catalog: Catalog, budget: Budget) -> set[int]:
         if option.cost < 0 and item != ROOT
     }
     users = users_of(catalog, budget) if found else {}
-    return set(reached(found, lambda item: [user.item for user in users[item]], budget))
+    return set(reached(found, lambda item: [user.item for user in users[item]], budget.check))
 
 
 def used_by(plan: Plan, budget: Budget) -> Plan:
     """Return the part of a plan that the root reaches."""
-    return {item: plan[item] for item in reached([ROOT], lambda item: plan[item].needs, budget)}
+    return {
+        item: plan[item] for item in reached([ROOT], lambda item: plan[item].needs, budget.check)
+    }
 
 
 def cost_of(plan: Plan) -> int:

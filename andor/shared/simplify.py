@@ -15,12 +15,12 @@ from andor.shared.catalog import (
     Plan,
     cheapest_trees,
     component_of,
-    reached,
     rewarding,
     users_of,
 )
 from andor.support.limits import Budget
 from andor.support.numbers import INF
+from andor.support.walks import reached
 
 _MOST_BITS = 20_000  # sets of items as bits take memory that is quadratic in their number
 _MOST_RIVALS = 12  # how many cheaper options an option is compared with, for each of its needs
@@ -144,7 +144,7 @@ class Simplifier:
         def common_needs(item: int) -> set[int]:
             return set.intersection(*[option.needs for option in self.catalog[item]])
 
-        return reached(self.catalog[ROOT][0].needs, common_needs, self.budget)
+        return reached(self.catalog[ROOT][0].needs, common_needs, self.budget.check)
 
     def _drop_dominated(self) -> None:
         """Drop options that need their own item, or that another can replace at no extra cost."""

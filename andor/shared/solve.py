@@ -125,7 +125,7 @@ class _Solver:
             tolerance = 0  # which would hide a tie with a tip
         started = perf_counter()
         translation = Translation(self.graph, self.budget, hopeful)
-        # Handing back a result and freeing the core take about as long as building it did.
+        # Handing back a result and freeing the catalog take about as long as building it did.
         self.budget.reserve(perf_counter() - started)
         slack = tolerance * translation.scale if translation.inexact else 0
         search = Search(translation.catalog, self.budget, slack)

@@ -15,12 +15,12 @@ from andor.shared.catalog import (
     component_of,
     cost_of,
     floor_of,
-    reached,
     used_by,
 )
 from andor.shared.core_guided import CoreGuided
 from andor.shared.frontiers import Frontiers
 from andor.support.limits import Budget
+from andor.support.walks import reached
 
 if TYPE_CHECKING:
     from andor.shared.branching import Brancher
@@ -53,7 +53,7 @@ def split(catalog: Catalog, budget: Budget) -> list[Catalog]:
     pieces = []
     for first in top.needs:
         if first in neighbours:
-            piece = {item: catalog[item] for item in reached([first], neighbours.pop, budget)}
+            piece = {item: catalog[item] for item in reached([first], neighbours.pop, budget.check)}
             needs = {item for item in piece if item in top.needs}
             pieces.append({ROOT: [Option(top.number, ROOT, 0, needs)]} | piece)
     return sorted(pieces, key=len)

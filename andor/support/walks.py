@@ -8,6 +8,19 @@ from andor.support.limits import UNLIMITED, Check
 T = TypeVar("T")
 
 
+def reached(roots: Iterable[T], below: Callable[[T], Iterable[T]], check: Check) -> list[T]:
+    """Return the roots and all that they lead to, breadth first."""
+    queue = list(dict.fromkeys(roots))
+    seen = set(queue)
+    for node in queue:
+        check()
+        for child in below(node):
+            if child not in seen:
+                seen.add(child)
+                queue.append(child)
+    return queue
+
+
 def components(
     roots: Iterable[T], below: Callable[[T], Iterable[T]], check: Check
 ) -> Iterator[list[T]]:

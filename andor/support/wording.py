@@ -54,10 +54,12 @@ def nearest(name: object, known: Iterable[object], cutoff: float = 0.6) -> objec
     return by_text[matches[0]] if matches else None
 
 
-def suggest(name: object, known: Iterable[object]) -> str:
-    """Return "; did you mean ...?" to end a message with, or nothing."""
+def suggest(name: object, known: Iterable[Any], listed_as: str = "") -> str:
+    """Return "; did you mean ...?" to end a message with; else all the names, if ``listed_as``."""
     match = nearest(name, known)
-    return "" if match is None else f"; did you mean {quote(match)}?"
+    if match is not None:
+        return f"; did you mean {quote(match)}?"
+    return f"; {listed_as} are {', '.join(known)}" if listed_as else ""
 
 
 def table(rows: Sequence[Sequence[str]], right: int = 0) -> str:

@@ -1,3 +1,5 @@
+import mmap
+
 import pytest
 
 from andor.support import memory
@@ -54,6 +56,7 @@ def test_a_nested_limit_sets_the_allowance(confine):
     confine("/a/b", {"a": memory.psutil.Process().memory_info().rss + 30 * MB})
     tight = memory.MemoryWatch(None)
     assert not tight.exhausted()
-    ballast = b"x" * (40 * MB)
-    assert (tight.exhausted(), roomy.exhausted()) == (True, False)
-    del ballast
+    with mmap.mmap(-1, 40 * MB) as ballast:  # fresh pages, where the heap may have old ones
+        for _ in range(40):
+            ballast.write(b"x" * MB)
+        assert (tight.exhausted(), roomy.exhausted()) == (True, False)
