@@ -80,6 +80,11 @@ def _scale(
 ) -> float:
     def needed(a: Box, b: Box, between: complex) -> float:
         apart, room = given[a] - given[b], (sizes[a] + sizes[b]) / 2 + between
+        if not apart and users_node(a.node) == users_node(b.node):
+            raise ProblemError(
+                f"this search's tree has {quote(users_node(a.node))} more than once, and pos has "
+                "one place for it; leave pos out"
+            )
         if not apart:
             raise ProblemError(
                 f"pos gives {quote(users_node(a.node))} and {quote(users_node(b.node))} the same "

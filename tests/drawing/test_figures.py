@@ -105,6 +105,14 @@ def test_pos_is_kept_up_to_one_scale(as_attribute):
     assert source(graph, pos=places).count('!"') >= 4
 
 
+@pytest.mark.parametrize("search", [andor.ida_star, andor.bidirectional])
+def test_a_tree_with_repeats_has_no_fixed_places(search):
+    grid = nx.grid_2d_graph(3, 3)
+    trace = search(grid, (0, 0), (2, 2), trace=True).trace
+    with pytest.raises(andor.ProblemError, match="more than once"):
+        andor.draw(trace, pos={cell: cell for cell in grid})
+
+
 @pytest.mark.parametrize(
     ("style", "message"),
     [
