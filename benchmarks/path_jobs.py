@@ -223,6 +223,7 @@ def footprints():
         worst = max(worst, peak / result.stats.generated)
     yield at_most("A* on callbacks, peak memory a node", worst, 150, " B")
     graph, _ = delaware()
+    andor.prepare(nx.path_graph(2))  # or its modules would count
     kept, _, _ = memory(lambda: andor.prepare(graph))
     yield at_most("A prepared graph (Delaware), memory a link", kept / graph.size(), 30, " B")
 
