@@ -3,7 +3,6 @@
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from copy import copy
 from itertools import islice
 from math import nan
 from typing import Any
@@ -152,26 +151,23 @@ def _by_best_first(run: Run) -> CostTable:
 
 
 def _bottom_up(run: Run, view: IndexView, is_whole: bool) -> CostTable:
-    index, view = view.index, copy(view)
+    index = view.index
     if not index.size:
         return _table(index.ids, (), [])
-    if view.start is None:
-        view.start = index.ids.nodes[0]
-    if is_whole or view.attributes(view.start)["goal"]:
-        view.reach = array("i", range(index.size))
-    else:
-        view.reach = new_values(view).reach()
+    is_whole = is_whole or view.attributes(view.start)["goal"]
+    reach = array("i", range(index.size)) if is_whole else new_values(view).reach()
+    view = view.over(reach)
     if index.has_tips:
-        for tip in sorted(set(index.having(TIP)).intersection(view.reach)):
+        for tip in sorted(set(index.having(TIP)).intersection(reach)):
             if is_tip(view.attributes(index.ids.nodes[tip])):
                 raise _unexpanded(index.ids.nodes[tip], "its cost")
     if view.measure.may_loop:
         from andor.expected.solve import all_expected_costs
 
-        return _table(index.ids, view.reach, all_expected_costs(run, view))
+        return _table(index.ids, reach, all_expected_costs(run, view))
     values = new_values(view)
     values.solve(trust_tips=False, whole=True)
-    return CostTable(*column_of(values, view.reach).fields)
+    return CostTable(*column_of(values, reach).fields)
 
 
 def _table(ids: Ids, order: Sequence[int], values: list[Any]) -> CostTable:

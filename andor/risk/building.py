@@ -97,6 +97,7 @@ class _Attempt:
     budget: Budget
     spent: int = 0
     history: list[int] = attrs.Factory(list)  # the kernel's work after each gate
+    _counted: int = 0  # of the kernel's work, in what is spent
     _links: int = 0  # followed in this slice
     order: list[int] = attrs.field(init=False)
     functions: Functions | Families = attrs.field(init=False)
@@ -114,7 +115,7 @@ class _Attempt:
         circuit, module = self.circuit, self.module
         self.order = self.find_order()
         functions = self.functions = self.kind(len(self.order), self.size, self.budget)
-        functions.allowed = SLICE
+        functions.allow(SLICE)
         values: dict[int, int] = {}
         for level, gate in enumerate(self.budget.paced(self.order)):
             # A module's variable is whichever side needs an element.
@@ -137,9 +138,10 @@ class _Attempt:
         self._end_slice()
 
     def _end_slice(self) -> None:
-        functions = self.functions
-        self.spent += functions.work - (functions.allowed - SLICE) + self._links * STEPS_PER_LINK
-        functions.allowed, self._links = functions.work + SLICE, 0
+        work = self.functions.work
+        self.spent += work - self._counted + self._links * STEPS_PER_LINK
+        self._counted, self._links = work, 0
+        self.functions.allow(SLICE)
 
     def _join(self, operands: list[int], is_and: bool) -> Generator[bool, None, int]:
         """Return the AND or the OR. From the last variable up, each is laid on top of the rest."""

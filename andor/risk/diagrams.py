@@ -79,9 +79,9 @@ class Diagrams:
             self._function = function if is_all else self._function
         # Past the size a function is arbitrary, so it may not be monotone.
         minimiser = Minimiser(function, is_all and self.circuit.is_monotone, budget)
-        minimiser.allowed = SLICE
+        minimiser.allow(SLICE)
         while not minimiser.advance():
-            minimiser.allowed += SLICE
+            minimiser.allow(SLICE)
             yield SLICE
         sets = minimiser.finished()
         self._sets = sets if is_all else self._sets

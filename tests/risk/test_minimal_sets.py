@@ -70,8 +70,7 @@ def test_small_sets_come_before_the_hard_part_is_done():
     assert next(andor.minimal_sets(pairs(300))) == {"fuse"}
 
 
-@pytest.mark.parametrize("side", [4, pytest.param(7, marks=pytest.mark.slow)])
-def test_the_short_routes_of_a_network_come_before_the_rest(side):
+def assert_finds_the_shortest_routes(side):
     streets = nx.grid_2d_graph(side, side)
     first, last = min(streets), max(streets)
     graph = andor.AndOrGraph(start=first)
@@ -86,6 +85,16 @@ def test_the_short_routes_of_a_network_come_before_the_rest(side):
         for route in nx.all_shortest_paths(streets, first, last)
     }
     assert set(andor.minimal_sets(graph, max_size=2 * side - 1)) == shortest
+
+
+@pytest.mark.usefixtures("method")
+def test_the_sets_of_a_network_are_its_routes():
+    assert_finds_the_shortest_routes(4)
+
+
+@pytest.mark.slow
+def test_short_routes_come_where_all_are_out_of_reach():
+    assert_finds_the_shortest_routes(7)
 
 
 @pytest.mark.parametrize("limit", [0, 0.1])

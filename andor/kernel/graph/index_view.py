@@ -66,6 +66,14 @@ class IndexView(View):
         view.measure, view.budget = measure, budget
         return view
 
+    def over(self, reach: "array[int]") -> Self:
+        """Return the view for valuing just these nodes, of which any may stand for the start."""
+        view = copy(self)
+        view.reach = reach
+        if view.start is None:
+            view.start = self.index.ids.nodes[reach[0]]
+        return view
+
     def predecessors(self, node: Node) -> Links:
         index, nodes = self.index, self.index.ids.nodes
         links = index.links_into(self.id_of(node))

@@ -12,7 +12,7 @@ cdef class Table:
     cdef readonly int count, size
     cdef readonly bint is_exact
     cdef readonly long long work
-    cdef public long long allowed
+    cdef long long allowed
     cdef int paused, room, cached
     cdef int* nodes
     cdef int* buckets

@@ -39,6 +39,10 @@ class Table:
         self.grow(32)
         self.spans[0], self.spans[1] = _NEVER, 0
 
+    def allow(self, steps: int) -> None:
+        """Let operations pause once they have taken so many more steps."""
+        self.allowed = self.work + steps
+
     def node(self, level: int, low: int, high: int) -> int:
         """Return the edge to a node, which is made if it is new."""
         nodes = self.nodes
