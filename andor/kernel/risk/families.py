@@ -104,6 +104,7 @@ class Families(Table):
         found = self.family(level, low, self.without(high, low, False))
         self.allowed = allowed
         self.remember(a, b, c, found)
+        self.pacer.tick()  # a generator's work may leap over the turn at which remember checks
         return found
 
     def without(self, a: int, b: int, only_equal: bool) -> int:

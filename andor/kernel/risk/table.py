@@ -80,10 +80,10 @@ class Table:
         self.spans = buffers.ints(self.store, "spans", 2 * room if self.size >= 0 else 2)
         buckets = self.buckets = buffers.ints(self.store, "buckets", room)
         for at in range(room):
-            self.pacer.tick()
             buckets[at] = 0
         for at in range(1, self.count):
-            self.pacer.tick()
+            if not at & 4095:
+                self.pacer.budget.check()
             bucket = _mixed(nodes[4 * at], nodes[4 * at + 1], nodes[4 * at + 2]) & (room - 1)
             nodes[4 * at + 3] = buckets[bucket]
             buckets[bucket] = at
@@ -115,7 +115,8 @@ class Table:
         self.work += 1
         if self.work >> 1 > self.cached:  # much work on few nodes
             self.grow_cache()
-        self.pacer.tick()
+        if not self.work & 4095:  # a tick would take a fifth of the step
+            self.pacer.budget.check()
 
     def pause(self, top: int, a: int, b: int, c: int) -> int:
         """Put an operation's next operands on its stack, and return -1."""
