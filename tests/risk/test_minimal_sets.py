@@ -9,6 +9,8 @@ from oracle import FORMS, as_reduction, random_graph, solution_graphs
 from policy_oracle import proper_policies
 
 import andor
+from andor.kernel.risk.families import Families
+from andor.support.limits import Budget
 
 
 def minimal(solutions):
@@ -68,6 +70,16 @@ def pairs(count):
 
 def test_small_sets_come_before_the_hard_part_is_done():
     assert next(andor.minimal_sets(pairs(300))) == {"fuse"}
+
+
+def test_families_need_no_size():
+    families = Families(3, -1, Budget())
+    a, b, c = map(families.variable, range(3))
+
+    def either(x, y):
+        return families.conjoin(x ^ 1, y ^ 1) ^ 1
+
+    assert families.conjoin(either(a, b), either(a, c)) == either(a, families.conjoin(b, c))
 
 
 def assert_finds_the_shortest_routes(side):

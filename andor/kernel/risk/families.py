@@ -74,7 +74,7 @@ class Families(Table):
         a, b = self.within(a, size), self.within(b, size)
         if a > b:
             a, b = b, a
-        if self.spans[a | 1] + self.spans[b | 1] <= size:
+        if size >= 0 and self.spans[a | 1] + self.spans[b | 1] <= size:
             size = -1
         if a == 0 or (size < 0 and (a == 1 or a == b)):
             return b if a else 0
